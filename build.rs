@@ -1,0 +1,118 @@
+//! Compiles the catalogues in `rules/` to constant data, so that they cost nothing at start-up.
+
+// The library uses the parts of these modules that the build does not.
+#[allow(dead_code)]
+#[path = "src/catalog"]
+mod catalog {
+    pub mod line;
+    pub mod load;
+    pub mod model;
+}
+
+use std::collections::{BTreeMap, HashMap};
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use catalog::model::Key;
+use serde::Deserialize;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=rules");
+    let mut sections = fs::read_dir("rules/hermes")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    sections.sort();
+    let mut code = Code::default();
+    code.catalog("HERMES", &sections)?;
+    for name in ["profile", "distribution", "plugin", "hook"] {
+        code.catalog(&name.to_uppercase(), &[Path::new("rules").join(name).with_extension("toml")])?;
+    }
+    code.providers()?;
+    code.toolsets()?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), code.text)?)
+}
+
+#[derive(Default)]
+struct Code {
+    text: String,
+    /// The static that holds each key. `like` shares keys, and so does the generated code.
+    statics: HashMap<*const Key, usize>,
+}
+
+impl Code {
+    fn catalog(&mut self, name: &str, files: &[PathBuf]) -> Result<()> {
+        let texts = files.iter().map(fs::read_to_string).collect::<std::io::Result<Vec<_>>>()?;
+        let catalog =
+            catalog::load::load(None, &texts.iter().map(String::as_str).collect::<Vec<_>>()).map_err(|error| {
+                let line = texts[error.file][..error.span.start].matches('\n').count() + 1;
+                format!("{}:{line}: {error}", files[error.file].display())
+            })?;
+        let root = self.key(catalog.root)?;
+        Ok(writeln!(
+            self.text,
+            "pub static {name}: Catalog = Catalog {{ root: {root}, places: &{:?} }};",
+            catalog.places
+        )?)
+    }
+
+    /// Writes a key once, and returns a reference to it.
+    fn key(&mut self, key: &'static Key) -> Result<String> {
+        if let Some(number) = self.statics.get(&std::ptr::from_ref(key)) {
+            return Ok(format!("&KEY_{number}"));
+        }
+        let mut children = String::new();
+        for (name, child) in key.children {
+            write!(children, "({name:?}, {}), ", self.key(child)?)?;
+        }
+        let [any_child, item] = [key.any_child, key.item].map(|child| {
+            child.map_or(Ok("None".to_owned()), |child| self.key(child).map(|child| format!("Some({child})")))
+        });
+        let number = self.statics.len();
+        self.statics.insert(key, number);
+        let Key { status, format, version, doc, default, effect, env, shorthand, min, max, .. } = key;
+        let Key { values, synonyms, later_values, examples, true_words, mistaken, suggest, .. } = key;
+        writeln!(
+            self.text,
+            "static KEY_{number}: Key = Key {{ shapes: Shapes::from_bits_retain({}), \
+             later_shapes: Shapes::from_bits_retain({}), traits: Traits::from_bits_retain({}), status: {status:?}, \
+             format: {format:?}, version: {version:?}, doc: {doc:?}, default: {default:?}, effect: {effect:?}, \
+             env: {env:?}, shorthand: {shorthand:?}, min: {min:?}, max: {max:?}, values: &{values:?}, \
+             synonyms: &{synonyms:?}, later_values: &{later_values:?}, examples: &{examples:?}, \
+             true_words: &{true_words:?}, mistaken: &{mistaken:?}, suggest: &{suggest:?}, children: &[{children}], \
+             any_child: {}, item: {} }};",
+            key.shapes.bits(),
+            key.later_shapes.bits(),
+            key.traits.bits(),
+            any_child?,
+            item?,
+        )?;
+        Ok(format!("&KEY_{number}"))
+    }
+
+    fn providers(&mut self) -> Result<()> {
+        let lists: BTreeMap<String, Vec<String>> = toml::from_str(&fs::read_to_string("rules/providers.toml")?)?;
+        for (name, providers) in lists {
+            writeln!(self.text, "pub static {}_PROVIDERS: Words = &{providers:?};", name.to_uppercase())?;
+        }
+        Ok(())
+    }
+
+    fn toolsets(&mut self) -> Result<()> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Line {
+            kind: String,
+            #[serde(default)]
+            tools: Vec<String>,
+        }
+        let lines: BTreeMap<String, Line> = toml::from_str(&fs::read_to_string("rules/toolsets.toml")?)?;
+        self.text.push_str("pub static TOOLSETS: &[Toolset] = &[");
+        for (name, Line { kind, tools }) in lines {
+            let kind = kind[..1].to_uppercase() + &kind[1..];
+            writeln!(self.text, "Toolset {{ name: {name:?}, kind: ToolsetKind::{kind}, tools: &{tools:?} }},")?;
+        }
+        Ok(writeln!(self.text, "];")?)
+    }
+}

@@ -1,0 +1,147 @@
+//! One line of a catalogue file, as written. `build.rs` compiles this file too.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::model::{Format, Key, Shapes, Status, Traits, Words};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Line {
+    #[serde(rename = "type")]
+    shapes: Option<TypeWords>,
+    later_type: Option<TypeWords>,
+    doc: Option<String>,
+    default: Option<serde_json::Value>,
+    effect: Option<String>,
+    env: Option<String>,
+    shorthand: Option<String>,
+    format: Option<Format>,
+    version: Option<u32>,
+    min: Option<f64>,
+    max: Option<f64>,
+    values: Option<Vec<String>>,
+    synonyms: Option<Vec<String>>,
+    later_values: Option<Vec<String>>,
+    examples: Option<Vec<String>>,
+    true_words: Option<Vec<String>>,
+    mistaken: Option<Vec<String>>,
+    suggest: Option<BTreeMap<String, String>>,
+    like: Option<String>,
+    alias_of: Option<String>,
+    belongs: Option<String>,
+    moved: Option<String>,
+    dead: Option<String>,
+    retired: Option<bool>,
+    exact_case: Option<bool>,
+    required: Option<bool>,
+    open: Option<bool>,
+    null_crashes: Option<bool>,
+    literal: Option<bool>,
+    secret: Option<bool>,
+    grants: Option<bool>,
+    later: Option<bool>,
+    restart: Option<bool>,
+    true_fails: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct TypeWords(Shapes);
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a type word, such as string, bool, int, number, list, map or any")]
+struct UnknownTypeWord(String);
+
+impl TryFrom<String> for TypeWords {
+    type Error = UnknownTypeWord;
+
+    fn try_from(words: String) -> Result<Self, UnknownTypeWord> {
+        let shape = |word: &str| {
+            Shapes::from_name(&word.trim().to_uppercase().replace('-', "_")).ok_or_else(|| UnknownTypeWord(word.into()))
+        };
+        words.split('|').map(shape).collect::<Result<_, _>>().map(TypeWords)
+    }
+}
+
+impl Line {
+    /// The path that this key starts as a copy of.
+    pub fn template(&self) -> Option<&str> {
+        self.like.as_deref().or(self.alias_of.as_deref())
+    }
+
+    /// The path that this key should be written at instead.
+    pub fn destination(&self) -> Option<&str> {
+        self.belongs.as_deref().or(self.moved.as_deref())
+    }
+
+    /// Overwrites in `key` what this line states.
+    pub fn apply(&self, key: &mut Key) {
+        if self.alias_of.is_some() {
+            // These describe the main spelling, and would count twice.
+            (key.default, key.mistaken) = (None, &[]);
+            key.traits.remove(Traits::REQUIRED);
+        }
+        key.shapes = self.shapes.map_or(key.shapes, |words| words.0);
+        key.later_shapes = self.later_type.map_or(key.later_shapes, |words| words.0);
+        key.status = self.status().unwrap_or(key.status);
+        key.doc = leak_text(&self.doc).unwrap_or(key.doc);
+        key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
+        key.effect = leak_text(&self.effect).or(key.effect);
+        key.env = leak_text(&self.env).or(key.env);
+        key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
+        key.format = self.format.or(key.format);
+        key.version = self.version.or(key.version);
+        key.min = self.min.or(key.min);
+        key.max = self.max.or(key.max);
+        for (stated, words) in [
+            (&self.values, &mut key.values),
+            (&self.synonyms, &mut key.synonyms),
+            (&self.later_values, &mut key.later_values),
+            (&self.examples, &mut key.examples),
+            (&self.true_words, &mut key.true_words),
+            (&self.mistaken, &mut key.mistaken),
+        ] {
+            *words = stated.as_deref().map_or(*words, leak_words);
+        }
+        if let Some(pairs) = &self.suggest {
+            key.suggest = pairs.iter().map(|(wrong, right)| (leak(wrong), leak(right))).collect::<Vec<_>>().leak();
+        }
+        for (stated, flag) in [
+            (self.exact_case, Traits::EXACT_CASE),
+            (self.required, Traits::REQUIRED),
+            (self.open, Traits::OPEN),
+            (self.null_crashes, Traits::NULL_CRASHES),
+            (self.literal, Traits::LITERAL),
+            (self.secret, Traits::SECRET),
+            (self.grants, Traits::GRANTS),
+            (self.later, Traits::LATER),
+            (self.restart, Traits::RESTART),
+            (self.true_fails, Traits::TRUE_FAILS),
+        ] {
+            key.traits.set(flag, stated.unwrap_or(key.traits.contains(flag)));
+        }
+    }
+
+    fn status(&self) -> Option<Status> {
+        (leak_text(&self.belongs).map(Status::Belongs))
+            .or_else(|| leak_text(&self.moved).map(Status::Moved))
+            .or_else(|| leak_text(&self.dead).map(Status::Dead))
+            .or_else(|| leak_text(&self.alias_of).map(Status::AliasOf))
+            .or(self.retired.map(|retired| if retired { Status::Retired } else { Status::Read }))
+    }
+}
+
+/// A catalogue is loaded once and used until the process ends, so it is never freed.
+pub fn leak(text: &str) -> &'static str {
+    text.to_owned().leak()
+}
+
+fn leak_text(text: &Option<String>) -> Option<&'static str> {
+    text.as_deref().map(leak)
+}
+
+fn leak_words(words: &[String]) -> Words {
+    words.iter().map(|word| leak(word)).collect::<Vec<_>>().leak()
+}

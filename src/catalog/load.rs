@@ -1,0 +1,191 @@
+//! Links the lines of catalogue files into a tree. `build.rs` compiles this file too.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use toml::Spanned;
+
+use super::line::{Line, leak};
+use super::model::{Catalog, Key, Shapes, Status, Traits, name_order};
+
+/// A mistake in a catalogue file.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct LoadError {
+    /// The index of the file among those given to [`load`].
+    pub file: usize,
+    pub span: Range<usize>,
+    pub message: String,
+}
+
+/// Builds one catalogue from TOML texts, on top of the keys of `base`.
+pub fn load(base: Option<&'static Key>, files: &[&str]) -> Result<Catalog, LoadError> {
+    let mut linker = Linker { base, lines: BTreeMap::new(), steps: HashMap::new(), linked: HashMap::new() };
+    for (file, text) in files.iter().enumerate() {
+        linker.read(file, text)?;
+    }
+    let paths: Vec<String> = linker.lines.keys().cloned().collect();
+    for path in &paths {
+        linker.validate(path)?;
+    }
+    let root = linker.link("")?.unwrap_or(&Key::BLANK);
+    let mut places = Vec::new();
+    collect_places(root, "", &mut places);
+    places.sort_unstable();
+    Ok(Catalog { root, places: places.leak() })
+}
+
+struct Located {
+    line: Line,
+    file: usize,
+    span: Range<usize>,
+}
+
+struct Linker {
+    base: Option<&'static Key>,
+    lines: BTreeMap<String, Located>,
+    /// For each path, the paths directly below it that have lines or lead to some.
+    steps: HashMap<String, Vec<String>>,
+    /// `None` while a path is being linked, which is how a cycle shows.
+    linked: HashMap<String, Option<&'static Key>>,
+}
+
+impl Linker {
+    fn read(&mut self, file: usize, text: &str) -> Result<(), LoadError> {
+        let lines: BTreeMap<Spanned<String>, Line> = toml::from_str(text).map_err(|error| LoadError {
+            file,
+            span: error.span().unwrap_or_default(),
+            message: error.message().to_owned(),
+        })?;
+        for (path, line) in lines {
+            let (span, path) = (path.span(), path.into_inner());
+            let mut below = path.as_str();
+            while !below.is_empty() {
+                let steps = self.steps.entry(split_last(below).0.to_owned()).or_default();
+                if !steps.iter().any(|step| step == below) {
+                    steps.push(below.to_owned());
+                }
+                below = split_last(below).0;
+            }
+            if self.lines.insert(path.clone(), Located { line, file, span }).is_some() {
+                return Err(self.error(&path, "is described twice"));
+            }
+        }
+        Ok(())
+    }
+
+    fn validate(&mut self, path: &str) -> Result<(), LoadError> {
+        let (parent, _) = split_last(path);
+        if !parent.is_empty() && !self.lines.contains_key(parent) && self.inherited(parent)?.is_none() {
+            return Err(self.error(path, &format!("needs a line for its parent `{parent}`")));
+        }
+        let key = self.link(path)?.unwrap_or(&Key::BLANK);
+        if key.shapes.is_empty() && key.is_read() && !path.is_empty() {
+            return Err(self.error(path, "needs a `type`"));
+        }
+        if let Some(destination) = self.lines[path].line.destination().map(str::to_owned)
+            && find(self.link("")?, &destination).is_none()
+        {
+            return Err(self.error(path, &format!("points to `{destination}`, which is not in the catalogue")));
+        }
+        Ok(())
+    }
+
+    /// What `path` is before its own line applies: its template, or the same child of its parent's.
+    fn inherited(&mut self, path: &str) -> Result<Option<&'static Key>, LoadError> {
+        if let Some(template) = self.lines.get(path).and_then(|found| found.line.template()).map(str::to_owned) {
+            let missing = format!("copies `{template}`, which is not in the catalogue");
+            return self.link(&template)?.map(Some).ok_or_else(|| self.error(path, &missing));
+        }
+        if path.is_empty() {
+            return Ok(self.base);
+        }
+        let (parent, step) = split_last(path);
+        Ok(self.inherited(parent)?.and_then(|parent| follow(parent, step)))
+    }
+
+    fn link(&mut self, path: &str) -> Result<Option<&'static Key>, LoadError> {
+        if let Some(&linked) = self.linked.get(path) {
+            return linked.map(Some).ok_or_else(|| self.error(path, "is copied into itself"));
+        }
+        self.linked.insert(path.to_owned(), None);
+        let inherited = self.inherited(path)?;
+        if !self.lines.contains_key(path) && !self.steps.contains_key(path) {
+            self.linked.remove(path);
+            return Ok(inherited);
+        }
+        let mut key = inherited.copied().unwrap_or(Key::BLANK);
+        if let Some(found) = self.lines.get(path) {
+            found.line.apply(&mut key);
+        }
+        if path.is_empty() {
+            key.shapes = Shapes::MAP;
+        }
+        self.link_children(path, &mut key)?;
+        let key = &*Box::leak(Box::new(key));
+        self.linked.insert(path.to_owned(), Some(key));
+        Ok(Some(key))
+    }
+
+    fn link_children(&mut self, path: &str, key: &mut Key) -> Result<(), LoadError> {
+        let mut children: BTreeMap<_, _> =
+            key.children.iter().map(|&(name, child)| (name_order(name), child)).collect();
+        for below in self.steps.get(path).cloned().unwrap_or_default() {
+            match split_last(&below).1 {
+                "*" => key.any_child = self.link(&below)?,
+                "[]" => key.item = self.link(&below)?,
+                name if name.starts_with('@') => {}
+                name => children.extend(self.link(&below)?.map(|child| (name_order(leak(name)), child))),
+            }
+        }
+        key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
+        key.children = children.into_iter().map(|((_, name), child)| (name, child)).collect::<Vec<_>>().leak();
+        Ok(())
+    }
+
+    fn error(&self, path: &str, problem: &str) -> LoadError {
+        let (file, span) = self.lines.get(path).map_or((0, 0..0), |found| (found.file, found.span.clone()));
+        LoadError { file, span, message: format!("`{path}` {problem}") }
+    }
+}
+
+/// A path's parent and its last step, which is a name, `*` or `[]`.
+fn split_last(path: &str) -> (&str, &str) {
+    match path.strip_suffix("[]") {
+        Some(list) => (list, "[]"),
+        None => path.rsplit_once('.').unwrap_or(("", path)),
+    }
+}
+
+fn follow(key: &Key, step: &str) -> Option<&'static Key> {
+    match step {
+        "*" => key.any_child,
+        "[]" => key.item,
+        name => key.named(name),
+    }
+}
+
+fn find(root: Option<&'static Key>, path: &str) -> Option<&'static Key> {
+    if path.is_empty() {
+        return root;
+    }
+    let (parent, step) = split_last(path);
+    find(root, parent).and_then(|parent| follow(parent, step).or(parent.any_child))
+}
+
+fn collect_places(key: &Key, path: &'static str, places: &mut Vec<(&'static str, &'static str)>) {
+    let below = |step: &str| leak(format!("{path}.{step}").trim_start_matches('.'));
+    for &(name, child) in key.children.iter().filter(|(_, child)| child.is_read()) {
+        places.push((name, path));
+        // Below an alias are the same keys again, under a path that we would not recommend.
+        if child.status == Status::Read {
+            collect_places(child, below(name), places);
+        }
+    }
+    if let Some(child) = key.any_child {
+        collect_places(child, below("*"), places);
+    }
+    if let Some(item) = key.item {
+        collect_places(item, leak(&format!("{path}[]")), places);
+    }
+}

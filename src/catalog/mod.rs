@@ -1,0 +1,141 @@
+//! The typed model of `rules/`, and look-up by key path.
+
+mod describe;
+mod line;
+mod load;
+mod model;
+mod schema;
+pub mod toolsets;
+
+pub use load::{LoadError, load};
+pub use model::{Catalog, Format, Key, Shapes, Status, Traits, Words};
+pub use schema::json_schema;
+
+use crate::yaml::{MapKey, Step, Value};
+
+/// The catalogues in `rules/`, compiled by `build.rs`.
+pub mod builtin {
+    use super::toolsets::{Toolset, ToolsetKind};
+    use super::{Catalog, Format::*, Key, Shapes, Status::*, Traits, Words};
+
+    include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+}
+
+/// The release that the catalogue describes in full, and the `_config_version` that it writes.
+pub const HERMES_RELEASE: &str = "0.19.0";
+pub const CONFIG_VERSION: i128 = 33;
+
+impl Shapes {
+    pub const TEXT: Shapes = Shapes::STRING.union(Shapes::STRING_ONLY).union(Shapes::CSV);
+    pub const BOOLEAN: Shapes = Shapes::BOOL.union(Shapes::BOOL_WORD).union(Shapes::BOOL_ONLY);
+    pub const WHOLE: Shapes = Shapes::INT.union(Shapes::INT_ONLY);
+    pub const FRACTIONAL: Shapes = Shapes::NUMBER.union(Shapes::NUMBER_ONLY);
+    pub const NUMERIC: Shapes = Shapes::WHOLE.union(Shapes::FRACTIONAL);
+    pub const COLLECTION: Shapes = Shapes::LIST.union(Shapes::MAP);
+}
+
+impl Traits {
+    /// The traits that also hold for everything below a key.
+    pub const INHERITED: Traits =
+        Traits::LITERAL.union(Traits::SECRET).union(Traits::GRANTS).union(Traits::LATER).union(Traits::RESTART);
+}
+
+/// A key's facts, with the traits that it has from the keys above it.
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    pub key: &'static Key,
+    pub traits: Traits,
+}
+
+impl Spec {
+    pub fn below(self, key: &'static Key) -> Spec {
+        Spec { key, traits: key.traits | (self.traits & Traits::INHERITED) }
+    }
+
+    pub fn child(self, name: &str) -> Option<Spec> {
+        self.key.named(name).or(self.key.any_child).map(|key| self.below(key))
+    }
+
+    pub fn item(self) -> Option<Spec> {
+        self.key.item.map(|key| self.below(key))
+    }
+
+    pub fn step(self, step: &Step) -> Option<Spec> {
+        step.name().map_or_else(|| self.item(), |name| self.child(name))
+    }
+
+    /// Whether `value` in this place, or anything in it, grants access or runs a command.
+    pub fn grants(self, value: &Value) -> bool {
+        let inside = || match value {
+            Value::List(items) => self.item().is_some_and(|spec| items.iter().any(|item| spec.grants(item))),
+            Value::Map(entries) => {
+                entries.iter().any(|(key, value)| self.child(&key.name()).is_some_and(|spec| spec.grants(value)))
+            }
+            _ => false,
+        };
+        !value.is_empty() && (self.traits.contains(Traits::GRANTS) || inside())
+    }
+}
+
+impl std::ops::Deref for Spec {
+    type Target = Key;
+
+    fn deref(&self) -> &Key {
+        self.key
+    }
+}
+
+impl Catalog {
+    pub fn root(&self) -> Spec {
+        Spec { key: self.root, traits: self.root.traits }
+    }
+
+    pub fn find(&self, path: &[Step]) -> Option<Spec> {
+        path.iter().try_fold(self.root(), Spec::step)
+    }
+
+    /// The key at `path` or, where the catalogue ends sooner, the last one on the way. Its inherited traits apply.
+    pub fn nearest(&self, path: &[Step]) -> Spec {
+        let steps = path.iter().scan(self.root(), |spec, step| spec.step(step).inspect(|next| *spec = *next));
+        steps.last().unwrap_or(self.root())
+    }
+
+    /// Whether `value` at `path` grants access or runs a command.
+    pub fn grants(&self, path: &[Step], value: &Value) -> bool {
+        self.find(path).map_or_else(|| self.nearest(path).traits.contains(Traits::GRANTS), |spec| spec.grants(value))
+    }
+
+    /// The paths of the mappings in which `name` is read.
+    pub fn places_of(&self, name: &str) -> impl ExactSizeIterator<Item = &'static str> + use<> {
+        let rest = &self.places[self.places.partition_point(|&(other, _)| other < name)..];
+        rest[..rest.partition_point(|&(other, _)| other == name)].iter().map(|&(_, parent)| parent)
+    }
+}
+
+impl Key {
+    /// Whether a key without a line of its own is a mistake here.
+    pub fn is_closed(&self) -> bool {
+        self.any_child.is_none() && !self.children.is_empty() && !self.traits.contains(Traits::OPEN)
+    }
+
+    /// The children that are read under these very names.
+    pub fn current_children(&self) -> impl Iterator<Item = (&'static str, &'static Key)> + use<> {
+        self.children.iter().copied().filter(|(_, child)| child.status == Status::Read)
+    }
+
+    /// The value when the key is absent. That of a section is made of its keys' defaults.
+    pub fn default_value(&self) -> Option<Value> {
+        self.default.and_then(Value::from_json_text).or_else(|| {
+            let defaults = self.children.iter().filter(|(_, child)| child.is_read());
+            let entries: crate::yaml::Mapping =
+                defaults.filter_map(|&(name, child)| Some((MapKey::from(name), child.default_value()?))).collect();
+            (!entries.is_empty()).then_some(Value::Map(entries))
+        })
+    }
+
+    /// Whether `text` is among `words`, by this key's rule for letter case.
+    pub fn lists(&self, words: Words, text: &str) -> bool {
+        let exact = self.traits.contains(Traits::EXACT_CASE);
+        words.iter().any(|word| if exact { *word == text } else { word.eq_ignore_ascii_case(text.trim()) })
+    }
+}

@@ -1,0 +1,157 @@
+//! What a catalogue knows about a key. `build.rs` compiles this file too.
+
+use bitflags::bitflags;
+
+bitflags! {
+    /// The forms of a value that a key's reader takes: the `type` words of `docs/catalogues.md`.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Shapes: u16 {
+        const STRING = 1;
+        const STRING_ONLY = 1 << 1;
+        const BOOL = 1 << 2;
+        const BOOL_WORD = 1 << 3;
+        const BOOL_ONLY = 1 << 4;
+        const INT = 1 << 5;
+        const INT_ONLY = 1 << 6;
+        const NUMBER = 1 << 7;
+        const NUMBER_ONLY = 1 << 8;
+        const LIST = 1 << 9;
+        const MAP = 1 << 10;
+        const CSV = 1 << 11;
+        const JSON = 1 << 12;
+        const ANY = 1 << 13;
+    }
+}
+
+bitflags! {
+    /// The yes-or-no attributes of a key.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u16 {
+        const EXACT_CASE = 1;
+        const REQUIRED = 1 << 1;
+        const OPEN = 1 << 2;
+        const NULL_CRASHES = 1 << 3;
+        const LITERAL = 1 << 4;
+        const SECRET = 1 << 5;
+        const GRANTS = 1 << 6;
+        const LATER = 1 << 7;
+        const RESTART = 1 << 8;
+        const TRUE_FAILS = 1 << 9;
+        /// Set by the loader on a mapping with a `required` key, so that others skip the search.
+        const HAS_REQUIRED = 1 << 10;
+    }
+}
+
+/// What a string must look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Url,
+    Timezone,
+    EnvName,
+    Toolset,
+    Provider,
+}
+
+/// Whether the program reads a key, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Read,
+    /// Read, as another name for the key at this path.
+    AliasOf(&'static str),
+    /// Never read here, only at this path.
+    Belongs(&'static str),
+    /// Once read here, now at this path.
+    Moved(&'static str),
+    Retired,
+    /// Documented but never read. The text says what works instead.
+    Dead(&'static str),
+}
+
+pub type Words = &'static [&'static str];
+
+/// The facts about one key, with the keys below it.
+///
+/// Everything is `'static` so that the built-in catalogues are plain constant data.
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub shapes: Shapes,
+    pub later_shapes: Shapes,
+    pub traits: Traits,
+    pub status: Status,
+    pub format: Option<Format>,
+    pub version: Option<u32>,
+    pub doc: &'static str,
+    /// As JSON.
+    pub default: Option<&'static str>,
+    pub effect: Option<&'static str>,
+    pub env: Option<&'static str>,
+    /// The child that a bare scalar in this place is meant for.
+    pub shorthand: Option<&'static str>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub values: Words,
+    pub synonyms: Words,
+    pub later_values: Words,
+    pub examples: Words,
+    pub true_words: Words,
+    pub mistaken: Words,
+    pub suggest: &'static [(&'static str, &'static str)],
+    /// Sorted by [`name_order`].
+    pub children: &'static [(&'static str, &'static Key)],
+    /// What every key without a line of its own takes.
+    pub any_child: Option<&'static Key>,
+    pub item: Option<&'static Key>,
+}
+
+impl Key {
+    /// A key of which nothing is known yet.
+    pub const BLANK: Key = Key {
+        shapes: Shapes::empty(),
+        later_shapes: Shapes::empty(),
+        traits: Traits::empty(),
+        status: Status::Read,
+        format: None,
+        version: None,
+        doc: "",
+        default: None,
+        effect: None,
+        env: None,
+        shorthand: None,
+        min: None,
+        max: None,
+        values: &[],
+        synonyms: &[],
+        later_values: &[],
+        examples: &[],
+        true_words: &[],
+        mistaken: &[],
+        suggest: &[],
+        children: &[],
+        any_child: None,
+        item: None,
+    };
+
+    /// The child that has a line of its own under this name.
+    pub fn named(&self, name: &str) -> Option<&'static Key> {
+        let found = self.children.binary_search_by_key(&name_order(name), |(child, _)| name_order(child));
+        found.ok().map(|index| self.children[index].1)
+    }
+
+    pub fn is_read(&self) -> bool {
+        matches!(self.status, Status::Read | Status::AliasOf(_))
+    }
+}
+
+/// Length first, which settles most comparisons without touching the text.
+pub fn name_order(name: &str) -> (usize, &str) {
+    (name.len(), name)
+}
+
+/// The keys of one kind of file.
+#[derive(Clone, Copy, Debug)]
+pub struct Catalog {
+    pub root: &'static Key,
+    /// Each key that is read, as its name and its parent's path, sorted by name.
+    pub places: &'static [(&'static str, &'static str)],
+}

@@ -1,0 +1,15 @@
+//! YAML as Hermes reads it: a tree with exact byte spans that keeps duplicates, typed by the rules of YAML 1.1.
+
+pub mod extent;
+mod parse;
+mod path;
+pub mod scalar;
+mod tree;
+mod value;
+pub mod write;
+
+pub use parse::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, Parsed, SyntaxError, parse, without_implied_break};
+pub use path::{KeyPath, PathError, Step};
+pub use scalar::Type;
+pub use tree::{Document, Entry, Kind, Node, NodeId, Style, Tree};
+pub use value::{MapKey, Mapping, Value};
