@@ -1,0 +1,92 @@
+//! Loading edited text with yaml-rust2, which had no part in making the edit.
+
+use rustc_hash::FxHashMap;
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::scanner::TScalarStyle;
+
+use crate::text::{self, lines};
+use crate::yaml::{self, Type, Value, scalar};
+
+/// The data of each document, typed as PyYAML does it, or `None` if the text does not parse.
+///
+/// Aliases are expanded without a bound, so the text must stem from one that [`yaml::parse`] accepted.
+pub fn load_documents(text: &str) -> Option<Vec<Value>> {
+    let text = &text[text::content_start(text)..];
+    let last_line = lines::around(text, text.len()).slice(text).trim_start_matches(' ');
+    let unterminated = (!last_line.is_empty()).then(|| (lines::all(text).count(), last_line));
+    let mut loader = Loader { parser: Parser::new_from_str(text), unterminated, anchors: FxHashMap::default() };
+    let mut documents = Vec::new();
+    loop {
+        match loader.next()? {
+            Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => {}
+            Event::StreamEnd if documents.is_empty() => return Some(vec![Value::Null]),
+            Event::StreamEnd => return Some(documents),
+            event => documents.push(loader.value(event)?),
+        }
+    }
+}
+
+struct Loader<'a> {
+    parser: Parser<std::str::Chars<'a>>,
+    /// The number and text of a last line that has no line break.
+    unterminated: Option<(usize, &'a str)>,
+    anchors: FxHashMap<usize, Value>,
+}
+
+impl Loader<'_> {
+    fn next(&mut self) -> Option<Event> {
+        self.parser.next_token().ok().map(|(event, _)| event)
+    }
+
+    fn value(&mut self, event: Event) -> Option<Value> {
+        let (anchor, value) = match event {
+            Event::Alias(anchor) => return self.anchors.get(&anchor).cloned(),
+            Event::Scalar(text, style, anchor, tag) => {
+                let tag = tag.map(|tag| tag.handle + &tag.suffix);
+                let is_block = matches!(style, TScalarStyle::Literal | TScalarStyle::Folded);
+                let text = if is_block && self.ends_file(&text) { yaml::without_implied_break(&text) } else { &text };
+                (anchor, Value::scalar(text, scalar::resolve(text, style == TScalarStyle::Plain, tag.as_deref())))
+            }
+            Event::SequenceStart(anchor, _) => (anchor, self.list()?),
+            Event::MappingStart(anchor, _) => (anchor, self.mapping()?),
+            _ => return None,
+        };
+        if anchor > 0 {
+            self.anchors.insert(anchor, value.clone());
+        }
+        Some(value)
+    }
+
+    /// Whether the block scalar just read runs to the end of a file that has no final line break.
+    fn ends_file(&mut self, scalar: &str) -> bool {
+        self.unterminated.is_some_and(|(number, line)| {
+            yaml::without_implied_break(scalar).ends_with(line)
+                && self.parser.peek().is_ok_and(|(_, next)| next.line() > number)
+        })
+    }
+
+    fn list(&mut self) -> Option<Value> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd => return Some(Value::List(items)),
+                event => items.push(self.value(event)?),
+            }
+        }
+    }
+
+    fn mapping(&mut self) -> Option<Value> {
+        let mut entries = Vec::new();
+        loop {
+            let key = match self.next()? {
+                Event::MappingEnd => return Some(Value::mapping(entries)),
+                Event::Scalar(text, TScalarStyle::Plain, _, None) if scalar::resolve_plain(&text) == Type::Merge => {
+                    None
+                }
+                event => Some(self.value(event)?),
+            };
+            let event = self.next()?;
+            entries.push((key, self.value(event)?));
+        }
+    }
+}
