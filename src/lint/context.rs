@@ -1,0 +1,196 @@
+//! What every rule is given: the file, and the place in it that is being looked at.
+
+use std::cell::OnceCell;
+
+use super::rules::{unknown_provider, unknown_toolset};
+use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Safety, Severity};
+use crate::catalog::{CONFIG_VERSION, Catalog, Shapes, Spec, Traits};
+use crate::edit::{self, Operation};
+use crate::secret::{self, Mask};
+use crate::text::{self, Span};
+use crate::yaml::write::{self, Quoting};
+use crate::yaml::{KeyPath, Kind, Node, Parsed, Step, Tree, Value};
+
+pub const LATER_NOTE: &str = " (releases after 0.19.0 accept this)";
+
+pub struct Context<'t> {
+    parsed: &'t Parsed<'t>,
+    pub tree: &'t Tree<'t>,
+    pub options: &'t Options,
+    /// Whether a Hermes newer than the catalogue wrote the file.
+    pub newer: bool,
+    pub toolsets: OnceCell<unknown_toolset::Defined<'t>>,
+    pub providers: OnceCell<unknown_provider::Defined<'t>>,
+    mask: OnceCell<Mask>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'t> Context<'t> {
+    pub fn new(parsed: &'t Parsed<'t>, tree: &'t Tree<'t>, options: &'t Options) -> Self {
+        Context {
+            parsed,
+            tree,
+            options,
+            newer: options.dialect.is_hermes_config() && is_newer(tree),
+            toolsets: OnceCell::new(),
+            providers: OnceCell::new(),
+            mask: OnceCell::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub fn catalog(&self) -> Option<&'t Catalog> {
+        self.options.dialect.catalog()
+    }
+
+    /// Who reads the file, as the subject of a sentence.
+    pub fn reader(&self) -> &'static str {
+        match self.options.dialect {
+            Dialect::Hermes(_) | Dialect::Manifest(_) => "Hermes",
+            Dialect::Yaml | Dialect::Custom(_) => "the program",
+        }
+    }
+
+    /// The forms that the Hermes which wrote this file takes for a key.
+    pub fn shapes(&self, spec: Spec) -> Shapes {
+        if self.newer { spec.shapes | spec.later_shapes } else { spec.shapes }
+    }
+
+    /// The data of a node, for a message: short, on one line and without secrets.
+    pub fn show(&self, node: Node) -> String {
+        let value = match node.resolved().is_empty() {
+            true => node.value(),
+            false => self.mask.get_or_init(|| Mask::of(self.parsed, self.catalog())).value(node),
+        };
+        let spelled = match &value {
+            Value::String(text) => write::quoted(text, false),
+            _ if node.resolved().is_scalar() && !node.resolved().is_null() => node.resolved().text().to_owned(),
+            _ => write::flow(&value, Quoting::default()),
+        };
+        text::shortened(&spelled, 80)
+    }
+
+    pub fn report(&mut self, finding: impl Into<Option<Diagnostic>>) {
+        let Some(mut diagnostic) = finding.into() else { return };
+        // An edit must not leak through an anchor, so such a fix is not even offered.
+        diagnostic.fix.take_if(|fix| match &fix.repair {
+            Repair::Data(operations) => operations.iter().any(|operation| edit::leaks(self.tree, operation)),
+            Repair::Text(_) => false,
+        });
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+}
+
+pub fn is_newer(tree: &Tree) -> bool {
+    tree.root()
+        .get("_config_version")
+        .is_some_and(|node| matches!(node.value(), Value::Int(version) if version > CONFIG_VERSION))
+}
+
+/// A value as it is read, with what the catalogue says about its place.
+#[derive(Clone, Copy)]
+pub struct Field<'a, 't> {
+    /// Never an alias.
+    pub node: Node<'t>,
+    /// The value as written in this place, which may be an alias.
+    pub written: Node<'t>,
+    /// `None` for a root and for an item.
+    pub key: Option<Node<'t>>,
+    pub spec: Spec,
+    pub parent: Option<&'a Field<'a, 't>>,
+}
+
+impl<'a, 't> Field<'a, 't> {
+    pub fn root(node: Node<'t>, spec: Spec) -> Self {
+        Field { node, written: node, key: None, spec, parent: None }
+    }
+
+    pub fn below(&'a self, key: Option<Node<'t>>, written: Node<'t>, spec: Spec) -> Field<'a, 't> {
+        Field { node: written.resolved(), written, key, spec, parent: Some(self) }
+    }
+
+    /// The entry under `name`, if the file has it and the catalogue knows it.
+    pub fn get(&'a self, name: &str) -> Option<Field<'a, 't>> {
+        let entry = self.node.entry(name)?;
+        Some(self.below(Some(entry.key), entry.value, self.spec.child(name)?))
+    }
+
+    /// The entries that the catalogue knows.
+    pub fn entries(&'a self) -> impl Iterator<Item = Field<'a, 't>> {
+        self.node
+            .entries()
+            .filter_map(|entry| Some(self.below(Some(entry.key), entry.value, self.spec.child(entry.name())?)))
+    }
+
+    /// The items, if the catalogue knows them.
+    pub fn items(&'a self) -> impl Iterator<Item = Field<'a, 't>> {
+        self.node.items().filter_map(|item| Some(self.below(None, item, self.spec.item()?)))
+    }
+
+    /// The name of the key, or nothing for an item.
+    pub fn name(&self) -> &'t str {
+        self.key.map_or("", |key| key.resolved().text())
+    }
+
+    /// This field, then each one around it.
+    pub fn ancestry(&self) -> impl Iterator<Item = &Field<'a, 't>> {
+        std::iter::successors(Some(self), |field| field.parent)
+    }
+
+    /// The name of the root key that the field is under.
+    pub fn section(&self) -> &'t str {
+        self.ancestry().filter(|field| field.parent.is_some()).last().map_or("", Field::name)
+    }
+
+    pub fn path(&self) -> KeyPath {
+        let step = |field: &Field| field.key.map_or(Step::Index(field.written.index()), |_| Step::from(field.name()));
+        let mut steps: Vec<Step> = self.ancestry().filter(|field| field.parent.is_some()).map(step).collect();
+        steps.reverse();
+        KeyPath(steps)
+    }
+
+    pub fn has(&self, flag: Traits) -> bool {
+        self.spec.traits.contains(flag)
+    }
+
+    pub fn key_span(&self) -> Span {
+        self.key.unwrap_or(self.written).span()
+    }
+
+    /// The value where it is short, and otherwise its key.
+    pub fn span(&self) -> Span {
+        let is_short = !self.written.span().is_empty() && !text::lines::has_break(self.written.spelling());
+        if is_short && (self.node.is_scalar() || self.written.kind() == Kind::Alias) {
+            self.written.span()
+        } else {
+            self.key_span()
+        }
+    }
+
+    /// `, so ...` with what the catalogue says follows from a wrong value, or else with `otherwise`.
+    pub fn consequence(&self, otherwise: &str) -> String {
+        format!(", so {}", self.spec.effect.unwrap_or(otherwise))
+    }
+
+    /// A diagnostic at the value. The message is given as what follows the key's name.
+    pub fn finding(&self, rule: &'static Rule, severity: Severity, predicate: impl AsRef<str>) -> Diagnostic {
+        let key = secret::scrub_path(&self.path());
+        // Of keys that only later releases have, the catalogue knows less.
+        let severity = if self.has(Traits::LATER) && self.spec.is_read() { Severity::Warning } else { severity };
+        Diagnostic::new(rule, severity, self.span(), format!("`{key}` {}", predicate.as_ref())).key(key)
+    }
+
+    pub fn finding_at_key(&self, rule: &'static Rule, severity: Severity, predicate: impl AsRef<str>) -> Diagnostic {
+        Diagnostic { span: self.key_span(), ..self.finding(rule, severity, predicate) }
+    }
+
+    /// A fix that writes another value here. It is unsafe if it is a guess, or if that value grants something.
+    pub fn rewrite(&self, certain: bool, title: impl Into<String>, value: Value) -> Fix {
+        let safety = Safety::safe_if(certain && !self.spec.grants(&value));
+        Fix::data(safety, title, vec![Operation::Replace { node: self.written.id(), with: value.into() }])
+    }
+}

@@ -1,0 +1,121 @@
+//! Rules, what they find and how it is repaired.
+
+use crate::edit::Operation;
+use crate::text::{Span, Splice};
+
+/// The one description of a rule. `explain` prints it, and the rule reference is made from it.
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// Markdown: the harm, the severity and the fix.
+    pub explanation: &'static str,
+    /// A text that the rule reports, and one that it accepts. Tests run both.
+    pub bad: &'static str,
+    pub good: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The agent probably does not do what is written.
+    Warning,
+    /// It provably does not, or the file is ambiguous.
+    Error,
+}
+
+impl Severity {
+    pub fn error_if(certain: bool) -> Severity {
+        if certain { Severity::Error } else { Severity::Warning }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    /// It has one sensible reading, discards no value or comment, and grants nothing.
+    Safe,
+    Unsafe,
+}
+
+impl Safety {
+    pub fn safe_if(safe: bool) -> Safety {
+        if safe { Safety::Safe } else { Safety::Unsafe }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub safety: Safety,
+    /// What the fix does, as a command: `Write a real list`.
+    pub title: String,
+    pub repair: Repair,
+}
+
+#[derive(Clone, Debug)]
+pub enum Repair {
+    Data(Vec<Operation>),
+    /// For faults of the text itself, where there may be no data yet.
+    Text(Vec<Splice>),
+}
+
+impl Fix {
+    pub fn data(safety: Safety, title: impl Into<String>, operations: Vec<Operation>) -> Fix {
+        Fix { safety, title: title.into(), repair: Repair::Data(operations) }
+    }
+
+    pub fn text(safety: Safety, title: impl Into<String>, splices: Vec<Splice>) -> Fix {
+        Fix { safety, title: title.into(), repair: Repair::Text(splices) }
+    }
+}
+
+/// One finding. Its texts hold no secret, but may hold any other character of the file.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub span: Span,
+    /// A few words to stand under `span`.
+    pub label: Option<String>,
+    /// The other places involved.
+    pub related: Vec<(Span, String)>,
+    pub key: Option<String>,
+    pub message: String,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, severity: Severity, span: Span, message: impl Into<String>) -> Diagnostic {
+        let message = message.into();
+        Diagnostic { rule, severity, span, label: None, related: Vec::new(), key: None, message, help: None, fix: None }
+    }
+
+    pub fn label(self, label: impl Into<String>) -> Diagnostic {
+        Diagnostic { label: Some(label.into()), ..self }
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    pub fn key(self, key: impl Into<String>) -> Diagnostic {
+        Diagnostic { key: Some(key.into()), ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Diagnostic {
+        Diagnostic { help: Some(help.into()), ..self }
+    }
+
+    pub fn fix(self, fix: impl Into<Option<Fix>>) -> Diagnostic {
+        Diagnostic { fix: fix.into(), ..self }
+    }
+}

@@ -1,0 +1,167 @@
+//! Whether a key's reader makes of a scalar what its writer meant. Rules put the verdict into words.
+
+use crate::catalog::{Key, Shapes, Traits};
+use crate::yaml::{Kind, Node, Type, Value, scalar};
+
+/// How a scalar fails.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Misfit {
+    /// The reader has no use for this type.
+    Type,
+    /// It is converted to the right type, with a result that may not be what was meant.
+    LooseType,
+    /// A string spells this boolean, and is not read as it.
+    QuotedBoolean(bool),
+    /// YAML 1.1 makes something else of the unquoted text.
+    Misread,
+    Choice,
+    Range,
+}
+
+/// The reader of one key, in Hermes 0.19.0 or in later releases.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    key: &'static Key,
+    later: bool,
+}
+
+impl Reader {
+    pub fn new(key: &'static Key, later: bool) -> Reader {
+        Reader { key, later }
+    }
+
+    fn takes(self, shapes: Shapes) -> bool {
+        self.key.shapes.intersects(shapes) || (self.later && self.key.later_shapes.intersects(shapes))
+    }
+
+    fn lists(self, text: &str) -> bool {
+        let key = self.key;
+        key.lists(key.values, text)
+            || key.lists(key.synonyms, text)
+            || (self.later && key.lists(key.later_values, text))
+    }
+
+    fn takes_any_text(self) -> bool {
+        self.takes(Shapes::TEXT) && self.key.values.is_empty()
+    }
+
+    /// The misfit of a value that is none of the listed ones.
+    fn unlisted(self) -> Misfit {
+        if self.key.values.is_empty() || !self.takes(Shapes::TEXT) { Misfit::Type } else { Misfit::Choice }
+    }
+
+    /// Whether a node has a type that could be meant for this key.
+    pub fn could_take(self, node: Node) -> bool {
+        match node.kind() {
+            Kind::Map => self.takes(Shapes::MAP | Shapes::ANY),
+            Kind::List => self.takes(Shapes::LIST | Shapes::ANY),
+            _ => !matches!(self.judge(node), Some(Misfit::Type | Misfit::Choice)),
+        }
+    }
+
+    pub fn judge(self, node: Node) -> Option<Misfit> {
+        let text = node.text();
+        match node.kind() {
+            _ if self.takes(Shapes::ANY) || node.is_null() => None,
+            Kind::Scalar(Type::Bool) => self.boolean(text, node.as_bool()?),
+            Kind::Scalar(Type::Int | Type::Float) => self.number(text, &node.value()),
+            Kind::Scalar(Type::Timestamp) if self.takes(Shapes::STRING | Shapes::CSV) => None,
+            Kind::Scalar(Type::Timestamp) => {
+                Some(if self.takes(Shapes::STRING_ONLY) { Misfit::Misread } else { Misfit::Type })
+            }
+            _ => self.string(text),
+        }
+    }
+
+    fn boolean(self, text: &str, flag: bool) -> Option<Misfit> {
+        let spelled_out = text.eq_ignore_ascii_case(if flag { "true" } else { "false" });
+        if self.takes(Shapes::BOOLEAN) && !(flag && self.key.traits.contains(Traits::TRUE_FAILS)) {
+            None
+        } else if self.takes(Shapes::STRING | Shapes::CSV) && self.lists(if flag { "True" } else { "False" }) {
+            None
+        } else if self.lists(text) {
+            Some(Misfit::Misread)
+        } else if self.takes_any_text() {
+            (!spelled_out)
+                .then_some(Misfit::Misread)
+                .or((!self.takes(Shapes::STRING | Shapes::CSV)).then_some(Misfit::Type))
+        } else if !flag && self.takes(Shapes::NUMERIC | Shapes::LIST) {
+            Some(Misfit::LooseType)
+        } else {
+            Some(self.unlisted())
+        }
+    }
+
+    fn number(self, text: &str, value: &Value) -> Option<Misfit> {
+        let number = match *value {
+            Value::Int(int) => int as f64,
+            Value::Float(float) => float,
+            _ => text.parse().unwrap_or(f64::INFINITY),
+        };
+        if self.takes(Shapes::NUMERIC) {
+            let is_whole = !matches!(value, Value::Float(_));
+            // `0x1F` and `1_000` are written on purpose; `0123` and `1:30` are not.
+            if text.contains(':') || text.parse::<f64>().is_ok_and(|decimal| decimal != number) {
+                Some(Misfit::Misread)
+            } else if is_whole || self.takes(Shapes::FRACTIONAL) || (self.takes(Shapes::INT) && number.fract() == 0.0) {
+                self.range(number)
+            } else {
+                Some(if self.takes(Shapes::INT) { Misfit::LooseType } else { Misfit::Type })
+            }
+        } else if self.takes(Shapes::BOOL | Shapes::BOOL_WORD) && matches!(text, "0" | "1") {
+            None
+        } else if self.takes_any_text() && value.to_python_text() != text {
+            Some(Misfit::Misread)
+        } else if self.takes(Shapes::STRING | Shapes::CSV) && (self.takes_any_text() || self.lists(text)) {
+            None
+        } else {
+            Some(if self.takes(Shapes::BOOL) { Misfit::LooseType } else { self.unlisted() })
+        }
+    }
+
+    fn string(self, text: &str) -> Option<Misfit> {
+        if text.is_empty() || self.takes_any_text() || self.lists(text) {
+            return None;
+        }
+        if text.contains("${") {
+            let converts = Shapes::TEXT | Shapes::INT | Shapes::NUMBER | Shapes::BOOL_WORD | Shapes::JSON;
+            return (!self.takes(converts)).then_some(Misfit::Type);
+        }
+        let digits = || text.trim().replace('_', "");
+        let number = match () {
+            _ if self.takes(Shapes::NUMBER) => digits().parse::<f64>().ok(),
+            _ if self.takes(Shapes::INT) => digits().parse::<i128>().ok().map(|int| int as f64),
+            _ => None,
+        };
+        if let Some(number) = number {
+            return self.range(number);
+        }
+        let Some(meant) = boolean_word(text).filter(|_| self.takes(Shapes::BOOLEAN)) else {
+            let is_true_word = self.takes(Shapes::BOOL_WORD) && self.key.lists(self.key.true_words, text);
+            return (!is_true_word).then(|| self.unlisted());
+        };
+        let works = match meant {
+            true if self.key.traits.contains(Traits::TRUE_FAILS) => return Some(self.unlisted()),
+            true if self.takes(Shapes::BOOL_WORD) => {
+                self.key.true_words.is_empty() || self.key.lists(self.key.true_words, text)
+            }
+            true => self.takes(Shapes::BOOL),
+            false => self.takes(Shapes::BOOL_WORD),
+        };
+        (!works).then_some(Misfit::QuotedBoolean(meant))
+    }
+
+    fn range(self, number: f64) -> Option<Misfit> {
+        let outside = self.key.min.is_some_and(|min| number < min) || self.key.max.is_some_and(|max| number > max);
+        outside.then_some(Misfit::Range)
+    }
+}
+
+/// The boolean that a string spells.
+pub fn boolean_word(text: &str) -> Option<bool> {
+    match text.trim() {
+        "1" => Some(true),
+        "0" => Some(false),
+        word => scalar::read_bool(word),
+    }
+}

@@ -1,0 +1,109 @@
+//! From a parsed text and a catalogue to diagnostics, each with the operations that repair it.
+
+mod context;
+mod diagnostic;
+pub mod fix;
+pub mod interpret;
+mod judge;
+pub mod rules;
+mod spelling;
+mod summary;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use context::is_newer;
+pub use diagnostic::{Diagnostic, Fix, Repair, Rule, Safety, Severity};
+pub use spelling::closest;
+pub use summary::sum_up;
+
+use crate::catalog::{Catalog, builtin};
+use crate::yaml::Parsed;
+use context::Context;
+
+/// What a file is read as.
+#[derive(Clone, Copy, Debug)]
+pub enum Dialect {
+    /// Any YAML, with several documents and tags.
+    Yaml,
+    /// A Hermes `config.yaml`.
+    Hermes(Catalog),
+    /// Another file that Hermes reads, such as `plugin.yaml`.
+    Manifest(Catalog),
+    /// The config of another program, with the user's own catalogue.
+    Custom(Catalog),
+}
+
+impl Dialect {
+    pub fn hermes() -> Dialect {
+        Dialect::Hermes(builtin::HERMES)
+    }
+
+    pub fn catalog(&self) -> Option<&Catalog> {
+        match self {
+            Dialect::Yaml => None,
+            Dialect::Hermes(catalog) | Dialect::Manifest(catalog) | Dialect::Custom(catalog) => Some(catalog),
+        }
+    }
+
+    pub fn is_hermes_config(&self) -> bool {
+        matches!(self, Dialect::Hermes(_))
+    }
+
+    /// Whether Hermes's parsers have to accept the file.
+    pub fn is_read_by_hermes(&self) -> bool {
+        matches!(self, Dialect::Hermes(_) | Dialect::Manifest(_))
+    }
+}
+
+/// Which of two duplicates that conflict is to stay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Keep {
+    First,
+    Last,
+}
+
+/// The user's choice of severity by rule name. `None` turns a rule off.
+pub type Severities = BTreeMap<&'static str, Option<Severity>>;
+
+#[derive(Clone)]
+pub struct Options {
+    pub dialect: Dialect,
+    pub keep: Option<Keep>,
+    pub severities: Severities,
+    pub schemas: Vec<Arc<rules::schema::Schema>>,
+    /// Whether an unknown root key with a text is reported. The gateway exports it as a variable, which a file may
+    /// rely on, but on a command line it is far more likely a slip.
+    pub doubts_root_texts: bool,
+}
+
+impl Options {
+    pub fn new(dialect: Dialect) -> Options {
+        Options { dialect, keep: None, severities: Severities::new(), schemas: Vec::new(), doubts_root_texts: false }
+    }
+}
+
+/// The findings in a text, in the order of their places.
+pub fn lint(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
+    let mut diagnostics = match &parsed.tree {
+        Ok(tree) => {
+            let mut context = Context::new(parsed, tree, options);
+            rules::run(&mut context);
+            context.finish()
+        }
+        Err(error) => vec![rules::syntax::explain(parsed.source, error, &options.dialect)],
+    };
+    rules::unused_ignore::apply_comments(parsed, &mut diagnostics);
+    diagnostics.retain_mut(|diagnostic| match options.severities.get(diagnostic.rule.name) {
+        Some(chosen) => chosen.inspect(|&severity| diagnostic.severity = severity).is_some(),
+        None => true,
+    });
+    // A fault in an anchored value is found again through each alias.
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule.name));
+    diagnostics.dedup_by(|next, kept| {
+        (next.span, next.rule.name) == (kept.span, kept.rule.name)
+            && (next.key != kept.key || next.message == kept.message)
+    });
+    diagnostics
+}

@@ -1,0 +1,224 @@
+use indexmap::IndexMap;
+
+use crate::edit::{Draft, Operation};
+use crate::lint::context::Context;
+use crate::lint::{Diagnostic, Fix, Keep, Rule, Safety, Severity};
+use crate::secret;
+use crate::yaml::{Entry, KeyPath, Kind, MapKey, Node, Step};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-key",
+    summary: "A mapping has the same key twice.",
+    explanation:
+        "Hermes 0.19.0 keeps the last of two equal keys without a word, and of two sections it loses the first \
+whole. Later releases refuse the file. Keys are equal when they load as equal, as `x` and `\"x\"` do. A key that \
+overrides one from `<<` is no duplicate.
+
+The fix is safe where the values are equal, where one is empty, or where two mappings do not conflict, unless it \
+brings to life a value that grants access. Two different lists are joined with `--unsafe`. Any other conflict waits \
+for `fix --keep first` or `--keep last`, or for `set` on that key.",
+    bad: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n  disabled_toolsets: []\n",
+    good: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n",
+};
+
+/// More places than this would bury the message.
+const MOST_MARKED: usize = 8;
+
+pub fn check(cx: &mut Context) {
+    for group in cx.tree.duplicates() {
+        // `on` and `yes` are one key only in YAML 1.1, which other programs need not follow.
+        let mut by_spelling = IndexMap::<_, Vec<Entry>>::new();
+        let tells_apart =
+            !cx.options.dialect.is_read_by_hermes() && group.iter().any(|entry| entry.key.as_bool().is_some());
+        group
+            .into_iter()
+            .for_each(|entry| by_spelling.entry(tells_apart.then(|| entry.name())).or_default().push(entry));
+        for group in by_spelling.values() {
+            if let [losers @ .., winner] = group.as_slice()
+                && !losers.is_empty()
+            {
+                let finding = diagnose(cx, group, losers, *winner);
+                cx.report(finding);
+            }
+        }
+    }
+}
+
+fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> Diagnostic {
+    let path = winner.value.path();
+    let key = secret::scrub_path(&path);
+    let times = if losers.len() == 1 { "twice".to_owned() } else { format!("{} times", group.len()) };
+    let winning = winner.value.value();
+    let lost = losers.iter().rev().find(|loser| !loser.value.is_empty() && loser.value.value() != winning);
+    let outcome = match lost {
+        _ if winner.is_merge() => "; some parsers refuse that, those of later Hermes releases among them".to_owned(),
+        Some(lost)
+            if [lost, &winner].iter().all(|entry| entry.value.kind() == Kind::Map && !entry.value.is_empty()) =>
+        {
+            let differs =
+                |entry: &Entry| winner.value.get(entry.name()).is_none_or(|read| read.value() != entry.value.value());
+            let names: Vec<_> = lost
+                .value
+                .entries()
+                .filter(differs)
+                .take(MOST_MARKED)
+                .map(|entry| secret::scrub_path(&[entry.name().into()]))
+                .collect();
+            let loss = if names.is_empty() {
+                "which has all that the other has".to_owned()
+            } else {
+                format!("and loses `{}` of the other", names.join("`, `"))
+            };
+            format!(": {} gets only the last section, {loss}", cx.reader())
+        }
+        Some(lost) => format!(": {} gets {} and loses {}", cx.reader(), cx.show(winner.value), cx.show(lost.value)),
+        None => "; no value is lost yet, but an edit to the earlier one would do nothing".to_owned(),
+    };
+    let finding =
+        Diagnostic::new(&RULE, Severity::Error, winner.key.span(), format!("`{key}` is set {times}{outcome}"));
+    let finding = losers
+        .iter()
+        .take(MOST_MARKED)
+        .fold(finding, |finding, loser| finding.related(loser.key.span(), "this one is lost"));
+    let finding = finding.label("this one wins").key(key);
+    let values: Vec<Node> = group.iter().map(|entry| entry.value).collect();
+    if winner.is_merge() {
+        return finding.help("merge them in one entry, as in `<<: [*first, *second]`");
+    }
+    // Whatever is lost inside these values has to be settled first.
+    if values.iter().any(|value| value.subtree().any(Node::is_overridden)) {
+        return finding.help("settle the duplicates inside it first, then keep one");
+    }
+    let mut merger = Merger { cx, path, safe: true, joined: false };
+    match merger.merge(&values) {
+        Ok(draft) => {
+            let title = if merger.joined {
+                "Join the lists in one entry"
+            } else {
+                "Keep one entry with everything that is set"
+            };
+            let choice =
+                if merger.joined { ", or choose one with `asmeant fix --keep first` or `--keep last`" } else { "" };
+            let operations = settle(&values, draft);
+            finding.help(format!("{}{choice}", title.to_lowercase())).fix(Fix::data(
+                Safety::safe_if(merger.safe),
+                title,
+                operations,
+            ))
+        }
+        Err(Conflict(first, last)) => finding.help(format!(
+            "`{}` is first {} and last {}; choose with `asmeant fix --keep first` or `--keep last`",
+            secret::scrub_path(&last.path()),
+            cx.show(first),
+            cx.show(last),
+        )),
+    }
+}
+
+struct Conflict<'t>(Node<'t>, Node<'t>);
+
+struct Merger<'c, 't> {
+    cx: &'c Context<'t>,
+    /// Of the values being merged.
+    path: KeyPath,
+    safe: bool,
+    joined: bool,
+}
+
+impl Merger<'_, '_> {
+    /// One value for a key that has these, in the order of the text.
+    fn merge<'t>(&mut self, values: &[Node<'t>]) -> Result<Draft, Conflict<'t>> {
+        let set: Vec<Node> = values.iter().copied().filter(|value| !value.is_empty()).collect();
+        let (Some(&first), Some(&last)) = (set.first(), set.last()) else {
+            return Ok(Draft::Existing(values[values.len() - 1].id()));
+        };
+        let all = |kind| set.iter().all(|value| value.kind() == kind && !value.has_merge());
+        let first_value = first.value();
+        let different = set.iter().rev().copied().find(|value| value.value() != first_value);
+        let chosen = match (different, self.cx.options.keep) {
+            (None, _) => first,
+            _ if all(Kind::Map) => return self.merge_mappings(&set),
+            (_, Some(Keep::First)) => first,
+            (_, Some(Keep::Last)) => last,
+            // Arguments only make sense in their own order.
+            _ if all(Kind::List)
+                && self.cx.catalog().is_some()
+                && self.path.last().and_then(Step::name) != Some("args") =>
+            {
+                (self.safe, self.joined) = (false, true);
+                return Ok(join(&set));
+            }
+            (Some(other), None) => return Err(Conflict(first, other)),
+        };
+        self.note_revival(chosen);
+        Ok(Draft::Existing(chosen.id()))
+    }
+
+    fn merge_mappings<'t>(&mut self, maps: &[Node<'t>]) -> Result<Draft, Conflict<'t>> {
+        let mut by_key = IndexMap::<MapKey, Vec<Node>>::new();
+        for entry in maps.iter().flat_map(|map| map.written_entries()) {
+            by_key.entry(MapKey(entry.key.value())).or_default().push(entry.value);
+        }
+        let mut merged = IndexMap::new();
+        for (key, values) in by_key {
+            self.path.0.push(Step::Name(key.name()));
+            merged.insert(key, self.merge(&values)?);
+            self.path.0.pop();
+        }
+        Ok(Draft::Map(merged))
+    }
+
+    /// A value that the agent does not get today, and that grants something, makes the fix unsafe.
+    fn note_revival(&mut self, chosen: Node) {
+        let value = chosen.value();
+        if self.cx.catalog().is_some_and(|catalog| catalog.grants(&self.path, &value)) {
+            let read = self.cx.tree.root().find(&self.path);
+            self.safe &= read.is_some_and(|read| read.value() == value);
+        }
+    }
+}
+
+/// All items of the first list, then those of the others that are new.
+fn join(lists: &[Node]) -> Draft {
+    let mut seen = std::collections::HashSet::new();
+    let items = lists.iter().enumerate().flat_map(|(index, list)| list.items().map(move |item| (index, item)));
+    let kept = items.filter(|(index, item)| seen.insert(MapKey(item.value())) || *index == 0);
+    Draft::List(kept.map(|(_, item)| Draft::Existing(item.id())).collect())
+}
+
+/// Leaves `draft` in the entry that it takes most from, and retracts the others.
+fn settle(values: &[Node], draft: Draft) -> Vec<Operation> {
+    let is_home = |value: &&Node| if let Draft::Existing(id) = draft { value.id() == id } else { !value.is_empty() };
+    let home = *values.iter().find(is_home).unwrap_or(&values[0]);
+    let others = values.iter().filter(|value| value.id() != home.id());
+    let mut operations = others.map(|value| Operation::Retract(value.id())).collect();
+    complete(home, draft, &mut operations);
+    operations
+}
+
+/// Adds to `home` what `draft` has besides it.
+fn complete(home: Node, draft: Draft, operations: &mut Vec<Operation>) {
+    match draft {
+        Draft::List(items) => {
+            operations.extend(
+                items.into_iter().skip(home.member_count()).map(|item| Operation::Append { list: home.id(), item }),
+            );
+        }
+        Draft::Map(entries) => {
+            let mut own = home.written_entries().map(|entry| entry.value);
+            for (key, draft) in entries {
+                match own.next() {
+                    Some(value) if matches!(draft, Draft::Existing(id) if id == value.id()) => {}
+                    Some(value) if !value.is_empty() && !matches!(draft, Draft::Existing(_)) => {
+                        complete(value, draft, operations)
+                    }
+                    replaced => {
+                        operations.extend(replaced.map(|value| Operation::Retract(value.id())));
+                        operations.push(Operation::Insert { map: home.id(), path: vec![key], value: draft });
+                    }
+                }
+            }
+        }
+        Draft::Existing(_) | Draft::Scalar(_) => {}
+    }
+}

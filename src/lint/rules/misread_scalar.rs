@@ -1,0 +1,103 @@
+use crate::catalog::{Shapes, Traits};
+use crate::edit::Operation;
+use crate::lint::context::{Context, Field};
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::secret;
+use crate::text::{Span, lines};
+use crate::yaml::{Kind, Style, Type, Value};
+
+pub static RULE: Rule = Rule {
+    name: "misread-scalar",
+    summary: "YAML 1.1 makes something else of a value than its text says.",
+    explanation: "Hermes reads YAML 1.1, where `off` and `no` are false, `0123` is 83, `22:30` is 1350, `3.10` is 3.1 and \
+`+4420` loses its plus. A value that begins with `#` is a comment, and in double quotes `C:\\temp` holds a tab. This is \
+reported only where it changes the outcome: bare `off` works for `approvals.mode`, and does the opposite of `\"off\"` \
+for `approvals.cron_mode`.
+
+The fix quotes the text.",
+    bad: "stt:\n  local:\n    language: no\n",
+    good: "stt:\n  local:\n    language: \"no\"\n",
+};
+
+pub fn check(cx: &Context, field: &Field) -> Diagnostic {
+    let (text, shown) = (field.node.text(), cx.show(field.node));
+    let noun = match field.node.kind() {
+        Kind::Scalar(Type::Bool) => "the boolean",
+        Kind::Scalar(Type::Timestamp) => "the date",
+        _ => "the number",
+    };
+    let read = if shown.contains(secret::HIDDEN) {
+        secret::HIDDEN.to_owned()
+    } else {
+        field.node.value().to_python_text().to_lowercase()
+    };
+    let reading = format!("is {shown}, which YAML 1.1 reads as {noun} {read}");
+    if field.spec.shapes.intersects(Shapes::NUMERIC) && field.node.as_bool().is_none() {
+        let decimal = text.parse().ok().map(|int| field.rewrite(false, "Drop the leading zero", Value::Int(int)));
+        return field.finding(&RULE, Severity::Warning, reading).help("write a plain decimal number").fix(decimal);
+    }
+    // For free text, `off` may well be meant as no text at all, and many readers take it so.
+    let is_meant_as_text = !text.eq_ignore_ascii_case("off") || !field.spec.values.is_empty();
+    field
+        .finding(&RULE, Severity::error_if(is_meant_as_text), reading + &field.consequence("the text is lost"))
+        .help("put it in quotes")
+        .fix(field.rewrite(is_meant_as_text, "Quote it", text.into()))
+}
+
+/// A name that the user chose, and that is not loaded as it is spelled.
+pub fn check_key(field: &Field) -> Option<Diagnostic> {
+    let key = field.key.filter(|key| matches!(key.kind(), Kind::Scalar(Type::Bool | Type::Int | Type::Float)))?;
+    let read = key.value().to_python_text();
+    if read.eq_ignore_ascii_case(key.text()) || field.parent?.spec.any_child.is_none() {
+        return None;
+    }
+    let rename = vec![Operation::Rename { key: key.id(), to: key.text().into() }];
+    let finding = field.finding_at_key(&RULE, Severity::Error, format!("has a name that YAML 1.1 reads as {read}"));
+    Some(finding.help("put the name in quotes").fix(Fix::data(
+        Safety::safe_if(!field.has(Traits::GRANTS)),
+        "Quote the name",
+        rename,
+    )))
+}
+
+/// `channel: #general` is null with a comment.
+pub fn check_comment(field: &Field) -> Option<Diagnostic> {
+    let (source, span) = (field.node.tree().source(), field.written.span());
+    if !span.is_empty() || !field.spec.shapes.intersects(Shapes::TEXT) {
+        return None;
+    }
+    let comment = Span::new(lines::skip_blanks(source, span.end), lines::end(source, span.end));
+    let word = comment.slice(source).strip_prefix('#')?.trim_end();
+    let finding = || field.finding(&RULE, Severity::Warning, "is empty, because a `#` begins a comment");
+    (word.starts_with(char::is_alphanumeric) && !word.contains(' '))
+        .then(|| Diagnostic { span: comment, ..finding() }.help("put it in quotes if it is the value"))
+}
+
+/// `"C:\new\tools"` parses, with a line break and a tab in it.
+pub fn check_windows_paths(cx: &mut Context) {
+    for node in cx.tree.nodes().filter(|node| node.style() == Style::DoubleQuoted && !node.is_key()) {
+        let path = &node.spelling()[1..node.spelling().len() - 1];
+        let has_drive = matches!(path.as_bytes(), [drive, b':', b'\\', ..] if drive.is_ascii_alphabetic());
+        if has_drive
+            && node.text().contains(|char: char| char.is_control() || char == '\u{a0}')
+            && !lines::has_break(path)
+        {
+            let key = secret::scrub_path(&node.path());
+            let meant = Value::String(path.replace("\\\\", "\\"));
+            let safety = Safety::safe_if(!cx.catalog().is_some_and(|catalog| catalog.grants(&node.path(), &meant)));
+            let message =
+                format!("`{key}` is a Windows path in double quotes, where `\\t` or `\\n` is a control character");
+            let fix = Fix::data(
+                safety,
+                "Keep the backslashes",
+                vec![Operation::Replace { node: node.id(), with: meant.into() }],
+            );
+            cx.report(
+                Diagnostic::new(&RULE, Severity::Error, node.span(), message)
+                    .key(key)
+                    .help("use single quotes")
+                    .fix(fix),
+            );
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use crate::catalog::{Status, Traits};
+use crate::lint::context::{Context, Field};
+use crate::lint::{Rule, Severity};
+use crate::text::enumerate;
+
+pub static RULE: Rule = Rule {
+    name: "missing-key",
+    summary: "An entry lacks a key that it cannot work without.",
+    explanation: "A custom provider without a URL or a fallback without a model is dropped, mostly without a word. An \
+entry with nothing set at all counts as unused, and is not reported.",
+    bad: "fallback_providers:\n  - provider: openrouter\n",
+    good: "fallback_providers:\n  - provider: openrouter\n    model: vendor/small\n",
+};
+
+pub fn check(cx: &mut Context, field: &Field) {
+    let is_set = |name: &str| field.node.get(name).is_some_and(|value| !value.is_empty());
+    let has_alias = |name: &str| {
+        let is_alias = |status| matches!(status, Status::AliasOf(path) if path.rsplit('.').next() == Some(name));
+        field.spec.children.iter().any(|(alias, key)| is_alias(key.status) && is_set(alias))
+    };
+    let required = field.spec.children.iter().filter(|(_, key)| key.traits.contains(Traits::REQUIRED));
+    let missing: Vec<_> = required.filter(|(name, _)| !is_set(name) && !has_alias(name)).collect();
+    let Some((_, first)) = missing.first().filter(|_| field.node.entries().any(|entry| !entry.value.is_empty())) else {
+        return;
+    };
+    let names = enumerate(&missing.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>(), "and");
+    let effect = first.effect.or(field.spec.effect).unwrap_or("it cannot be used");
+    let mut finding = field.finding_at_key(&RULE, Severity::Error, format!("lacks {names}, so {effect}"));
+    if field.key.is_none() {
+        finding.span = field.node.children().next().map_or(finding.span, |first| first.span());
+    }
+    if field.parent.is_none() {
+        (finding.message, finding.key) = (format!("the file lacks {names}, so {effect}"), None);
+    }
+    cx.report(finding.help(format!("add {names}")));
+}

@@ -1,0 +1,76 @@
+//! The rules, one a file.
+
+pub mod bad_value;
+pub mod dead_key;
+pub mod duplicate_key;
+pub mod folded_items;
+pub mod indexed_list;
+pub mod ineffective_setting;
+pub mod misplaced_key;
+pub mod misread_scalar;
+pub mod missing_key;
+pub mod null_section;
+pub mod path_debris;
+pub mod plaintext_secret;
+pub mod quoted_boolean;
+pub mod retired_key;
+pub mod schema;
+pub mod shadowed_provider;
+pub mod stringified_collection;
+pub mod syntax;
+pub mod unexpanded_variable;
+pub mod unknown_key;
+pub mod unknown_provider;
+pub mod unknown_toolset;
+pub mod unused_ignore;
+pub mod wrong_type;
+
+use super::context::{Context, Field};
+use super::{Rule, walk};
+use crate::yaml::Kind;
+
+/// Every rule for config files, in the order of the reference.
+pub static ALL: &[&Rule] = &[
+    &syntax::RULE,
+    &duplicate_key::RULE,
+    &stringified_collection::RULE,
+    &wrong_type::RULE,
+    &indexed_list::RULE,
+    &quoted_boolean::RULE,
+    &misread_scalar::RULE,
+    &folded_items::RULE,
+    &null_section::RULE,
+    &misplaced_key::RULE,
+    &unknown_key::RULE,
+    &path_debris::RULE,
+    &retired_key::RULE,
+    &dead_key::RULE,
+    &missing_key::RULE,
+    &bad_value::RULE,
+    &unknown_toolset::RULE,
+    &unknown_provider::RULE,
+    &shadowed_provider::RULE,
+    &ineffective_setting::RULE,
+    &unexpanded_variable::RULE,
+    &plaintext_secret::RULE,
+    &schema::RULE,
+    &unused_ignore::RULE,
+];
+
+pub(super) fn run(cx: &mut Context) {
+    duplicate_key::check(cx);
+    schema::check(cx);
+    if cx.options.dialect.is_read_by_hermes() {
+        syntax::check_hermes_parsers(cx);
+    }
+    let Some(catalog) = cx.catalog() else { return };
+    folded_items::check(cx);
+    misread_scalar::check_windows_paths(cx);
+    let root = Field::root(cx.tree.root(), catalog.root());
+    if root.node.kind() == Kind::Map {
+        walk::value(cx, &root);
+        if cx.options.dialect.is_hermes_config() {
+            ineffective_setting::check(cx, &root);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+use crate::catalog::Traits;
+use crate::lint::context::{Context, Field};
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::secret::{self, names};
+
+pub static RULE: Rule = Rule {
+    name: "plaintext-secret",
+    summary: "A credential stands in the file in clear text.",
+    explanation: "It works, but configs get committed, backed up and pasted into bug reports. Keep the value in the \
+profile's `.env`. References such as `${NAME}` and placeholders such as `your-key-here` are not reported.",
+    bad: "model:\n  api_key: sk-0a1b2c3d4e5f6a7b8c9d\n",
+    good: "model:\n  api_key: ${LAB_KEY}\n",
+};
+
+const PLACEHOLDER_PARTS: [&str; 17] = [
+    "your",
+    "xxx",
+    "***",
+    "...",
+    "…",
+    "<",
+    "changeme",
+    "change-me",
+    "change_me",
+    "redacted",
+    "placeholder",
+    "replace",
+    "dummy",
+    "not-needed",
+    "no-key",
+    "op://",
+    "$",
+];
+
+pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let text = field.node.as_str()?.trim();
+    let text = text.strip_prefix("Bearer ").unwrap_or(text);
+    if text.len() < 8 || text.contains(' ') {
+        return None;
+    }
+    let name = field.name();
+    let is_marked = field.spec.key.traits.contains(Traits::SECRET);
+    let is_secret_place =
+        is_marked || (field.has(Traits::SECRET) || field.spec.doc.is_empty()) && names::is_secret(name);
+    let is_password = || name.to_lowercase().contains("password") && !name.ends_with("hash");
+    let is_random =
+        || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);
+    let is_credential =
+        secret::has_key_prefix(text) || (is_secret_place && (is_password() || is_random()) && !name.ends_with("hash"));
+    let is_placeholder = || {
+        let lower = text.to_lowercase();
+        names::is_variable(text) || PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part))
+    };
+    if !is_credential || is_placeholder() {
+        return None;
+    }
+    let help = match (field.spec.env, field.has(Traits::LITERAL)) {
+        (Some(variable), _) => format!("remove the key, and set {variable} in .env"),
+        // There is no other way to give this one, so there is nothing to advise.
+        (None, true) => return None,
+        _ if !cx.options.dialect.is_hermes_config() => "keep it outside the file".to_owned(),
+        _ if field.section() == name => "move the line to .env".to_owned(),
+        _ => "put it in .env, and write `${NAME}` here".to_owned(),
+    };
+    Some(field.finding(&RULE, Severity::Warning, "holds a credential in clear text").help(help))
+}

@@ -1,0 +1,50 @@
+use super::misplaced_key;
+use crate::edit::Operation;
+use crate::lint::context::{Context, Field};
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::secret;
+use crate::yaml::Node;
+
+pub static RULE: Rule = Rule {
+    name: "retired-key",
+    summary: "An earlier Hermes read this key or toolset, and today's does not.",
+    explanation: "Hermes migrates a config on `hermes update`, never when it loads one. A key that has moved, and holds \
+a setting that the new place lacks, is an error, and the fix moves it. All other leftovers do no harm, and are summed \
+up in one warning a file; `--unsafe` removes them.",
+    bad: "compression:\n  summary_model: vendor/small\n",
+    good: "auxiliary:\n  compression:\n    model: vendor/small\n",
+};
+
+pub fn check_moved(cx: &Context, field: &Field, pattern: &str) -> Option<Diagnostic> {
+    let destination = misplaced_key::listed_destination(field, pattern);
+    let default = cx.catalog()?.find(&destination).and_then(|spec| spec.default_value());
+    let is_setting = |node: Node| !node.is_empty() && Some(node.value()) != default;
+    if !is_setting(field.node) || cx.tree.root().find(&destination).is_some_and(is_setting) {
+        return Some(leftover(field));
+    }
+    let since = field.spec.version.map_or(String::new(), |version| format!(" with config version {version}"));
+    let predicate = format!("moved to `{}`{since}, and is no longer read here", secret::scrub_path(&destination));
+    Some(misplaced_key::relocation(
+        cx,
+        field,
+        &destination,
+        true,
+        field.finding_at_key(&RULE, Severity::Error, predicate),
+    ))
+}
+
+/// A key or a toolset that does no harm where it is.
+pub fn leftover(field: &Field) -> Diagnostic {
+    let subject =
+        if field.key.is_some() { String::new() } else { format!("names the toolset `{}`, which ", field.node.text()) };
+    let finding = field.finding_at_key(
+        &RULE,
+        Severity::Warning,
+        subject + "is left over from an earlier release, and no longer read",
+    );
+    // An emptied list of toolsets would go too, and the platform would get all of them.
+    let is_needed = field.key.is_none() && field.written.index() == 0;
+    let fix =
+        (!is_needed).then(|| Fix::data(Safety::Unsafe, "Remove it", vec![Operation::Retract(field.written.id())]));
+    finding.label("retired").help("leftovers do no harm, and can be removed").fix(fix)
+}

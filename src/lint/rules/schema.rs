@@ -1,0 +1,138 @@
+use std::error::Error;
+
+use jsonschema::error::ValidationErrorKind;
+use jsonschema::{Retrieve, Uri, ValidationError, Validator};
+
+use crate::lint::context::Context;
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::secret;
+use crate::text::{self, Span};
+use crate::yaml::{Kind, MapKey, Node, Style, Value};
+
+pub static RULE: Rule = Rule {
+    name: "schema",
+    summary: "The data does not match the JSON Schema that you gave for the file.",
+    explanation: "`check --schema FILE` and `[[schemas]]` in the settings validate each document against a local schema. \
+A `$ref` may name another local file; nothing is fetched. Hermes's files are typed as YAML 1.1, and in all others `on`, \
+`no` and `22:30` are text, as in YAML 1.2. The example's schema wants a whole number.",
+    bad: "replicas: two\n",
+    good: "replicas: 2\n",
+};
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+pub struct Schema(Validator);
+
+/// Resolves references through a reader of paths relative to the schema.
+struct Beside<F>(F);
+
+/// Deep enough for `../` to stay inside it, so that the relative path can be told from the result.
+const BASE: &str = "beside:///1/2/3/4/5/6/7/8/";
+
+impl<F: Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync> Retrieve for Beside<F> {
+    fn retrieve(&self, uri: &Uri<String>) -> Result<serde_json::Value, Failure> {
+        let bases =
+            std::iter::successors(Some(BASE), |base| base[..base.len() - 1].rfind('/').map(|slash| &base[..=slash]));
+        let relative = bases
+            .take(9)
+            .enumerate()
+            .find_map(|(ups, base)| Some("../".repeat(ups) + uri.as_str().strip_prefix(base)?));
+        self.0(
+            &relative
+                .ok_or("asmeant opens no network connection; save that schema and refer to it by a relative path")?,
+        )
+    }
+}
+
+impl Schema {
+    pub fn compile(
+        schema: &serde_json::Value,
+        read_beside: impl Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync + 'static,
+    ) -> Result<Schema, Failure> {
+        let options = jsonschema::options().with_base_uri(BASE).with_retriever(Beside(read_beside));
+        Ok(Schema(
+            options
+                .build(schema)
+                .map_err(|error| format!("this is not a usable JSON Schema: {error}").replace(BASE, ""))?,
+        ))
+    }
+}
+
+pub fn check(cx: &mut Context) {
+    for (schema, document) in
+        cx.options.schemas.iter().flat_map(|schema| cx.tree.documents().iter().map(move |document| (schema, document)))
+    {
+        let root = cx.tree.node(document.root);
+        // A `---` at the end of a file of manifests opens no document that anybody means.
+        if root.is_null() && cx.tree.documents().len() > 1 {
+            continue;
+        }
+        let data = instance(root, cx.options.dialect.is_read_by_hermes()).to_json();
+        let mut items = std::collections::HashMap::new();
+        for error in schema.0.iter_errors(&data) {
+            let node = error.instance_path().iter().try_fold(root, |node, segment| match node.resolved().kind() {
+                Kind::List => {
+                    let items: &Vec<Node> = items.entry(node.id()).or_insert_with(|| node.resolved().items().collect());
+                    items.get(segment.to_string().parse::<usize>().ok()?).copied()
+                }
+                _ => node.entry(&segment.to_string()).map(|entry| entry.value),
+            });
+            describe(cx, node.unwrap_or(root), &error).into_iter().for_each(|finding| cx.report(finding));
+        }
+    }
+}
+
+/// The data with every key as it is spelled, since JSON has no other keys than strings.
+fn instance(node: Node, yaml_1_1: bool) -> Value {
+    let node = node.resolved();
+    match node.kind() {
+        Kind::Map => Value::Map(
+            node.entries().map(|entry| (MapKey::from(entry.name()), instance(entry.value, yaml_1_1))).collect(),
+        ),
+        Kind::List => Value::List(node.items().map(|item| instance(item, yaml_1_1)).collect()),
+        _ if yaml_1_1 || node.style() != Style::Plain || node.tag().is_some() || node.is_null() => node.value(),
+        _ => match (node.value(), node.text()) {
+            (Value::Bool(_), text) if text.len() < "true".len() => text.into(),
+            (_, text) if text.contains([':', '_']) => text.into(),
+            (Value::String(_) | Value::Int(_), text) => {
+                text.parse().map(Value::Int).ok().or_else(|| Value::from_json_text(text)).unwrap_or(node.value())
+            }
+            (value, _) => value,
+        },
+    }
+}
+
+fn describe(cx: &Context, node: Node, error: &ValidationError) -> Vec<Diagnostic> {
+    let finding = |node: Node, span: Span, message: String| {
+        let help = format!("see `{}` in the schema", error.schema_path());
+        Diagnostic::new(&RULE, Severity::Error, span, text::shortened(&message, 400))
+            .key(secret::scrub_path(&node.path()))
+            .help(help)
+    };
+    match error.kind() {
+        ValidationErrorKind::AdditionalProperties { unexpected }
+        | ValidationErrorKind::UnevaluatedProperties { unexpected } => {
+            let entries = unexpected.iter().filter_map(|name| node.entry(name));
+            entries
+                .map(|entry| {
+                    finding(
+                        entry.value,
+                        entry.key.span(),
+                        format!("the schema allows no key `{}` here", secret::scrub(entry.name())),
+                    )
+                })
+                .collect()
+        }
+        _ => {
+            let is_short = node.is_scalar() && !node.span().is_empty();
+            let first_key = || node.children().next().filter(|child| child.is_key());
+            let place = if is_short { node } else { node.key().or_else(first_key).unwrap_or(node) };
+            let subject = match node.path() {
+                _ if node.resolved().is_scalar() => cx.show(node),
+                path if path.is_empty() => "the document".to_owned(),
+                path => format!("`{}`", secret::scrub_path(&path)),
+            };
+            vec![finding(node, place.span(), error.masked_with(subject).to_string())]
+        }
+    }
+}

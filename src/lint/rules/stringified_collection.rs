@@ -1,0 +1,51 @@
+use crate::catalog::Shapes;
+use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::lint::{Diagnostic, Rule, Severity, interpret};
+use crate::yaml::Value;
+
+pub static RULE: Rule = Rule {
+    name: "stringified-collection",
+    summary: "A list or mapping is written as a string.",
+    explanation:
+        "`hermes config set KEY '[\"a\",\"b\"]'` stores one string and reports success. Most readers then ignore \
+it, or walk it a character at a time. The few keys whose reader decodes JSON are not reported. Where later releases \
+decode it, this is a warning in files that they wrote.
+
+The fix writes the real collection, from JSON or Python spelling.",
+    bad: "agent:\n  disabled_toolsets: '[\"tts\",\"clarify\"]'\n",
+    good: "agent:\n  disabled_toolsets: [tts, clarify]\n",
+};
+
+/// `None` if the string is no collection, and `Some(None)` if it is one that works.
+pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
+    let (text, shapes) = (field.node.text().trim(), field.spec.shapes);
+    if !shapes.intersects(Shapes::COLLECTION) || shapes.contains(Shapes::ANY) || !text.starts_with(['[', '{']) {
+        return None;
+    }
+    let value = interpret::collection(text);
+    let is_json = Value::from_json_text(text).is_some();
+    // Where a string is welcome, `[Hh]ermes` and `[draft]` are no attempt at a list.
+    if shapes.intersects(Shapes::TEXT) && !is_json && (value.is_none() || !text.contains(['"', '\'', ','])) {
+        return None;
+    }
+    let (shape, noun) = if text.starts_with('[') { (Shapes::LIST, "list") } else { (Shapes::MAP, "mapping") };
+    if is_json && shapes.contains(Shapes::JSON | shape) {
+        return Some(None);
+    }
+    let works_later = value.is_some() && field.spec.later_shapes.contains(Shapes::JSON);
+    let tolerated = works_later && cx.newer;
+    let outcome = match tolerated {
+        true => "; the Hermes that wrote this file decodes it, but 0.19.0 does not".to_owned(),
+        false => {
+            field.consequence(&format!("{} does not read it as one", cx.reader()))
+                + if works_later { LATER_NOTE } else { "" }
+        }
+    };
+    let finding = field.finding(
+        &RULE,
+        Severity::error_if(!tolerated),
+        format!("is a string that only looks like a {noun}{outcome}"),
+    );
+    let fix = value.map(|value| field.rewrite(shapes.contains(shape), format!("Write a real {noun}"), value));
+    Some(Some(finding.label("one string").help(format!("write a real {noun}, without the outer quotes")).fix(fix)))
+}

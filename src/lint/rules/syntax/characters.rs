@@ -1,0 +1,83 @@
+//! Characters that PyYAML refuses, or takes for a line break.
+
+use super::{Cause, Failure};
+use crate::lint::Safety;
+use crate::text::{Span, Splice, lines};
+use crate::yaml::{Style, Tree, write};
+
+fn is_forbidden(char: char) -> bool {
+    (char.is_control() && !matches!(char, '\t' | '\n' | '\r' | '\u{85}')) || matches!(char, '\u{fffe}' | '\u{ffff}')
+}
+
+fn is_yaml_1_1_break(char: char) -> bool {
+    matches!(char, '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn control(span: Span, char: char) -> Cause {
+    let what = format!("the control character U+{:04X} is not allowed in YAML", u32::from(char));
+    Cause::new(span, what, format!("remove it, or write `{}` inside double quotes", write::escape(char)))
+}
+
+pub fn unprintable(failure: &Failure) -> Option<Cause> {
+    let source = failure.source;
+    if source.as_bytes().iter().take(8).filter(|&&byte| byte == 0).count() >= 2 {
+        return Some(Cause::new(Span::of_char(source, 0), "the file is saved as UTF-16", "save it as UTF-8"));
+    }
+    let lines = failure.line_above().map_or(failure.line.start, |above| above.start)..failure.line.end;
+    let is_stray_bom = |char: char| char == '\u{feff}';
+    let (at, char) =
+        source[lines.clone()].char_indices().find(|&(_, char)| is_forbidden(char) || is_stray_bom(char))?;
+    let span = Span::of_char(source, lines.start + at);
+    let cause = match is_stray_bom(char) {
+        true => Cause::new(span, "a byte order mark stands in the middle of the file", "remove it"),
+        false => control(span, char),
+    };
+    Some(cause.repair(Safety::Unsafe, "Remove the character", vec![Splice::delete(span)]))
+}
+
+pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
+    const CHUNK: usize = 64;
+    let source = tree.source();
+    // Each such character begins with one of these bytes, and whole chunks without one are passed over at once.
+    let may_begin =
+        |byte: u8| (byte < 0x20 && byte != b'\n' && byte != b'\r') | matches!(byte, 0x7F | 0xC2 | 0xE2 | 0xEF);
+    let chunks = source
+        .as_bytes()
+        .chunks(CHUNK)
+        .enumerate()
+        .filter(|(_, chunk)| chunk.iter().fold(false, |any, &byte| any | may_begin(byte)));
+    let offsets = chunks.flat_map(|(index, chunk)| {
+        (0..chunk.len()).filter(|&at| may_begin(chunk[at])).map(move |at| index * CHUNK + at)
+    });
+    for offset in offsets {
+        let Some(char) = source[offset..].chars().next().filter(|&char| is_forbidden(char) || is_yaml_1_1_break(char))
+        else {
+            continue;
+        };
+        let (span, scalar) = (Span::of_char(source, offset), tree.scalar_at(offset));
+        let style = scalar.map(|scalar| scalar.style());
+        if is_forbidden(char) {
+            causes.push(match style {
+                Some(Style::DoubleQuoted) => control(span, char).repair(
+                    Safety::Safe,
+                    "Escape the character",
+                    vec![Splice::replace(span, write::escape(char))],
+                ),
+                _ => control(span, char).repair(
+                    Safety::safe_if(style.is_none()),
+                    "Remove the character",
+                    vec![Splice::delete(span)],
+                ),
+            });
+        } else if !matches!(style, Some(Style::SingleQuoted | Style::DoubleQuoted))
+            && !lines::ends_line(source, span.end)
+        {
+            let what = format!("YAML 1.1 breaks the line at the invisible character U+{:04X}", u32::from(char));
+            causes.push(Cause::new(span, what, "replace it with a space").repair(
+                Safety::Safe,
+                "Write a space",
+                vec![Splice::replace(span, " ")],
+            ));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Text that a parser refuses: what saphyr refuses is traced to its cause, and what it accepts is held against
+//! the three parsers that Hermes uses.
+
+mod characters;
+mod constructs;
+mod quoting;
+mod structure;
+mod tabs;
+
+use crate::lint::context::Context;
+use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Safety, Severity};
+use crate::text::{Span, Splice, apply_splices, lines};
+use crate::yaml::{self, SyntaxError};
+
+pub static RULE: Rule = Rule {
+    name: "syntax",
+    summary: "The file is not valid YAML, or one of Hermes's parsers refuses it.",
+    explanation: "Hermes prints one warning about a file that it cannot parse, and then runs on its defaults. It also \
+reads the same file with two parsers, and later releases with a third: one tab after a value leaves the CLI working \
+while the gateway drops every setting. So a Hermes config must be what all three accept: UTF-8, one document, a \
+mapping at the root, no tabs outside quotes and comments, no unknown tags and no anchor defined twice.
+
+A few forms are invalid YAML that Hermes tolerates, such as a continuation line that is not indented. They are errors \
+too, because the rest of the file cannot be checked.
+
+A fix is safe if it changes only white space, drops an empty last document, or keeps the data as it was.",
+    bad: "agent:\n  max_turns: 60\t\n",
+    good: "agent:\n  max_turns: 60\n",
+};
+
+/// Which of Hermes's parsers refuse the text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Refusal {
+    All,
+    /// Pure Python PyYAML, which the gateway and the scheduler use.
+    Gateway,
+    /// libyaml, which everything else uses.
+    Cli,
+    /// None: the text is invalid, and PyYAML is lenient.
+    Tolerated,
+}
+
+/// A fault in the user's words.
+struct Cause {
+    span: Span,
+    what: String,
+    help: String,
+    refusal: Refusal,
+    related: Option<(Span, &'static str)>,
+    fix: Option<Fix>,
+}
+
+impl Cause {
+    fn new(span: Span, what: impl Into<String>, help: impl Into<String>) -> Cause {
+        Cause { span, what: what.into(), help: help.into(), refusal: Refusal::All, related: None, fix: None }
+    }
+
+    fn refused_by(self, refusal: Refusal) -> Cause {
+        Cause { refusal, ..self }
+    }
+
+    fn related(self, span: Span, label: &'static str) -> Cause {
+        Cause { related: Some((span, label)), ..self }
+    }
+
+    fn repair(self, safety: Safety, title: &str, splices: Vec<Splice>) -> Cause {
+        Cause { fix: Some(Fix::text(safety, title, splices)), ..self }
+    }
+
+    fn diagnostic(self, dialect: &Dialect) -> Diagnostic {
+        let outcome = match (dialect, self.refusal) {
+            (Dialect::Yaml | Dialect::Custom(_), _) => "",
+            (_, Refusal::Tolerated) => "; Hermes tolerates that, but the rest of the file cannot be checked",
+            (Dialect::Manifest(_), _) => ", so Hermes cannot load this file",
+            (_, Refusal::All) => ", so Hermes cannot load this file and runs on its defaults",
+            (_, Refusal::Gateway) => {
+                ", so Hermes's gateway and scheduler drop this whole file, although the CLI reads it"
+            }
+            (_, Refusal::Cli) => ", so Hermes's main loader refuses this file and runs on its defaults",
+        };
+        let finding =
+            Diagnostic::new(&RULE, Severity::Error, self.span, self.what + outcome).help(self.help).fix(self.fix);
+        self.related.into_iter().fold(finding, |finding, (span, label)| finding.related(span, label))
+    }
+}
+
+/// Where and why saphyr gave up.
+struct Failure<'a> {
+    source: &'a str,
+    offset: usize,
+    reason: &'a str,
+    /// The line that holds `offset`.
+    line: Span,
+}
+
+impl Failure<'_> {
+    /// The nearest line above with more than a comment on it.
+    fn line_above(&self) -> Option<Span> {
+        lines::above(self.source, self.offset).find(|line| !lines::ends_line(self.source, line.start))
+    }
+}
+
+/// The finding for a text that saphyr refuses.
+pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnostic {
+    let failure =
+        Failure { source, offset: error.offset, reason: &error.reason, line: lines::around(source, error.offset) };
+    let mut cause = structure::conflict_markers(source)
+        .or_else(|| characters::unprintable(&failure))
+        .or_else(|| tabs::cause(&failure))
+        .or_else(|| quoting::cause(&failure))
+        .unwrap_or_else(|| structure::cause(&failure));
+    if let Some(fix) = cause.fix.as_mut().filter(|_| cause.refusal != Refusal::Tolerated)
+        && places_grant(source, fix, dialect)
+    {
+        fix.safety = Safety::Unsafe;
+    }
+    cause.diagnostic(dialect)
+}
+
+/// Whether a repair decides the place of a value that grants access.
+fn places_grant(source: &str, fix: &Fix, dialect: &Dialect) -> bool {
+    let (Repair::Text(splices), Some(catalog), Safety::Safe) = (&fix.repair, dialect.catalog(), fix.safety) else {
+        return false;
+    };
+    let repaired = apply_splices(source, splices.clone());
+    let Ok(tree) = yaml::parse(&repaired) else { return false };
+    let mut growth = 0;
+    splices.iter().any(|splice| {
+        growth += splice.text.len() as isize - (splice.span.end - splice.span.start) as isize;
+        let line_end = lines::end(&repaired, splice.span.end.saturating_add_signed(growth));
+        tree.node_before(line_end)
+            .is_some_and(|node| catalog.nearest(&node.path()).traits.contains(crate::catalog::Traits::GRANTS))
+    })
+}
+
+/// The finding for bytes that are not UTF-8, with its place in their lossy decoding.
+pub fn not_utf8(bytes: &[u8], valid_up_to: usize, dialect: &Dialect) -> Diagnostic {
+    let span = Span::new(valid_up_to, valid_up_to + char::REPLACEMENT_CHARACTER.len_utf8());
+    let what = match bytes {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "the file is saved as UTF-16".to_owned(),
+        _ => format!(
+            "the byte 0x{:02X} is not UTF-8; the file is probably saved in a legacy encoding",
+            bytes[valid_up_to]
+        ),
+    };
+    Cause::new(span, what, "save it as UTF-8").diagnostic(dialect)
+}
+
+/// Reports what saphyr accepts and one of Hermes's parsers does not.
+pub fn check_hermes_parsers(cx: &mut Context) {
+    let mut causes = Vec::new();
+    characters::check(cx.tree, &mut causes);
+    tabs::check(cx.tree, &mut causes);
+    constructs::check(cx.tree, &mut causes);
+    causes.into_iter().for_each(|cause| cx.report(cause.diagnostic(&cx.options.dialect)));
+}

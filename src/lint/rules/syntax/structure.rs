@@ -1,0 +1,169 @@
+//! Failures of layout: conflict markers, brackets, lost colons and indentation.
+
+use super::{Cause, Failure, Refusal, quoting};
+use crate::lint::Safety;
+use crate::text::{Span, Splice, lines};
+
+pub fn conflict_markers(source: &str) -> Option<Cause> {
+    let mut markers = lines::all(source);
+    let start = markers.find(|line| line.slice(source).starts_with("<<<<<<<"))?;
+    let cause = Cause::new(
+        start,
+        "a merge conflict is not resolved",
+        "keep the lines that you want, and delete the three markers",
+    );
+    let end = markers.find(|line| line.slice(source).starts_with(">>>>>>>"));
+    Some(end.into_iter().fold(cause, |cause, end| cause.related(end, "it ends here")))
+}
+
+pub fn cause(failure: &Failure) -> Cause {
+    brackets(failure).or_else(|| lost_colon(failure)).or_else(|| indentation(failure)).unwrap_or_else(|| {
+        let reason = failure.reason.rsplit(", ").find(|part| part.contains(' ')).unwrap_or(failure.reason);
+        let span = Span::of_char(failure.source, failure.offset);
+        Cause::new(
+            span,
+            format!("this is not valid YAML ({reason})"),
+            "check the quotes, colons and indentation here and on the line above",
+        )
+    })
+}
+
+/// The offset of the first bracket among `chars` that is not closed within them.
+fn unmatched(chars: impl Iterator<Item = (usize, char)>, wanted: [char; 2], other: [char; 2]) -> Option<usize> {
+    let mut depth = 0;
+    for (offset, char) in chars {
+        depth += i64::from(other.contains(&char)) - i64::from(wanted.contains(&char));
+        if depth < 0 {
+            return Some(offset);
+        }
+    }
+    None
+}
+
+fn brackets(failure: &Failure) -> Option<Cause> {
+    let (source, reason) = (failure.source, failure.reason);
+    if !reason.contains("flow")
+        && !reason.contains("invalid indentation")
+        && !reason.contains("node content")
+        && !reason.contains("placement")
+    {
+        return None;
+    }
+    let open = unmatched(source[..failure.offset].char_indices().rev(), ['[', '{'], [']', '}'])?;
+    let close =
+        unmatched(source[failure.offset..].char_indices(), [']', '}'], ['[', '{']).map(|at| failure.offset + at);
+    let opening = Span::of_char(source, open);
+    Some(match close.map(|close| (close, quoting::first_shallow(source, open, close + 1))) {
+        None => {
+            Cause::new(opening, "this bracket is never closed", "close it, or put the value in quotes if it is text")
+        }
+        Some((close, Some(line))) => Cause::new(
+            line,
+            "this line continues a list or mapping in brackets, but is not indented",
+            "indent it further than the key",
+        )
+        .related(opening, "it opens here")
+        .refused_by(Refusal::Tolerated)
+        .repair(Safety::Safe, "Indent it", quoting::indent(source, open, close + 1)),
+        Some(_) => Cause::new(
+            Span::of_char(source, failure.offset),
+            "a comma, a value or the matching bracket is missing here",
+            "separate the items with single commas",
+        )
+        .related(opening, "it opens here"),
+    })
+}
+
+/// The content of a line, without its margin and its comment.
+fn content(source: &str, line: Span) -> Span {
+    let start = lines::skip_blanks(source, line.start);
+    let text = &source[start..line.end];
+    Span::new(start, start + text[..text.find(" #").unwrap_or(text.len())].trim_end().len())
+}
+
+fn lost_colon(failure: &Failure) -> Option<Cause> {
+    let source = failure.source;
+    let is_bare = |span: &Span| {
+        let text = span.slice(source);
+        !text.is_empty()
+            && !text.starts_with(['#', '[', '{', '"', '\''])
+            && !text.starts_with("- ")
+            && !text.contains(": ")
+            && !text.ends_with(':')
+            && text != "---"
+    };
+    let about_keys =
+        ["simple key", "mapping values", "expected key", "comment intercepting", "'-' indicator", "document start"];
+    let suspects = failure.line_above().into_iter().chain([failure.line]).map(|line| content(source, line));
+    // A bare line further right than this one is the text of a scalar above.
+    let is_key_like = |span: &Span| {
+        failure.reason.contains("simple key")
+            || lines::column(source, span.start) <= lines::indent(failure.line.slice(source))
+    };
+    let span = suspects
+        .filter(is_bare)
+        .find(is_key_like)
+        .filter(|_| about_keys.iter().any(|part| failure.reason.contains(part)))?;
+    let text = span.slice(source);
+    let name_end =
+        span.start + text.find(|char: char| !char.is_alphanumeric() && !"_-.".contains(char)).unwrap_or(text.len());
+    let separator =
+        Span::new(name_end, span.end - source[name_end..span.end].trim_start_matches([' ', '=', '：']).len());
+    Some(match source[name_end..span.end].chars().next() {
+        _ if text.starts_with('-') => Cause::new(span, "no space follows this dash", "add a space").repair(
+            Safety::Unsafe,
+            "Add a space",
+            vec![Splice::insert(span.start + 1, " ")],
+        ),
+        _ if text.starts_with('\u{a0}') || text.starts_with('\u{3000}') => Cause::new(
+            span,
+            "this line is indented with a character that only looks like a space",
+            "retype the indentation",
+        ),
+        Some(':') if !text.contains("://") || text.matches(':').count() > 1 => Cause::new(
+            Span::of_char(source, name_end),
+            "no space follows this colon",
+            "add a space",
+        )
+        .repair(Safety::Safe, "Add a space", vec![Splice::insert(name_end + 1, " ")]),
+        _ if separator.slice(source).contains(['=', '：']) => Cause::new(
+            span,
+            "YAML wants `: ` between a key and its value",
+            "write `key: value`",
+        )
+        .repair(Safety::Unsafe, "Write a colon", vec![Splice::replace(separator, ": ")]),
+        _ => Cause::new(
+            span,
+            "this line is neither a key nor a list item",
+            "add the colon or dash that is missing, or begin the line with `#` if it is a comment",
+        ),
+    })
+}
+
+fn indentation(failure: &Failure) -> Option<Cause> {
+    let (source, reason) = (failure.source, failure.reason);
+    let (own, above) = (content(source, failure.line), content(source, failure.line_above()?));
+    let is_deeper = lines::column(source, own.start) > lines::column(source, above.start);
+    let (what, help) = match own.slice(source).starts_with('-') {
+        _ if !["mapping values", "expected key", "'-' indicator", "sequence entries", "indent", "document start"]
+            .iter()
+            .any(|part| reason.contains(part)) =>
+        {
+            return None;
+        }
+        _ if is_deeper => (
+            "this line is indented under a key that already has a value",
+            "line it up with that key, or add the parent key that is missing",
+        ),
+        false if reason.contains("'-' indicator") => (
+            "this line stands in a list, but is not lined up with its items",
+            "add a dash, or line it up with the keys it belongs to",
+        ),
+        true => (
+            "this list item is lined up with no list above it",
+            "line it up with the other items, or add the key that it belongs to",
+        ),
+        false => ("this line is lined up with no key above it", "indent it like the other keys of its section"),
+    };
+    Some(Cause::new(own, what, help).related(above, "compare with this line"))
+}

@@ -1,0 +1,101 @@
+use crate::catalog::{Format, Shapes, Traits};
+use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::lint::{Diagnostic, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "unexpanded-variable",
+    summary: "A reference to a variable is never replaced by its value.",
+    explanation: "Hermes expands `${NAME}` and nothing else: `$NAME` and `${NAME:-default}` stay as they are, and so \
+does `${env:NAME}` outside `mcp_servers`. The gateway's platform settings expand nothing at all, and a key such as \
+`key_env` takes the bare name. Prompts and shell commands are not looked at.
+
+The fix writes the form that works, where there is one.",
+    bad: "model:\n  api_key: $LAB_KEY\n",
+    good: "model:\n  api_key: ${LAB_KEY}\n",
+};
+
+pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let text = field.node.text();
+    if !cx.options.dialect.is_hermes_config() || !text.contains(['$', '{', '/', ':']) {
+        return None;
+    }
+    let (before, reference) = text.strip_prefix("Bearer ").map_or(("", text), |rest| ("Bearer ", rest));
+    // Only a value of one word can be told from prose and shell code.
+    let dollar = reference.find('$').filter(|_| !reference.contains(char::is_whitespace) && field.name() != "command");
+    let report = |predicate: &str, help: String| field.finding(&RULE, Severity::Error, predicate).help(help);
+    let rewritten = |name: &str, rest: &str, finding: Diagnostic| match field.spec.format {
+        Some(Format::EnvName) => {
+            finding.help(format!("write `{name}` alone")).fix(field.rewrite(true, "Write the bare name", name.into()))
+        }
+        _ if field.has(Traits::LITERAL) => finding.help(literal_advice(field)),
+        _ => {
+            let value = format!("{before}{}${{{name}}}{rest}", &reference[..dollar.unwrap_or(0)]);
+            finding.help(format!("write `${{{name}}}`")).fix(field.rewrite(
+                true,
+                format!("Write `${{{name}}}`"),
+                value.as_str().into(),
+            ))
+        }
+    };
+    let as_written = |form: &str| {
+        report(&format!("uses the form `{form}`, which is not expanded, so that very text is used"), String::new())
+    };
+    let Some(after) = dollar.map(|at| &reference[at + 1..]) else {
+        let foreign = [("{{", "}}"), ("env:", ""), ("os.environ/", "")].into_iter().find_map(|(open, close)| {
+            Some((format!("{open}NAME{close}"), reference.strip_prefix(open)?.strip_suffix(close)?.trim()))
+        });
+        let (form, name) = foreign
+            .filter(|(_, name)| field.has(Traits::SECRET) && split_name(name) == (name, "") && is_upper(name))?;
+        return Some(rewritten(name, "", as_written(&form)));
+    };
+    let Some(inner) = after.strip_prefix('{') else {
+        let (name, rest) = split_name(after);
+        let is_argument = field.parent.is_some_and(|list| list.name() == "args");
+        let is_strict = field.has(Traits::SECRET)
+            || field.spec.format.is_some()
+            || !field.spec.shapes.intersects(Shapes::TEXT | Shapes::ANY);
+        // Some readers of paths expand variables by themselves, and a password may hold a dollar sign.
+        let is_reference = is_upper(name)
+            && (dollar == Some(0) || field.spec.format == Some(Format::Url))
+            && (is_strict || is_argument || rest.is_empty());
+        let severity = Severity::error_if(is_strict && !field.has(Traits::LATER));
+        return is_reference.then(|| Diagnostic { severity, ..rewritten(name, rest, as_written("$NAME")) });
+    };
+    let (name, rest) = split_name(inner);
+    match (name, rest.strip_prefix(':').map(split_name)) {
+        ("env", Some((name, rest))) if rest.starts_with('}') && !field.has(Traits::LITERAL) => {
+            let finding = rewritten(name, &rest[1..], as_written("${env:NAME}"));
+            (field.section() != "mcp_servers" && !cx.newer)
+                .then(|| Diagnostic { message: finding.message.clone() + LATER_NOTE, ..finding })
+        }
+        _ if rest.starts_with(":-") || rest.starts_with(":=") => {
+            Some(as_written("${NAME:-default}").help(format!("write `${{{name}}}`, and set it in .env")))
+        }
+        _ if field.spec.format == Some(Format::EnvName) && rest == "}" && dollar == Some(0) => {
+            Some(rewritten(name, "", report("takes the name of a variable, but gets its value", String::new())))
+        }
+        // Where the variable overrides the key anyway, the reference is never looked at.
+        _ if field.has(Traits::LITERAL) && !field.ancestry().any(|field| field.spec.env == Some(name)) => {
+            let finding =
+                report("is read without expanding `${NAME}`, so that very text is used", literal_advice(field));
+            Some(Diagnostic { severity: Severity::error_if(!cx.newer && field.spec.shapes != Shapes::ANY), ..finding })
+        }
+        _ => None,
+    }
+}
+
+fn literal_advice(field: &Field) -> String {
+    field.spec.env.map_or("write the value itself".to_owned(), |name| format!("remove the key, and set {name} in .env"))
+}
+
+fn split_name(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|char: char| !char.is_ascii_alphanumeric() && char != '_').unwrap_or(text.len()))
+}
+
+/// Upper case, and without a long run of digits, as variables are and passwords are not.
+fn is_upper(name: &str) -> bool {
+    let digits = name.bytes().filter(u8::is_ascii_digit).count();
+    name.starts_with(|char: char| char.is_ascii_uppercase())
+        && !name.contains(char::is_lowercase)
+        && (digits == 0 || name.contains('_'))
+}

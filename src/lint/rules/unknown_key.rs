@@ -1,0 +1,115 @@
+use super::misplaced_key;
+use crate::edit::Operation;
+use crate::lint::context::{Context, Field};
+use crate::lint::judge::Reader;
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, spelling};
+use crate::secret;
+use crate::text::enumerate;
+use crate::yaml::{Kind, Node};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-key",
+    summary: "Nothing reads a key of this name.",
+    explanation: "The key is misspelt, comes from another tool, or was made up. This is always a warning, since a \
+plugin may read it; [a catalogue of your own](catalogues.md) makes it known. In a file from a Hermes newer than the \
+catalogue, and in mappings that take keys of your choice, only near misses are reported. Keys without a suggestion are summed up in one warning. A root key is left alone if it \
+holds an anchor, begins with `x-`, or is a text that the gateway exports as a variable.
+
+The fix renames the key. It is safe only where the two names differ in nothing but case and separators.",
+    bad: "agent:\n  max_turn: 60\n",
+    good: "agent:\n  max_turns: 60\n",
+};
+
+/// A key without a line of its own. With `is_entry`, its mapping takes names of the user's choice.
+pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> {
+    let parent = field.parent.filter(|parent| !parent.spec.children.is_empty())?;
+    let name = field.name();
+    let is_root = parent.parent.is_none() && cx.options.dialect.is_hermes_config();
+    if is_root && is_own_business(cx, field) {
+        return None;
+    }
+    let siblings = || parent.spec.children.iter().copied().filter(|(_, key)| key.is_read());
+    if let Some((meant, _)) = siblings().find(|(_, key)| key.mistaken.contains(&name)) {
+        return (!is_harmless_transport(field, meant)).then(|| misnamed(cx, field, parent, meant));
+    }
+    let is_closed = parent.spec.is_closed() || (parent.spec.any_child.is_some() && !is_entry);
+    // A name that is known elsewhere is more likely misplaced than misspelt.
+    if is_closed && let Some(finding) = misplaced_key::check_unlisted(cx, field) {
+        return Some(finding);
+    }
+    let fits = |(_, key): &(&str, &'static _)| is_closed || Reader::new(key, true).could_take(field.node);
+    if let Some(meant) = closest(name, siblings().filter(fits).map(|(name, _)| name)) {
+        // Beside its namesake, a name of the user's choice is a choice.
+        if is_closed || parent.node.entry(meant).is_none() {
+            return Some(misnamed(cx, field, parent, meant));
+        }
+    }
+    let places = cx.catalog()?.places_of(name);
+    let is_exported = is_root && field.node.as_str().is_some() && places.len() == 0 && !cx.options.doubts_root_texts;
+    if !is_closed || cx.newer || is_exported {
+        return None;
+    }
+    let places: Vec<String> = places
+        .filter(|place| place.matches('.').count() < 2 && !place.contains(['*', '[']))
+        .take(4)
+        .map(|place| format!("`{}`", format!("{place}.{name}").trim_start_matches('.')))
+        .collect();
+    let help = match places.len() {
+        1..=3 => format!("a key of this name is read at {}", enumerate(&places, "and")),
+        _ if parent.parent.is_none() => {
+            "remove it, or describe it in a catalogue of your own if a plugin reads it".to_owned()
+        }
+        _ => format!(
+            "remove it; `asmeant explain {}` lists the keys that are read here",
+            secret::scrub_path(&parent.path())
+        ),
+    };
+    Some(unknown(cx, field).help(help))
+}
+
+fn unknown(cx: &Context, field: &Field) -> Diagnostic {
+    field
+        .finding_at_key(
+            &RULE,
+            Severity::Warning,
+            format!("is not a key that {} reads, so it has no effect", cx.reader()),
+        )
+        .label("unknown")
+}
+
+fn misnamed(cx: &Context, field: &Field, parent: &Field, meant: &str) -> Diagnostic {
+    let finding = unknown(cx, field);
+    if let Some(present) = parent.node.entry(meant) {
+        let help = format!("did you mean `{meant}`? That is set too, so put the value that you mean there");
+        return finding.related(present.key.span(), "this is what is read").help(help);
+    }
+    let grants = parent.spec.child(meant).is_some_and(|spec| spec.grants(&field.node.value()));
+    let safety = Safety::safe_if(spelling::same_but_for_style(field.name(), meant) && !grants);
+    let rename = field.key.map(|key| vec![Operation::Rename { key: key.id(), to: meant.into() }]);
+    finding
+        .help(format!("did you mean `{meant}`?"))
+        .fix(rename.map(|rename| Fix::data(safety, format!("Rename it to `{meant}`"), rename)))
+}
+
+/// Root keys that are there for something other than Hermes's own settings.
+fn is_own_business(cx: &Context, field: &Field) -> bool {
+    let (name, root) = (field.name(), cx.tree.root());
+    let is_variable = field.node.is_scalar() && (!name.contains(char::is_lowercase) || name.ends_with("_proxy"));
+    let names_plugin = |node: Node| node.resolved().text().rsplit('/').next() == Some(name);
+    let is_plugin = || {
+        root.at(&["plugins", "enabled"]).is_some_and(|enabled| enabled.items().take(1000).any(names_plugin))
+            || [["memory", "provider"], ["context", "engine"]]
+                .iter()
+                .any(|path| root.at(path).is_some_and(names_plugin))
+            || root.at(&["platforms", name]).is_some()
+    };
+    is_variable
+        || name.starts_with("x-")
+        || field.written.subtree().any(Node::is_aliased)
+        || (field.node.kind() == Kind::Map && is_plugin())
+}
+
+/// Other MCP clients write `type: stdio` or `type: http`, which is what Hermes does anyway.
+fn is_harmless_transport(field: &Field, meant: &str) -> bool {
+    meant == "transport" && field.section() == "mcp_servers" && field.node.text() != "sse"
+}

@@ -1,0 +1,84 @@
+use rustc_hash::FxHashMap;
+
+use crate::lint::{Diagnostic, Rule, Severity, closest};
+use crate::secret;
+use crate::text::{self, ColumnUnit, LineIndex, Span, lines};
+use crate::yaml::Parsed;
+
+pub static RULE: Rule = Rule {
+    name: "unused-ignore",
+    summary: "An `ignore` comment silences nothing.",
+    explanation: "`# asmeant: ignore[rule, other-rule]` silences those rules on its own line, or, on a line by itself, \
+on the next line with content. Above the first content of a file, it holds for the whole file. A comment that has \
+nothing to silence would hide a later fault, so it is reported.",
+    bad: "agent:\n  max_turns: 60  # asmeant: ignore[unknown-key]\n",
+    good: "agent:\n  my_plugin_key: 60  # asmeant: ignore[unknown-key]\n",
+};
+
+const MARKER: &str = "asmeant:";
+
+struct Ignore<'a> {
+    rule: &'a str,
+    span: Span,
+    /// `None` for the whole file.
+    line: Option<usize>,
+}
+
+/// Drops the findings that comments silence, and adds one for each comment that silences none.
+pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>) {
+    let source = parsed.source;
+    let mut markers =
+        memchr::memmem::find_iter(source.as_bytes(), MARKER).filter(|&at| is_comment(parsed, at)).peekable();
+    if markers.peek().is_none() {
+        return;
+    }
+    let index = LineIndex::new(source, ColumnUnit::Byte);
+    let content_lines: Vec<usize> =
+        (0..index.line_count()).filter(|&line| has_content(index.line(line).slice(source))).collect();
+    let ignores: Vec<Ignore> = markers.flat_map(|at| read(source, at, &index, &content_lines)).collect();
+    let mut used: FxHashMap<_, bool> = ignores.iter().map(|ignore| ((ignore.rule, ignore.line), false)).collect();
+    diagnostics.retain(|found| {
+        let spans = found.related.iter().map(|(span, _)| span).chain([&found.span]);
+        let scopes = spans.map(|span| Some(index.line_of(span.start))).chain([None]);
+        scopes.filter(|&line| used.get_mut(&(found.rule.name, line)).map(|used| *used = true).is_some()).count() == 0
+    });
+    // In a file that does not parse, the other rules have not run.
+    if parsed.tree.is_ok() && !used.contains_key(&(RULE.name, None)) {
+        diagnostics.extend(ignores.iter().filter(|ignore| !used[&(ignore.rule, ignore.line)]).map(unused));
+    }
+}
+
+fn is_comment(parsed: &Parsed, marker: usize) -> bool {
+    let before = lines::skip_blanks_back(parsed.source, marker);
+    parsed.source[..before].ends_with('#') && !parsed.tree.as_ref().is_ok_and(|tree| tree.scalar_at(marker).is_some())
+}
+
+fn has_content(line: &str) -> bool {
+    !matches!(line.trim(), "" | "---") && !line.trim_start().starts_with('#')
+}
+
+fn read<'a>(source: &'a str, marker: usize, index: &LineIndex, content_lines: &[usize]) -> Vec<Ignore<'a>> {
+    let own = index.line_of(marker);
+    let next = content_lines.partition_point(|&line| line < own);
+    let line =
+        (next > 0 || content_lines.first() == Some(&own)).then(|| content_lines.get(next).copied().unwrap_or(own));
+    let rest = source[marker + MARKER.len()..index.line(own).end].trim_start();
+    let Some(list) = rest.strip_prefix("ignore") else { return Vec::new() };
+    let names = list.strip_prefix('[').and_then(|list| list.split_once(']')).map_or("", |(names, _)| names);
+    let span = Span::new(marker, index.line(own).end - list.len() + if names.is_empty() { 0 } else { names.len() + 2 });
+    names.split(',').map(|rule| Ignore { rule: rule.trim(), span, line }).collect()
+}
+
+fn unused(ignore: &Ignore) -> Diagnostic {
+    let names = || crate::all_rules().map(|rule| rule.name);
+    let rule = text::shortened(&secret::scrub(ignore.rule), 40);
+    let (message, help) = match closest(ignore.rule, names()) {
+        _ if rule.is_empty() => ("this comment names no rule".to_owned(), "write `# asmeant: ignore[RULE]`".to_owned()),
+        _ if names().any(|name| name == rule) => {
+            (format!("there is no `{rule}` finding to ignore here"), "remove the comment".to_owned())
+        }
+        Some(meant) => (format!("there is no rule `{rule}`"), format!("did you mean `{meant}`?")),
+        None => (format!("there is no rule `{rule}`"), "`asmeant explain` lists the rules".to_owned()),
+    };
+    Diagnostic::new(&RULE, Severity::Warning, ignore.span, message).help(help)
+}

@@ -1,0 +1,182 @@
+use crate::catalog::{Key, Shapes, Traits};
+use crate::edit::{Draft, Operation};
+use crate::lint::context::{Context, Field};
+use crate::lint::judge::{Misfit, Reader, boolean_word};
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, interpret};
+use crate::yaml::{Kind, MapKey, Node, Type, Value};
+
+pub static RULE: Rule = Rule {
+    name: "wrong-type",
+    summary: "A value has a shape that its key's reader cannot use.",
+    explanation: "A string where a list is read, a mapping where a list is, `200K` for a number: the reader drops the \
+value, raises, or takes it apart in a way that nobody meant. What a key takes comes from the code that reads it, so a \
+form that works, such as a quoted number for many keys, is not reported. A value that is converted with a doubtful \
+result, such as `0.5` for a whole number, is a warning.
+
+The fix is safe where only quotes or a dash are missing or too many. One that has to guess needs `--unsafe`.",
+    bad: "custom_providers:\n  name: lab\n  base_url: https://llm.example.com/v1\n",
+    good: "custom_providers:\n  - name: lab\n    base_url: https://llm.example.com/v1\n",
+};
+
+pub fn check_collection(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    // An empty collection of the wrong kind reads as unset.
+    if field.node.is_empty() {
+        return None;
+    }
+    let noun = if field.node.kind() == Kind::Map { "a mapping" } else { "a list" };
+    Some(describe(cx, field, Severity::Error, noun).fix(reshape(field)))
+}
+
+pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
+    let shown = cx.show(field.node);
+    let what = match field.node.kind() {
+        Kind::Scalar(Type::Bool) => format!("the boolean {shown}"),
+        Kind::Scalar(Type::Int | Type::Float) => format!("the number {shown}"),
+        Kind::Scalar(Type::Timestamp) => format!("the date {shown}"),
+        _ if field.node.text().contains("${") => format!("{shown}, which stays a string when it is expanded"),
+        _ => format!("the string {shown}"),
+    };
+    // `section: false` is ignored, but that shows only if the section is on by default.
+    let stays_off = field.node.as_bool() == Some(false)
+        && field.spec.named("enabled").is_some_and(|key| key.default == Some("false"));
+    describe(cx, field, Severity::error_if(misfit == Misfit::Type && !stays_off), &what).fix(convert(field))
+}
+
+fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diagnostic {
+    let expectation = field.spec.expectation();
+    let otherwise = match severity {
+        _ if field.spec.shapes == Shapes::BOOL && field.node.as_str().is_some() => "it counts as true".to_owned(),
+        Severity::Error => format!("{} ignores it or fails on it", cx.reader()),
+        Severity::Warning => "it may not do what is meant".to_owned(),
+    };
+    let outcome = if severity == Severity::Error { field.consequence(&otherwise) } else { format!(", so {otherwise}") };
+    field
+        .finding(&RULE, severity, format!("takes {expectation} but is {what}{outcome}"))
+        .help(format!("write {expectation}"))
+}
+
+fn convert(field: &Field) -> Option<Fix> {
+    let (text, shapes) = (field.node.text(), field.spec.shapes);
+    let is_string = field.node.as_str().is_some();
+    if text.contains("${") && !shapes.intersects(Shapes::COLLECTION) {
+        None
+    } else if shapes.contains(Shapes::STRING_ONLY) && field.node.as_bool().is_none() {
+        Some(field.rewrite(true, "Quote it", text.into()))
+    } else if shapes.intersects(Shapes::NUMERIC) {
+        let (number, certain) = interpret::number(text, shapes).filter(|_| is_string)?;
+        Some(field.rewrite(certain, "Write a plain number", number))
+    } else if shapes.intersects(Shapes::BOOLEAN) {
+        let word = ["enabled", "disabled", "true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
+        let word = word.or_else(|| closest(text, ["enabled", "disabled", "true", "false"])).unwrap_or(text);
+        let flag = boolean_word(word)
+            .or(["y", "enabled"].contains(&word).then_some(true))
+            .or(["n", "disabled"].contains(&word).then_some(false))?;
+        Some(field.rewrite(false, format!("Write {flag}"), Value::Bool(flag)))
+    } else if shapes.contains(Shapes::LIST)
+        && field.spec.item.is_none_or(|item| Reader::new(item, false).could_take(field.node))
+    {
+        let items = interpret::items(text, &field.spec);
+        let certain = items.len() > 1 || !text.contains([',', ' ', '\n']);
+        field.node.as_bool().is_none().then(|| field.rewrite(certain, "Write a list", Value::List(items)))
+    } else {
+        Some(field.rewrite(false, "Write a mapping", expand(field)?))
+    }
+}
+
+/// The mapping that a scalar is short for.
+fn expand(field: &Field) -> Option<Value> {
+    let (text, value) = (field.node.text(), field.node.value());
+    if let Some((name, rest)) =
+        text.split_once(':').filter(|(name, _)| field.spec.named(name).is_some() && !text.contains(' '))
+    {
+        return Some(Value::map([(name, Value::from_json_text(rest).unwrap_or(rest.into()))]));
+    }
+    let takes = |name: &&str| {
+        field.spec.named(name).is_some_and(|key| key.is_read() && Reader::new(key, false).could_take(field.node))
+    };
+    let name = match field.node.as_bool() {
+        Some(_) => ["enabled"].into_iter().chain(field.spec.shorthand).find(takes)?,
+        None => text.contains("://").then_some("url").into_iter().chain(field.spec.shorthand).find(takes)?,
+    };
+    let required = |name| field.spec.named(name).is_some_and(|key: &Key| key.traits.contains(Traits::REQUIRED));
+    Some(match name {
+        "command" if required("type") && text.starts_with('/') && !text[1..].contains('/') => {
+            Value::map([("type", "alias".into()), ("target", value)])
+        }
+        "command" if required("type") => Value::map([("type", "exec".into()), (name, value)]),
+        "chat_id" if required("platform") => {
+            Value::map([("platform", field.parent?.name().into()), (name, text.into())])
+        }
+        _ => Value::map([(name, value)]),
+    })
+}
+
+fn reshape(field: &Field) -> Option<Fix> {
+    let (node, shapes) = (field.node, field.spec.shapes);
+    let replace = |certain: bool, title: &str, with: Draft| {
+        let safety = Safety::safe_if(certain && !field.spec.grants(&with.value(node.tree())));
+        Fix::data(safety, title, vec![Operation::Replace { node: field.written.id(), with }])
+    };
+    match node.kind() {
+        Kind::Map if shapes.contains(Shapes::LIST) => {
+            let item = field.spec.item.filter(|item| item.shapes.contains(Shapes::MAP))?;
+            if node.entries().any(|entry| item.named(entry.name()).is_some()) {
+                return Some(replace(
+                    true,
+                    "Make it the one item of a list",
+                    Draft::List(vec![Draft::Existing(node.id())]),
+                ));
+            }
+            let named = |entry: crate::yaml::Entry| {
+                let inner = entry
+                    .value
+                    .resolved()
+                    .written_entries()
+                    .map(|inner| (MapKey(inner.key.value()), Draft::Existing(inner.value.id())));
+                let name = (MapKey::from("name"), Draft::Scalar(entry.name().into()));
+                (entry.value.kind() == Kind::Map && item.named("name").is_some())
+                    .then(|| Draft::Map([name].into_iter().chain(inner).collect()))
+            };
+            Some(replace(
+                false,
+                "Write a list of named items",
+                Draft::List(node.entries().map(named).collect::<Option<_>>()?),
+            ))
+        }
+        Kind::List if shapes.contains(Shapes::MAP) => Some(replace(false, "Write a mapping", mapping_of_items(field)?)),
+        Kind::List if node.member_count() == 1 => {
+            let only = node
+                .items()
+                .next()
+                .filter(|&item| item.is_scalar() && Reader::new(field.spec.key, false).could_take(item))?;
+            Some(replace(true, "Write its one item", only.value().into()))
+        }
+        _ => None,
+    }
+}
+
+/// A list in place of a mapping: of `NAME=value` texts, of named entries, or of the mapping's own entries.
+fn mapping_of_items(field: &Field) -> Option<Draft> {
+    if let Some(name) =
+        field.spec.shorthand.filter(|&name| field.spec.named(name).is_some_and(|key| key.shapes.contains(Shapes::LIST)))
+    {
+        return Some(Draft::Map([(MapKey::from(name), Draft::Existing(field.node.id()))].into()));
+    }
+    let own = |entry: crate::yaml::Entry| (MapKey(entry.key.value()), Draft::Existing(entry.value.id()));
+    let holds_entries = field.spec.any_child.is_some_and(|any| any.shapes == Shapes::MAP);
+    let entries_of = |item: Node| match (item.kind(), item.get("name").and_then(Node::as_str)) {
+        (Kind::Map, Some(name)) if holds_entries => {
+            let rest = item.written_entries().filter(|entry| entry.name() != "name").map(own);
+            Some(vec![(MapKey::from(name), Draft::Map(rest.collect()))])
+        }
+        (Kind::Map, _) => Some(item.written_entries().map(own).collect()),
+        _ => {
+            item.as_str()?.split_once('=').map(|(name, value)| vec![(MapKey::from(name), Draft::Scalar(value.into()))])
+        }
+    };
+    let entries = field.node.items().map(entries_of).collect::<Option<Vec<_>>>()?.concat();
+    let count = entries.len();
+    Some(entries.into_iter().collect::<indexmap::IndexMap<_, _>>())
+        .filter(|unique| unique.len() == count)
+        .map(Draft::Map)
+}

@@ -1,0 +1,123 @@
+//! Walks the data beside the catalogue, and hands each place to the rules that have something to say about it.
+
+use super::Diagnostic;
+use super::context::{Context, Field, LATER_NOTE};
+use super::judge::{Misfit, Reader};
+use super::rules::*;
+use crate::catalog::{Format, Key, Shapes, Status, Traits};
+use crate::yaml::{Entry, Kind, Node};
+
+/// Stands in for the facts of a key that the catalogue lacks.
+static UNKNOWN: Key = Key { shapes: Shapes::ANY, ..Key::BLANK };
+
+pub fn value<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
+    let takes = |shape| cx.shapes(field.spec).intersects(shape | Shapes::ANY);
+    let finding = match field.node.kind() {
+        Kind::Map if takes(Shapes::MAP) => return mapping(cx, field),
+        Kind::List if takes(Shapes::LIST) => return list(cx, field),
+        Kind::Map | Kind::List => wrong_collection(cx, field),
+        _ if field.node.is_empty() => null_section::check(cx, field).or_else(|| misread_scalar::check_comment(field)),
+        _ => scalar(cx, field),
+    };
+    cx.report(finding);
+}
+
+fn wrong_collection<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
+    let finding = indexed_list::check(cx, field).or_else(|| wrong_type::check_collection(cx, field))?;
+    Some(noting_later(finding, Reader::new(field.spec.key, true).could_take(field.node)))
+}
+
+fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
+    if field.node.as_str().is_some() {
+        cx.report(plaintext_secret::check(cx, field));
+        if let Some(verdict) = stringified_collection::check(cx, field) {
+            return verdict;
+        }
+        if let Some(finding) = unexpanded_variable::check(cx, field) {
+            return Some(finding);
+        }
+    }
+    let Some(misfit) = Reader::new(field.spec.key, cx.newer).judge(field.node) else { return format(cx, field) };
+    let finding = match misfit {
+        _ if folded_items::is_folded(field.node) => return None,
+        Misfit::Type | Misfit::LooseType => wrong_type::check_scalar(cx, field, misfit),
+        Misfit::QuotedBoolean(meant) => quoted_boolean::check(cx, field, meant),
+        Misfit::Misread => misread_scalar::check(cx, field),
+        Misfit::Choice => bad_value::check_choice(cx, field),
+        Misfit::Range => bad_value::check_range(cx, field),
+    };
+    Some(noting_later(finding, Reader::new(field.spec.key, true).judge(field.node).is_none()))
+}
+
+fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
+    let format = field.spec.format.filter(|_| !field.node.text().contains("${") && field.node.as_bool().is_none())?;
+    match format {
+        Format::Url | Format::Timezone | Format::EnvName => bad_value::check_format(cx, field, format),
+        Format::Toolset => unknown_toolset::check(cx, field),
+        Format::Provider => shadowed_provider::check(cx, field).or_else(|| unknown_provider::check(cx, field)),
+    }
+}
+
+fn noting_later(mut finding: Diagnostic, works_later: bool) -> Diagnostic {
+    finding.message.extend(works_later.then_some(LATER_NOTE));
+    finding
+}
+
+fn list<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
+    let spec = field.spec.item().unwrap_or(field.spec.below(&UNKNOWN));
+    field.node.items().for_each(|item| value(cx, &field.below(None, item, spec)));
+}
+
+fn mapping<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
+    if field.spec.shapes.contains(Shapes::LIST)
+        && let Some(finding) = indexed_list::check(cx, field)
+    {
+        return cx.report(finding);
+    }
+    field.node.entries().for_each(|found| entry(cx, field, found));
+    if field.spec.key.traits.contains(Traits::HAS_REQUIRED) {
+        missing_key::check(cx, field);
+    }
+}
+
+fn entry<'t>(cx: &mut Context<'t>, parent: &Field<'_, 't>, Entry { key, value: node }: Entry<'t>) {
+    let field_of = |facts: &'static Key| parent.below(Some(key), node, parent.spec.below(facts));
+    let Some(facts) = parent.spec.named(key.resolved().text()) else {
+        let wildcard = parent.spec.any_child.filter(|any| is_meant_for(any, parent, node));
+        let field = field_of(wildcard.unwrap_or(&UNKNOWN));
+        let finding = path_debris::check(cx, &field)
+            .or_else(|| unknown_key::check(cx, &field, wildcard.is_some()))
+            .or_else(|| misread_scalar::check_key(&field));
+        return match finding {
+            Some(finding) => {
+                cx.report(finding);
+                cx.report(plaintext_secret::check(cx, &field));
+            }
+            None => known_entry(cx, &field),
+        };
+    };
+    known_entry(cx, &field_of(facts));
+}
+
+/// Where named keys stand beside sections that plugins may add, a scalar is a stray key and no such section.
+fn is_meant_for(wildcard: &Key, parent: &Field, value: Node) -> bool {
+    parent.spec.children.is_empty()
+        || wildcard.shapes != Shapes::MAP
+        || value.resolved().kind() == Kind::Map
+        || value.is_empty()
+}
+
+fn known_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
+    let works_later = field.spec.key.traits.contains(Traits::LATER);
+    let finding = match field.spec.status {
+        Status::Read | Status::AliasOf(_) => return value(cx, field),
+        // The facts of such a key describe its other place, so only its secrets are of interest here.
+        _ if works_later && cx.newer => return value(cx, &Field { spec: field.spec.below(&UNKNOWN), ..*field }),
+        Status::Belongs(path) => misplaced_key::check_listed(cx, field, path),
+        Status::Moved(path) => retired_key::check_moved(cx, field, path),
+        Status::Retired => Some(retired_key::leftover(field)),
+        Status::Dead(advice) => dead_key::check(cx, field, advice),
+    };
+    cx.report(finding.map(|finding| noting_later(finding, works_later)));
+    cx.report(plaintext_secret::check(cx, field));
+}

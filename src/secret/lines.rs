@@ -1,0 +1,117 @@
+//! The secrets where there is no tree to ask: in comments, and anywhere in a file that does not parse.
+//!
+//! Lines are read as if they were config, commented out or not, and indentation tells what lies under a secret name.
+
+use super::{Found, embedded, names};
+use crate::catalog::Catalog;
+use crate::text::{Span, lines};
+use crate::yaml::Parsed;
+
+pub fn scan<'a>(parsed: &Parsed<'a>, catalog: Option<&Catalog>, found: &mut Found<'a>) {
+    let source = parsed.source;
+    let mut reader =
+        Reader { source, catalog, broken: parsed.tree.is_err(), secret_columns: [None; 2], after_flag: false, found };
+    let mut comments = parsed.tree.iter().flat_map(|tree| tree.comments(Span::new(0, source.len()))).peekable();
+    if !reader.broken && comments.peek().is_none() {
+        return;
+    }
+    for line in lines::all(source) {
+        let comment = match reader.broken {
+            true => comment_start(line.slice(source)).map(|at| line.start + at),
+            false => comments.next_if(|comment| comment.start < line.end).map(|comment| comment.start),
+        };
+        reader.line(line, comment.unwrap_or(line.end));
+    }
+}
+
+/// Only a comment that has the line to itself is certain to be one when quotes cannot be trusted.
+fn comment_start(line: &str) -> Option<usize> {
+    line.trim_start().starts_with('#').then(|| line.len() - line.trim_start().len())
+}
+
+struct Reader<'a, 'c, 'f> {
+    source: &'a str,
+    catalog: Option<&'c Catalog>,
+    broken: bool,
+    /// The column of the secret name that the next lines may lie under, in the config and in a run of comments.
+    secret_columns: [Option<usize>; 2],
+    after_flag: bool,
+    found: &'f mut Found<'a>,
+}
+
+/// A line, taken apart as `- name: value`.
+struct Parts<'a> {
+    column: usize,
+    is_item: bool,
+    name: Option<&'a str>,
+    value: Span,
+}
+
+impl<'a> Reader<'a, '_, '_> {
+    fn line(&mut self, line: Span, comment: usize) {
+        let (code, comment) = (Span::new(line.start, comment), Span::new(comment, line.end));
+        let has_code = !code.slice(self.source).trim().is_empty();
+        let on_secret = has_code && self.read(line.start, code, false);
+        if comment.is_empty() || comment.slice(self.source).contains("asmeant:") {
+            return;
+        }
+        let text_start = line.end - comment.slice(self.source).trim_start_matches('#').len();
+        if on_secret {
+            self.found.spans.push(Span::new(text_start, line.end));
+        }
+        self.read(line.start, Span::new(text_start, line.end), true);
+    }
+
+    /// Returns whether the line holds or opens a secret.
+    fn read(&mut self, line_start: usize, span: Span, is_comment: bool) -> bool {
+        let Parts { column, is_item, name, value } = self.split(line_start, span);
+        let holds = |secret: &usize| column > *secret || (column == *secret && is_item);
+        let [in_config, in_comments] = self.secret_columns.map(|column| column.filter(holds));
+        let under_secret = in_config.is_some() || (is_comment && in_comments.is_some());
+        let is_secret = name.is_some_and(|name| names::is_secret(name) || names::is_container(name));
+        let opened = is_secret.then_some(column + if is_item { 2 } else { 0 });
+        self.secret_columns = match is_comment {
+            true => [self.secret_columns[0], in_comments.or(opened)],
+            false => [in_config.or(opened), None],
+        };
+        let text = value.slice(self.source).trim_end();
+        let after_flag =
+            std::mem::replace(&mut self.after_flag, names::is_secret_flag(text.trim_matches(['"', '\'', ','])));
+        let on_secret = is_secret || under_secret || after_flag;
+        if is_comment || self.broken {
+            let suspect = name.is_some_and(names::is_variable) || (!is_comment && !self.is_known(name, is_item, text));
+            if (on_secret || suspect) && !names::is_harmless(text) {
+                self.found.spans.push(value);
+                self.found.credentials.extend((is_secret && !is_comment).then(|| text.trim_matches(['"', '\''])));
+            }
+            embedded::scan(span.slice(self.source), span.start, &mut self.found.spans);
+        }
+        on_secret
+    }
+
+    /// In a broken config, a value shows only under a name that the catalogue knows.
+    fn is_known(&self, name: Option<&str>, is_item: bool, value: &str) -> bool {
+        let Some(catalog) = self.catalog else { return true };
+        let is_punctuation =
+            !value.contains(char::is_alphanumeric) || value.starts_with("<<<<<<<") || value.starts_with(">>>>>>>");
+        is_punctuation
+            || name.map_or(is_item || catalog.places_of(value).len() > 0, |name| catalog.places_of(name).len() > 0)
+    }
+
+    fn split(&self, line_start: usize, span: Span) -> Parts<'a> {
+        let text = span.slice(self.source).trim_start();
+        let margin = &self.source.as_bytes()[line_start..span.end - text.len()];
+        let column = margin.len() + 7 * memchr::memchr_iter(b'\t', margin).count();
+        let (is_item, text) = text.strip_prefix("- ").map_or((false, text), |rest| (true, rest.trim_start()));
+        let unquoted = text.trim_start_matches(['"', '\'']);
+        let rest = unquoted.trim_start_matches(|char: char| char.is_alphanumeric() || "_-.".contains(char));
+        let (name, rest) = (&unquoted[..unquoted.len() - rest.len()], rest.trim_start_matches(['"', '\'']));
+        let separated = rest.trim_start().strip_prefix([':', '=', '：']).filter(|value| !value.starts_with("//"));
+        // A lost colon leaves the name and the value side by side.
+        let lost_colon =
+            || (self.broken && !is_item && rest.starts_with(' ') && !margin.contains(&b'#')).then_some(rest);
+        let (name, value) =
+            separated.or_else(lost_colon).map_or((None, text), |value| (Some(name), value.trim_start()));
+        Parts { column, is_item, name, value: Span::new(span.end - value.len(), span.end) }
+    }
+}
