@@ -1,0 +1,3 @@
+//! A linter for tool declarations.
+
+pub static RULES: &[&crate::lint::Rule] = &[];

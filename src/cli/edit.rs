@@ -1,0 +1,203 @@
+//! `set`, `unset`, `add` and `remove`: all files or none.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::args::TargetArgs;
+use super::files::{self, Target, Text};
+use super::{Output, Refused, Status, surprises};
+use crate::hermes::surroundings;
+use crate::key::request::{self, Request, RequestError};
+use crate::lint::{self, Diagnostic, Options};
+use crate::project::{Project, ReadAs};
+use crate::report::{Report, diff};
+use crate::store::{self, Change, FolderLocks, Method, Store, StoreError, Together};
+use crate::yaml::Parsed;
+
+/// How often an edit is made anew because another program wrote the file meanwhile.
+pub const ATTEMPTS: usize = 5;
+
+#[derive(clap::Args, Default)]
+pub struct EditArgs {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// Read the file as this, whatever it looks like
+    #[arg(long = "as", value_name = "KIND")]
+    pub read_as: Option<ReadAs>,
+    /// Print the diff and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Write even what adds an error or an unknown key
+    #[arg(long)]
+    pub force: bool,
+}
+
+pub fn run(request: &Request, args: &EditArgs, output: &mut Output) -> Result<Status> {
+    let jobs: Vec<_> = files::targets(&args.target)?.into_iter().map(|target| (target, request.clone())).collect();
+    perform(&request.title(), &jobs, args, output)
+}
+
+/// Makes each file's edit, as one entry of the history. Of `args`, the choice of files is not looked at.
+pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output: &mut Output) -> Result<Status> {
+    let project = Project::default();
+    // Profiles that are linked to one file share one edit.
+    let mut by_file = indexmap::IndexMap::new();
+    for job in jobs {
+        refuse_if_managed(&job.0, &project)?;
+        by_file.entry(store::real_path(&job.0.path)?).or_insert(job);
+    }
+    let store = (!args.dry_run).then(|| open_store(output)).transpose()?;
+    let locks = FolderLocks::acquire(by_file.keys().map(PathBuf::as_path).filter(|_| !args.dry_run));
+    let mut attempt = 1;
+    let (plans, methods) = loop {
+        let editor = Editor { project: &project, args, style: output.style };
+        let jobs: Vec<_> = by_file.iter().collect();
+        let mut plans = files::in_parallel(&jobs, |(path, (target, request))| editor.plan(path, target, request))
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?;
+        if let Some(reason) = plans.iter().find_map(|plan| plan.refusal.clone()) {
+            plans.retain(|plan| plan.refusal.is_some());
+            print_findings(plans, output);
+            return Err(Refused(reason).into());
+        }
+        let changes: Vec<Change> = plans.iter().filter_map(|plan| plan.change.clone()).collect();
+        let written = store
+            .as_ref()
+            .filter(|_| !changes.is_empty())
+            .map(|store| store.begin(title, Together::Yes).write(&changes, &locks));
+        match written.transpose() {
+            Err(StoreError::Changed(_)) if attempt < ATTEMPTS => attempt += 1,
+            methods => break (plans, methods.context("nothing was changed")?.unwrap_or_default()),
+        }
+    };
+    drop((locks, store));
+    let mut methods = methods.into_iter();
+    let mut notes = indexmap::IndexSet::new();
+    for plan in &plans {
+        output.print_for_people(&plan.diff);
+        notes.extend(plan.notes.iter().cloned());
+        plan.change
+            .as_ref()
+            .and_then(|_| methods.next())
+            .into_iter()
+            .for_each(|method| explain_method(&plan.name, method, output));
+    }
+    notes.extend(args.dry_run.then(|| "this was a dry run, and nothing was written".to_owned()));
+    print_findings(plans, output);
+    notes.iter().for_each(|note| output.note(note));
+    Ok(Status::Done)
+}
+
+fn print_findings(plans: Vec<Plan>, output: &mut Output) {
+    let (mut report, files) = (Report::default(), plans.len());
+    plans.into_iter().for_each(|plan| report.absorb(plan.findings));
+    output.print(&report.finish(output.style.format, files));
+}
+
+/// The edit of one file, not yet written.
+#[derive(Default)]
+struct Plan {
+    name: String,
+    change: Option<Change>,
+    diff: String,
+    /// Those that stand in the way, or else those that the edit adds.
+    findings: Report,
+    refusal: Option<String>,
+    notes: Vec<String>,
+}
+
+struct Editor<'a> {
+    project: &'a Project,
+    args: &'a EditArgs,
+    style: crate::report::Style,
+}
+
+impl Editor<'_> {
+    fn plan(&self, real_path: &std::path::Path, target: &Target, request: &Request) -> Result<Plan> {
+        let (before, name) = (target.read_if_exists()?, target.name());
+        let text = Text::new(before.as_deref().unwrap_or_default());
+        let old = text.parse(&name)?;
+        let options =
+            target.options(self.project, &*files::sound_settings(self.project, &target.path)?, &old, self.args.read_as);
+        let options = Options { doubts_root_texts: true, ..options };
+        let (dialect, catalog) = (&options.dialect, options.dialect.catalog());
+        let report =
+            |parsed: &Parsed, findings: &[Diagnostic]| Report::of_file(self.style, &name, parsed, catalog, findings);
+        let known = text.lint(&old, &options);
+        let is_settled =
+            |finding: &Diagnostic| old.tree.as_ref().is_ok_and(|tree| request.settles(finding, tree, dialect));
+        let blocking: Vec<_> =
+            known.iter().filter(|finding| request::is_blocking(finding) && !is_settled(finding)).cloned().collect();
+        let Some(tree) = old.tree.as_ref().ok().filter(|_| blocking.is_empty()) else {
+            return Ok(Plan {
+                findings: report(&old, &blocking),
+                refusal: Some(in_doubt(&name, target)),
+                ..Plan::default()
+            });
+        };
+        let edited = request.apply(tree, dialect).map_err(|error| match error {
+            RequestError::Input(error) => anyhow::Error::new(error),
+            error => Refused(format!("{name} was not changed: {error}")).into(),
+        })?;
+        if edited == old.source {
+            return Ok(Plan { notes: vec![format!("{name} is already as you ask")], ..Plan::default() });
+        }
+        let new =
+            Parsed::new(&edited).map_err(|limit| Refused(format!("{name} was not changed, since then {limit}")))?;
+        let added = request::added_findings((old.source, &known), (&edited, lint::lint(&new, &options)));
+        let path = request.path(tree, dialect);
+        let refusal = (!self.args.force && added.iter().any(request::is_objection)).then(|| {
+            format!("{name} was not changed, since the agent would not read it as meant; `--force` writes it anyway")
+        });
+        Ok(Plan {
+            diff: diff::render(&name, &old, &new, catalog, self.style.colour),
+            findings: report(&new, &added),
+            notes: new
+                .tree
+                .as_ref()
+                .map(|new| surprises::after_edit(target, self.project, dialect, &path, [tree, new]))
+                .unwrap_or_default(),
+            change: Some(Change {
+                path: real_path.to_owned(),
+                before: before.clone(),
+                after: Some(edited.clone().into()),
+                undoes: None,
+            }),
+            refusal,
+            name,
+        })
+    }
+}
+
+/// Why a file with a syntax error or a duplicate key is not read or written.
+pub fn in_doubt(name: &str, target: &Target) -> String {
+    let choice = target.profile.as_ref().map_or(name.to_owned(), |profile| format!("-p {}", profile.name));
+    format!("{name} has a syntax error or a duplicate key, so its data is in doubt; run `asmeant fix {choice}` first")
+}
+
+pub fn open_store(output: &Output) -> Result<Store> {
+    let store = Store::open()?;
+    for path in &store.restored {
+        output.note(&format!("an earlier edit was cut short, so {} has its old text again", path.display()));
+    }
+    Ok(store)
+}
+
+pub fn refuse_if_managed(target: &Target, project: &Project) -> Result<()> {
+    let profile = target.profile.as_ref().or_else(|| project.recogniser.profile_of(&target.path));
+    let home = profile.map_or(target.path.parent().unwrap_or(&target.path), |profile| &profile.home);
+    match surroundings::managed_reason(home, profile.is_some()) {
+        Some(reason) => {
+            Err(Refused(format!("{} is managed by Nix ({reason}); change it in your Nix configuration", target.name()))
+                .into())
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn explain_method(name: &str, method: Method, output: &Output) {
+    if let Method::InPlace(reason) = method {
+        output.note(&format!("{name} was written in place, after its backup, because {reason}"));
+    }
+}

@@ -1,0 +1,105 @@
+//! `explain`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::{Output, Status, files};
+use crate::catalog::{Catalog, builtin};
+use crate::key::resolve;
+use crate::lint::{Dialect, Rule, closest};
+use crate::project::{Project, SETTINGS_NAME};
+use crate::report::terminal::{BOLD, escape, paint};
+use crate::yaml::{KeyPath, Step};
+
+#[derive(clap::Args)]
+pub struct ExplainArgs {
+    /// The name of a rule, or a dotted key of a Hermes config
+    #[arg(value_name = "RULE|KEY")]
+    topic: Option<String>,
+    /// Print the reference of all rules, as Markdown
+    #[arg(long, conflicts_with = "topic")]
+    all: bool,
+}
+
+pub fn run(args: &ExplainArgs, output: &mut Output) -> Result<Status> {
+    let text = match &args.topic {
+        None if args.all => reference(),
+        None => crate::all_rules().map(|rule| format!("{:<26}{}\n", rule.name, rule.summary)).collect(),
+        Some(topic) => match crate::all_rules().find(|rule| rule.name == topic) {
+            Some(rule) => describe_rule(rule),
+            None => describe_key(topic, output.style.colour)?,
+        },
+    };
+    output.print(&text);
+    Ok(Status::Done)
+}
+
+/// The catalogue of Hermes's keys, with what the settings of the current folder add to it.
+pub fn local_catalog() -> Result<Catalog> {
+    let here = Path::new(SETTINGS_NAME);
+    let options = files::sound_settings(&Project::default(), here)?.options(here, Dialect::hermes());
+    Ok(options.dialect.catalog().copied().unwrap_or(builtin::HERMES))
+}
+
+fn describe_rule(rule: &Rule) -> String {
+    let Rule { name, summary, explanation, bad, good } = rule;
+    let language = if *name == crate::project::SETTINGS_RULE.name { "toml" } else { "yaml" };
+    let wrapped = textwrap::fill(
+        explanation,
+        textwrap::Options::new(118)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation),
+    );
+    format!(
+        "## {name}\n\n{summary}\n\n{wrapped}\n\nReported:\n\n```{language}\n{bad}```\n\nAccepted:\n\n```{language}\n{good}```\n"
+    )
+}
+
+fn reference() -> String {
+    let rows: String =
+        crate::all_rules().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.summary)).collect();
+    let sections: Vec<_> = crate::all_rules().map(describe_rule).collect();
+    format!(
+        "# Rules\n\n<!-- Made by `asmeant explain --all`. -->\n\n| Rule | Reports |\n|---|---|\n{rows}\n{}",
+        sections.join("\n")
+    )
+}
+
+fn describe_key(topic: &str, colour: bool) -> Result<String> {
+    let catalog = local_catalog()?;
+    let path = resolve(&KeyPath::parse(&topic.replace("[]", "[0]"))?, None, Some(&catalog));
+    let Some(spec) = catalog.find(&path) else {
+        let meant = closest(topic, crate::all_rules().map(|rule| rule.name))
+            .map(str::to_owned)
+            .or_else(|| suggest_key(&catalog, &path));
+        bail!(
+            "`{topic}` is no rule and no known key; {}",
+            meant.map_or("`asmeant explain` lists the rules".into(), |meant| format!("did you mean `{meant}`?"))
+        );
+    };
+    let facts = spec.facts().into_iter().map(|(label, fact)| {
+        let label = format!("  {:<15}", format!("{label}:"));
+        textwrap::fill(
+            &escape(&fact),
+            textwrap::Options::new(100).initial_indent(&label).subsequent_indent(&" ".repeat(label.len())),
+        ) + "\n"
+    });
+    let doc = if spec.doc.is_empty() { String::new() } else { format!("{}\n", escape(spec.doc)) };
+    Ok(format!("{}\n{doc}\n{}", paint(&escape(&path.to_string()), BOLD, colour), facts.collect::<String>()))
+}
+
+/// The known key that `path` is probably a slip for: a near miss, or the same name in its only place.
+pub fn suggest_key(catalog: &Catalog, path: &[Step]) -> Option<String> {
+    let known = (0..path.len()).rev().find(|&depth| catalog.find(&path[..depth]).is_some())?;
+    let name = path[known].name()?;
+    let near = closest(name, catalog.find(&path[..known])?.current_children().map(|(name, _)| name));
+    let near = near.map(|meant| KeyPath([&path[..known], &[meant.into()], &path[known + 1..]].concat()).to_string());
+    let last = path.last()?.name()?;
+    near.or_else(|| {
+        catalog
+            .places_of(last)
+            .min_by_key(|place| place.len())
+            .map(|place| format!("{place}.{last}").trim_start_matches('.').to_owned())
+    })
+}

@@ -1,0 +1,199 @@
+//! From the arguments to the files that a command works on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, bail};
+
+use super::args::{ProfileArgs, TargetArgs};
+use crate::hermes::Profile;
+use crate::lint::{Diagnostic, Dialect, Options, rules};
+use crate::project::{Mistake, Project, ReadAs, Settings};
+use crate::report::{Report, Style};
+use crate::store;
+use crate::yaml::{Parsed, SyntaxError};
+
+/// A file to work on.
+#[derive(Clone)]
+pub struct Target {
+    pub path: PathBuf,
+    /// If the file was chosen as this profile's config.
+    pub profile: Option<Profile>,
+}
+
+impl Target {
+    pub fn of_file(path: PathBuf) -> Target {
+        Target { path, profile: None }
+    }
+
+    pub fn of_profile(profile: Profile) -> Target {
+        Target { path: profile.config(), profile: Some(profile) }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+
+    pub fn name(&self) -> String {
+        display(&self.path)
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let bytes = if self.is_stdin() { store::read_limited(std::io::stdin(), 0) } else { store::read(&self.path) };
+        bytes.with_context(|| format!("cannot read {}", self.name()))
+    }
+
+    /// A profile that has no config yet reads as an empty one.
+    pub fn read_if_exists(&self) -> Result<Option<Vec<u8>>> {
+        if self.profile.is_some() { Ok(store::read_if_exists(&self.path)?) } else { self.read().map(Some) }
+    }
+
+    pub fn options(&self, project: &Project, settings: &Settings, parsed: &Parsed, read_as: Option<ReadAs>) -> Options {
+        project.options(settings, &self.path, parsed, read_as.or(self.profile.as_ref().map(|_| ReadAs::Hermes)))
+    }
+}
+
+/// A path as it is printed.
+pub fn display(path: &Path) -> String {
+    path.strip_prefix(".")
+        .ok()
+        .filter(|rest| !rest.as_os_str().is_empty())
+        .unwrap_or(path)
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// The files of a key command.
+pub fn targets(args: &TargetArgs) -> Result<Vec<Target>> {
+    match &args.file {
+        Some(path) if path.as_os_str() == "-" => bail!("this command works on a file, not on standard input"),
+        Some(path) => Ok(vec![Target::of_file(path.clone())]),
+        None => Ok(args.profiles.resolve()?.into_iter().map(Target::of_profile).collect()),
+    }
+}
+
+/// The files of `check` and `fix` in a stable order, and what could not be listed.
+pub fn discover(paths: &[PathBuf], profiles: &ProfileArgs) -> Result<(Vec<Target>, Vec<anyhow::Error>)> {
+    let (mut targets, mut failures) = (Vec::new(), Vec::new());
+    if paths.is_empty() || profiles.is_given() {
+        for profile in (ProfileArgs { all_profiles: profiles.profiles.is_empty(), ..profiles.clone() }).resolve()? {
+            let manifests = profile.manifests().into_iter().map(Target::of_file);
+            // A link that leads nowhere is reported; a profile without a config is in order.
+            targets.extend(
+                profile
+                    .config()
+                    .symlink_metadata()
+                    .is_ok()
+                    .then(|| Target::of_profile(profile))
+                    .into_iter()
+                    .chain(manifests),
+            );
+        }
+    }
+    for path in paths {
+        if !path.is_dir() {
+            targets.push(Target::of_file(path.clone()));
+            continue;
+        }
+        let mut walk = ignore::WalkBuilder::new(path);
+        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        let first = targets.len();
+        for entry in walk.build() {
+            match entry {
+                Ok(entry) if is_yaml_file(&entry) => targets.push(Target::of_file(entry.into_path())),
+                Ok(_) => {}
+                Err(error) => failures.push(anyhow::anyhow!("{error}")),
+            }
+        }
+        targets[first..].sort_by(|left, right| left.path.cmp(&right.path));
+    }
+    let mut seen = std::collections::HashSet::new();
+    targets.retain(|target| seen.insert(target.name()));
+    Ok((targets, failures))
+}
+
+fn is_yaml_file(entry: &ignore::DirEntry) -> bool {
+    entry.path().extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
+        && (entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file())
+}
+
+/// The bytes of a file as text. Bytes that are not UTF-8 are replaced, and the file then counts as not parsing.
+pub struct Text<'b> {
+    bytes: &'b [u8],
+    text: std::borrow::Cow<'b, str>,
+    invalid_at: Option<usize>,
+}
+
+impl<'b> Text<'b> {
+    pub fn new(bytes: &'b [u8]) -> Self {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => Text { bytes, text: text.into(), invalid_at: None },
+            // In UTF-16 no secret would be recognised, so nothing past the first bad byte is kept for showing.
+            Err(error) => Text {
+                bytes,
+                text: String::from_utf8_lossy(&bytes[..=error.valid_up_to()]),
+                invalid_at: Some(error.valid_up_to()),
+            },
+        }
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        self.invalid_at.is_none()
+    }
+
+    pub fn parse(&self, name: &str) -> Result<Parsed<'_>> {
+        match self.invalid_at {
+            Some(offset) => {
+                Ok(Parsed { source: &self.text, tree: Err(SyntaxError { offset, reason: "not UTF-8".into() }) })
+            }
+            None => Parsed::new(&self.text).with_context(|| format!("cannot read {name}")),
+        }
+    }
+
+    pub fn lint(&self, parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
+        match self.invalid_at {
+            Some(offset) => vec![rules::syntax::not_utf8(self.bytes, offset, &options.dialect)],
+            None => crate::lint::lint(parsed, options),
+        }
+    }
+}
+
+pub fn report_mistake(mistake: &Mistake, style: Style) -> Report {
+    let unparsed = Parsed { source: &mistake.source, tree: Err(SyntaxError { offset: 0, reason: "not YAML".into() }) };
+    let relative =
+        std::env::current_dir().ok().and_then(|current| Some(mistake.path.strip_prefix(current).ok()?.to_owned()));
+    let name = display(relative.as_ref().unwrap_or(&mistake.path));
+    Report::of_file(style, &name, &unparsed, Dialect::Yaml.catalog(), std::slice::from_ref(&mistake.diagnostic))
+}
+
+/// The settings for a file that is about to be edited or asked, which must have no mistake.
+pub fn sound_settings(project: &Project, path: &Path) -> Result<Arc<Settings>> {
+    project
+        .settings(path)
+        .map_err(|mistake| anyhow::anyhow!("{}: {}", display(&mistake.path), mistake.diagnostic.message))
+}
+
+/// Runs `work` on all cores, and returns the results in the order of the items.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let drain = || {
+        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indexes.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+    };
+    // Even asking for the number of cores shows in the time for one file.
+    let threads =
+        if items.len() > 1 { std::thread::available_parallelism().map_or(1, usize::from).min(items.len()) } else { 1 };
+    let mut results = std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(drain)).collect();
+        let mut results = drain();
+        results.extend(
+            helpers
+                .into_iter()
+                .flat_map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
+        results
+    });
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

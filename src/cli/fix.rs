@@ -1,0 +1,144 @@
+//! `fix`: file by file, and one entry for `undo`.
+
+use anyhow::{Context as _, Result, bail};
+
+use super::check::{Context, File, FileArgs, Survey};
+use super::edit::{ATTEMPTS, explain_method, open_store, refuse_if_managed};
+use super::files::{self, Text};
+use super::{Output, Status};
+use crate::lint::{self, Dialect, Keep, Options, Safety};
+use crate::report::{Report, Style, diff};
+use crate::store::{self, Change, Edit, FolderLocks, StoreError, Together};
+use crate::text::counted;
+use crate::yaml::Parsed;
+
+#[derive(clap::Args)]
+pub struct FixArgs {
+    #[command(flatten)]
+    files: FileArgs,
+    /// Also apply the fixes that guess, discard something or grant access
+    #[arg(long = "unsafe")]
+    risky: bool,
+    /// Which of two duplicates that conflict is to stay
+    #[arg(long, value_name = "WHICH")]
+    keep: Option<Keep>,
+    /// Print the diff and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+/// What fixing one file comes to.
+struct Outcome {
+    before: Vec<u8>,
+    /// The new text and its diff.
+    change: Option<(String, String)>,
+    applied: usize,
+    remaining: (Dialect, Report),
+}
+
+pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
+    let Survey { files, context, mut tally } = Survey::new(&args.files, output)?;
+    if files.iter().any(|file| file.target.is_stdin()) && !args.dry_run {
+        bail!("standard input cannot be written; name a file, or pass --dry-run");
+    }
+    let mut store = (!args.dry_run && store::has_unfinished_edit()).then(|| open_store(output)).transpose()?;
+    let fixer = Fixer { args, context: &context, style: output.style };
+    let outcomes = files::in_parallel(&files, |file| fixer.fix(file));
+    if store.is_none() && !args.dry_run && outcomes.iter().flatten().any(|outcome| outcome.change.is_some()) {
+        store = Some(open_store(output)?);
+    }
+    let mut entry = store.as_ref().map(|store| store.begin("fix", Together::No));
+    let (mut applied, mut changed) = (0, 0);
+    for (file, outcome) in files.iter().zip(outcomes) {
+        let outcome = match (outcome, &mut entry) {
+            (Ok(outcome), Some(entry)) => fixer.write(file, outcome, entry, output),
+            (outcome, _) => outcome,
+        };
+        if let Ok(Outcome { change: Some((_, diff)), applied: count, .. }) = &outcome {
+            output.print_for_people(diff);
+            (applied, changed) = (applied + count, changed + 1);
+        }
+        tally.add(outcome.map(|outcome| outcome.remaining), output);
+    }
+    let done = match (changed, args.dry_run) {
+        (0, _) => " Nothing was changed.".to_owned(),
+        (_, true) => {
+            format!(" That is after {} in {}; this was a dry run.", counted(applied, "fix"), counted(changed, "file"))
+        }
+        (_, false) => format!(
+            " That is after {} in {}, which `asmeant undo` takes back.",
+            counted(applied, "fix"),
+            counted(changed, "file")
+        ),
+    };
+    let held = tally.report.unsafe_fixes;
+    let held = if held > 0 {
+        format!(" Held back: {}, which `--unsafe` applies.", counted(held, "fix"))
+    } else {
+        String::new()
+    };
+    Ok(tally.conclude(&(done + &held), args.files.strict, output))
+}
+
+struct Fixer<'a> {
+    args: &'a FixArgs,
+    context: &'a Context,
+    style: Style,
+}
+
+impl Fixer<'_> {
+    fn fix(&self, file: &File) -> Result<Outcome> {
+        let (before, name) = (file.target.read()?, file.seen_as.name());
+        let text = Text::new(&before);
+        // Under settings with a mistake, it is not known whether the file is excluded.
+        if !text.is_utf8() || file.settings.is_none() {
+            return Ok(Outcome {
+                remaining: self.context.check(file, &before, self.style)?,
+                before,
+                change: None,
+                applied: 0,
+            });
+        }
+        let old = text.parse(&name)?;
+        let options = Options { keep: self.args.keep, ..self.context.options(file, &old) };
+        let fixed = lint::fix::fix(&old, &options, if self.args.risky { Safety::Unsafe } else { Safety::Safe });
+        let new = fixed.text.as_deref().map(Parsed::new).transpose().with_context(|| format!("cannot fix {name}"))?;
+        let catalog = options.dialect.catalog();
+        let report =
+            Report::of_file(self.style, &name, new.as_ref().unwrap_or(&old), catalog, &lint::sum_up(fixed.remaining));
+        let diff = new.map(|new| diff::render(&name, &old, &new, catalog, self.style.colour));
+        Ok(Outcome {
+            change: fixed.text.zip(diff),
+            applied: fixed.applied,
+            remaining: (options.dialect, report),
+            before,
+        })
+    }
+
+    /// Writes the outcome, or that of fixing the file again if it has changed since it was read.
+    fn write(&self, file: &File, mut outcome: Outcome, entry: &mut Edit, output: &Output) -> Result<Outcome> {
+        if outcome.change.is_none() {
+            return Ok(outcome);
+        }
+        refuse_if_managed(&file.target, &self.context.project)?;
+        let path = store::real_path(&file.target.path)?;
+        let locks = FolderLocks::acquire([path.as_path()]);
+        for _ in 0..ATTEMPTS {
+            let Some((text, _)) = &outcome.change else { return Ok(outcome) };
+            let change = Change {
+                path: path.clone(),
+                before: Some(outcome.before.clone()),
+                after: Some(text.clone().into()),
+                undoes: None,
+            };
+            match entry.write(&[change], &locks) {
+                Err(StoreError::Changed(_)) => outcome = self.fix(file)?,
+                written => {
+                    written?.into_iter().for_each(|method| explain_method(&file.target.name(), method, output));
+                    return Ok(outcome);
+                }
+            }
+        }
+        Err(StoreError::Changed(path).into())
+    }
+}

@@ -1,0 +1,87 @@
+//! The command line: arguments in, text and an exit status out. One file a command.
+
+mod args;
+mod audit;
+mod check;
+mod cost;
+mod edit;
+mod explain;
+mod files;
+mod fix;
+mod get;
+mod history;
+mod output;
+mod surprises;
+mod tools;
+mod undo;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::key::request::{Action, Request};
+use crate::store::StoreError;
+use args::{Cli, Command};
+use output::Output;
+
+/// The exit status. Of two, the later one here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    /// Errors were found, or the edit was refused.
+    Failed = 1,
+    CouldNotRun = 2,
+}
+
+/// An error that means "no" and not "could not".
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Refused(String);
+
+impl Status {
+    fn of_error(error: &anyhow::Error) -> Status {
+        let is_refusal = matches!(
+            error.downcast_ref(),
+            Some(StoreError::ReadOnly(_) | StoreError::NoState(..) | StoreError::Changed(_))
+        );
+        if is_refusal || error.is::<Refused>() { Status::Failed } else { Status::CouldNotRun }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let mut output = Output::new(cli.format, cli.color);
+    let status = dispatch(cli.command, &mut output).unwrap_or_else(|error| output.error(&error));
+    ExitCode::from(status.max(output.finish()) as u8)
+}
+
+fn dispatch(command: Command, output: &mut Output) -> Result<Status> {
+    let mut edit = |key, action, args| edit::run(&Request { key, action }, &args, output);
+    match command {
+        Command::Set { key, values, typed, edit: args } => edit(key, Action::Set(typed.arguments(values)), args),
+        Command::Unset { key, edit: args } => edit(key, Action::Unset, args),
+        Command::Add { key, items, typed, edit: args } => edit(key, Action::Add(typed.arguments(items)), args),
+        Command::Remove { key, items, typed, edit: args } => edit(key, Action::Remove(typed.arguments(items)), args),
+        Command::Check(args) => check::run(&args, output),
+        Command::Fix(args) => fix::run(&args, output),
+        Command::Get(args) => get::run(&args, output),
+        Command::History(args) => history::run(&args, output),
+        Command::Undo(args) => undo::run(&args, output),
+        Command::Explain(args) => explain::run(&args, output),
+        Command::Tools(args) => tools::run(&args, output),
+        Command::Audit(args) => audit::run(&args, output),
+        Command::Cost(args) => cost::run(&args, output),
+        Command::Lsp { .. } => crate::lsp::serve().map(|()| Status::Done),
+        Command::Schema => {
+            output.print_json(&crate::catalog::json_schema(&explain::local_catalog()?));
+            Ok(Status::Done)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "asmeant", &mut script);
+            output.print(&String::from_utf8(script)?);
+            Ok(Status::Done)
+        }
+    }
+}

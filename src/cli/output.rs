@@ -1,0 +1,74 @@
+//! Standard output and standard error.
+
+use std::io::{self, Write};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+
+use super::Status;
+use crate::lint::Severity;
+use crate::report::terminal::{self, CYAN, escape, paint};
+use crate::report::{Format, Style};
+
+pub struct Output {
+    pub style: Style,
+    colour_errors: bool,
+    failure: Option<io::Error>,
+}
+
+impl Output {
+    pub fn new(format: Format, choice: ColorChoice) -> Output {
+        let decide = |automatic| {
+            if choice == ColorChoice::Auto {
+                automatic != anstream::ColorChoice::Never
+            } else {
+                choice == ColorChoice::Always
+            }
+        };
+        let colour = decide(AutoStream::choice(&io::stdout())) && !format.is_for_programs();
+        Output {
+            style: Style { format, colour },
+            colour_errors: decide(AutoStream::choice(&io::stderr())),
+            failure: None,
+        }
+    }
+
+    /// Prints a result. After a failure nothing more is tried, and the command still runs to its end.
+    pub fn print(&mut self, text: &str) {
+        let write = |stream: &mut dyn Write| stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).err();
+        if self.failure.is_none() {
+            self.failure =
+                if self.style.colour { write(&mut AutoStream::always(io::stdout())) } else { write(&mut io::stdout()) };
+        }
+    }
+
+    pub fn print_json(&mut self, value: &serde_json::Value) {
+        self.print(&(terminal::escape_json(format!("{value:#}")) + "\n"));
+    }
+
+    /// Prints text for people, beside the results if a program reads those.
+    pub fn print_for_people(&mut self, text: &str) {
+        if self.style.format.is_for_programs() { self.aside(text) } else { self.print(text) }
+    }
+
+    /// Prints to standard error, where a failure has nowhere to be told.
+    pub fn aside(&self, text: &str) {
+        let _ = AutoStream::always(io::stderr()).write_all(text.as_bytes());
+    }
+
+    pub fn note(&self, message: &str) {
+        self.aside(&format!("{}: {}\n", paint("note", CYAN.bold(), self.colour_errors), escape(message)));
+    }
+
+    pub fn error(&self, error: &anyhow::Error) -> Status {
+        let label = paint("error", terminal::severity_style(Severity::Error), self.colour_errors);
+        self.aside(&format!("{label}: {}\n", escape(&format!("{error:#}"))));
+        Status::of_error(error)
+    }
+
+    /// A closed pipe is no failure: whoever read it had enough.
+    pub fn finish(mut self) -> Status {
+        let failure = self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        failure.map_or(Status::Done, |error| self.error(&anyhow::Error::new(error).context("cannot write the output")))
+    }
+}

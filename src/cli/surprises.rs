@@ -1,0 +1,67 @@
+//! Why an edit that was made as asked may still not do what the user expects.
+
+use super::files::Target;
+use crate::catalog::{HERMES_RELEASE, Spec, Traits};
+use crate::hermes::surroundings::{self, Overlay};
+use crate::lint::{self, Dialect};
+use crate::project::Project;
+use crate::secret;
+use crate::yaml::{self, Node, Step, Tree, Value};
+
+pub fn after_edit(
+    target: &Target,
+    project: &Project,
+    dialect: &Dialect,
+    path: &[Step],
+    [old, new]: [&Tree; 2],
+) -> Vec<String> {
+    let Dialect::Hermes(catalog) = dialect else { return Vec::new() };
+    let (key, spec) = (secret::scrub_path(path), catalog.nearest(path));
+    let value = new.root().find(path).map(Node::value);
+    let mut notes = Vec::new();
+    if let Some(overlay) = Overlay::find().filter(|overlay| pins(overlay, path, value.as_ref())) {
+        notes.push(format!("{} also sets `{key}`, and wins over every profile", overlay.path.display()));
+    }
+    notes.extend(
+        overridden_by_env(target, project, spec, value.as_ref())
+            .map(|variable| format!("{variable} overrides `{key}`; change or remove it there")),
+    );
+    if spec.traits.contains(Traits::RESTART) {
+        notes.push(format!("a running gateway reads `{key}` only when it starts; run `hermes gateway restart`"));
+    }
+    let disables_browser = |tree: &Tree| {
+        tree.root()
+            .at(&["agent", "disabled_toolsets"])
+            .is_some_and(|list| list.items().any(|item| item.resolved().text() == "browser"))
+    };
+    if disables_browser(new) && (!disables_browser(old) || old.duplicates().next().is_some()) && !lint::is_newer(new) {
+        notes.push(format!(
+            "on Hermes {HERMES_RELEASE}, disabling `browser` also removes `web_search`; to keep it, leave `browser` out of `platform_toolsets` instead"
+        ));
+    }
+    notes
+}
+
+/// The variable and the `.env` file that give this key another value. The value itself may be a secret.
+pub fn overridden_by_env(target: &Target, project: &Project, spec: Spec, value: Option<&Value>) -> Option<String> {
+    let name = spec.env?;
+    let home = target
+        .profile
+        .as_ref()
+        .or_else(|| project.recogniser.profile_of(&target.path))
+        .map_or(target.path.parent()?, |profile| &profile.home);
+    let other = surroundings::dotenv_value(home, name)?;
+    let agrees = |value: &Value| {
+        [other.clone(), format!("${{{name}}}")].iter().any(|text| text.eq_ignore_ascii_case(&value.to_python_text()))
+    };
+    (!value.is_some_and(agrees)).then(|| format!("{name} in {}", home.join(".env").display()))
+}
+
+/// Whether the overlay decides the key: by a value at it, above it, or at one of the keys that were written below it.
+fn pins(overlay: &Overlay, path: &[Step], value: Option<&Value>) -> bool {
+    let Ok(data) = yaml::parse(&overlay.text).map(|tree| tree.root().value()) else { return false };
+    let is_leaf =
+        |depth: usize| data.get(&path[..depth]).is_some_and(|value| !matches!(value, Value::Map(_) | Value::Null));
+    (1..=path.len()).any(is_leaf)
+        || matches!((data.get(path), value), (Some(Value::Map(pinned)), Some(Value::Map(written))) if written.keys().any(|key| pinned.contains_key(key)))
+}

@@ -1,0 +1,125 @@
+//! Finding the home and its profiles as Hermes does.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::lint::closest;
+
+pub const CONFIG_NAME: &str = "config.yaml";
+const DEFAULT_PROFILE: &str = "default";
+
+#[derive(Debug, thiserror::Error)]
+pub enum InstallError {
+    #[error("there is no Hermes install at {0}; set HERMES_HOME, or name a file")]
+    NotFound(PathBuf),
+    #[error("there is no profile `{name}`; {advice}")]
+    NoSuchProfile { name: String, advice: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Profile {
+    pub name: String,
+    pub home: PathBuf,
+}
+
+impl Profile {
+    pub fn config(&self) -> PathBuf {
+        self.home.join(CONFIG_NAME)
+    }
+
+    /// The profile's other YAML files that there are catalogues for.
+    pub fn manifests(&self) -> Vec<PathBuf> {
+        // Plugins may be grouped in one more level of folders.
+        let plugins = subfolders(&self.home.join("plugins"))
+            .into_iter()
+            .flat_map(|folder| [subfolders(&folder), vec![folder]].concat());
+        let own = ["profile.yaml", "distribution.yaml"].map(|name| self.home.join(name));
+        let of_plugins = plugins.flat_map(|folder| ["plugin.yaml", "plugin.yml"].map(|name| folder.join(name)));
+        let of_hooks = subfolders(&self.home.join("hooks")).into_iter().map(|folder| folder.join("HOOK.yaml"));
+        own.into_iter().chain(of_plugins).chain(of_hooks).filter(|path| path.is_file()).collect()
+    }
+}
+
+fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+    folders.sort();
+    folders
+}
+
+#[derive(Clone, Debug)]
+pub struct Install {
+    /// The home of the default profile, which holds the others.
+    pub root: PathBuf,
+    home: PathBuf,
+}
+
+impl Install {
+    pub fn from_environment() -> Install {
+        let user_home = || env::home_dir().unwrap_or_default();
+        let native = match env::var_os("LOCALAPPDATA").filter(|folder| !folder.is_empty()) {
+            _ if cfg!(not(windows)) => user_home().join(".hermes"),
+            folder => folder.map_or_else(|| user_home().join("AppData").join("Local"), PathBuf::from).join("hermes"),
+        };
+        let chosen = env::var_os("HERMES_HOME")
+            .map(|home| home.to_str().map_or(PathBuf::from(&home), |text| text.trim().into()));
+        let home = chosen.filter(|home| !home.as_os_str().is_empty()).unwrap_or_else(|| native.clone());
+        let root = match profiles_root(&home) {
+            _ if home.starts_with(&native) => native,
+            root => root.unwrap_or(&home).to_owned(),
+        };
+        Install { root, home }
+    }
+
+    /// The default profile, then the others by name.
+    pub fn profiles(&self) -> Result<Vec<Profile>, InstallError> {
+        if !self.root.is_dir() {
+            return Err(InstallError::NotFound(self.root.clone()));
+        }
+        let named = subfolders(&self.root.join("profiles")).into_iter().filter_map(|home| {
+            let name = home.file_name()?.to_str().filter(|name| is_profile_name(name))?.to_owned();
+            Some(Profile { name, home })
+        });
+        Ok([Profile { name: DEFAULT_PROFILE.into(), home: self.root.clone() }].into_iter().chain(named).collect())
+    }
+
+    pub fn profile(&self, name: &str) -> Result<Profile, InstallError> {
+        let name = name.trim().to_lowercase();
+        let home = if name == DEFAULT_PROFILE { self.root.clone() } else { self.root.join("profiles").join(&name) };
+        if (name == DEFAULT_PROFILE || is_profile_name(&name)) && home.is_dir() {
+            return Ok(Profile { name, home });
+        }
+        let profiles = self.profiles()?;
+        let names: Vec<&str> = profiles.iter().map(|profile| profile.name.as_str()).collect();
+        let advice = closest(&name, names.iter().copied()).map_or_else(
+            || format!("the profiles are {}", names.join(", ")),
+            |meant| format!("did you mean `{meant}`?"),
+        );
+        Err(InstallError::NoSuchProfile { name, advice })
+    }
+
+    /// The profile that `hermes` without `-p` would use.
+    pub fn active(&self) -> Result<Profile, InstallError> {
+        let own_name =
+            profiles_root(&self.home).and(self.home.file_name()).map(|name| name.to_string_lossy().into_owned());
+        let sticky = || std::fs::read_to_string(self.root.join("active_profile")).unwrap_or_default();
+        match (own_name, sticky().trim()) {
+            (None, name) if !name.is_empty() && name != DEFAULT_PROFILE => self.profile(name),
+            _ if !self.home.is_dir() => Err(InstallError::NotFound(self.home.clone())),
+            (name, _) => Ok(Profile { name: name.unwrap_or(DEFAULT_PROFILE.into()), home: self.home.clone() }),
+        }
+    }
+}
+
+/// `ROOT`, for a home of the form `ROOT/profiles/NAME`.
+pub fn profiles_root(home: &Path) -> Option<&Path> {
+    home.parent().filter(|parent| parent.ends_with("profiles"))?.parent()
+}
+
+fn is_profile_name(name: &str) -> bool {
+    let is_plain = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.len() <= 64
+        && name != DEFAULT_PROFILE
+        && name.as_bytes().first().is_some_and(is_plain)
+        && name.bytes().all(|byte| is_plain(&byte) || byte == b'_' || byte == b'-')
+}

@@ -1,0 +1,136 @@
+//! Telling Hermes's files from all the other YAML in a repository.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::install::{CONFIG_NAME, Install, Profile, profiles_root};
+use crate::catalog::{Catalog, builtin};
+use crate::lint::Dialect;
+use crate::store;
+use crate::text::lines;
+use crate::yaml::Parsed;
+
+/// Keys, at the root or directly below, that no other program is known to use.
+const TELLING_KEYS: [&str; 17] = [
+    "_config_version",
+    "disabled_toolsets",
+    "platform_toolsets",
+    "known_plugin_toolsets",
+    "command_allowlist",
+    "quick_commands",
+    "tool_loop_guardrails",
+    "smart_model_routing",
+    "credential_pool_strategies",
+    "hooks_auto_accept",
+    "prefill_messages_file",
+    "group_sessions_per_user",
+    "platform_hints",
+    "tool_use_enforcement",
+    "tirith_enabled",
+    "user_profile_enabled",
+    "creation_nudge_interval",
+];
+
+#[derive(Default)]
+pub struct Recogniser {
+    /// Each profile with the real path of its config. Most files are recognised without asking for these.
+    profiles: OnceLock<Vec<(Profile, PathBuf)>>,
+}
+
+impl Recogniser {
+    pub fn dialect(&self, path: &Path, parsed: &Parsed) -> Dialect {
+        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        if (is_config_name(name) && shows_evidence(path, parsed)) || self.profile_of(path).is_some() {
+            return Dialect::hermes();
+        }
+        self.manifest(path, name).map_or(Dialect::Yaml, Dialect::Manifest)
+    }
+
+    fn profiles(&self) -> &[(Profile, PathBuf)] {
+        self.profiles.get_or_init(|| {
+            let install = Install::from_environment();
+            let profiles = install.active().into_iter().chain(install.profiles().unwrap_or_default());
+            profiles
+                .filter_map(|profile| store::real_path(&profile.config()).ok().map(|real| (profile, real)))
+                .collect()
+        })
+    }
+
+    /// The profile whose config this is, also by way of a link.
+    pub fn profile_of(&self, path: &Path) -> Option<&Profile> {
+        let may_be =
+            |(_, real): &&(Profile, PathBuf)| path.ends_with(CONFIG_NAME) || path.file_name() == real.file_name();
+        let mut candidates = self.profiles().iter().filter(may_be).peekable();
+        let real = candidates.peek().and_then(|_| store::real_path(path).ok())?;
+        candidates.find(|(_, config)| *config == real).map(|(profile, _)| profile)
+    }
+
+    fn manifest(&self, path: &Path, name: &str) -> Option<Catalog> {
+        let (catalog, below) = match name {
+            "profile.yaml" => (builtin::PROFILE, None),
+            "distribution.yaml" => (builtin::DISTRIBUTION, None),
+            "plugin.yaml" | "plugin.yml" => (builtin::PLUGIN, Some("plugins")),
+            "HOOK.yaml" => (builtin::HOOK, Some("hooks")),
+            _ => return None,
+        };
+        let path = std::path::absolute(path).ok()?;
+        let top = below.map_or(Some(path.as_path()), |below| {
+            path.ancestors().skip(2).take(2).find(|folder| folder.ends_with(below))
+        })?;
+        let home = top.parent()?;
+        (self.is_home(home) || profiles_root(home).is_some_and(|root| self.is_home(root))).then_some(catalog)
+    }
+
+    fn is_home(&self, folder: &Path) -> bool {
+        let config = folder.join(CONFIG_NAME);
+        let has_hermes_config = || {
+            let text = store::read(&config).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            text.is_some_and(|text| {
+                Parsed::new(&text).is_ok_and(|parsed| has_key(&parsed, 2, |name| TELLING_KEYS.contains(&name)))
+            })
+        };
+        is_hermes_folder(folder)
+            || folder.join("SOUL.md").exists()
+            || self.profile_of(&config).is_some()
+            || has_hermes_config()
+    }
+}
+
+/// `config.yaml`, also under the prefixes that chezmoi gives it.
+fn is_config_name(name: &str) -> bool {
+    name.strip_suffix(CONFIG_NAME).is_some_and(|prefixes| {
+        prefixes.split_inclusive('_').all(|prefix| matches!(prefix, "private_" | "readonly_" | "create_"))
+    })
+}
+
+fn is_hermes_folder(folder: &Path) -> bool {
+    folder
+        .file_name()
+        .and_then(|name| name.to_str())
+        .is_some_and(|name| name == ".hermes" || name.ends_with("dot_hermes"))
+}
+
+fn shows_evidence(path: &Path, parsed: &Parsed) -> bool {
+    let is_in_telling_place = || {
+        let path = std::path::absolute(path).unwrap_or_default();
+        let home = path.parent().unwrap_or(&path);
+        is_hermes_folder(home) || profiles_root(home).is_some() || home.join("SOUL.md").exists()
+    };
+    has_key(parsed, 2, |name| TELLING_KEYS.contains(&name))
+        || (has_key(parsed, 1, |name| builtin::HERMES.root.named(name).is_some()) && is_in_telling_place())
+}
+
+/// Whether a key in the first `levels` levels is wanted. In a file that does not parse, any indented key is in the second.
+fn has_key(parsed: &Parsed, levels: usize, wanted: impl Fn(&str) -> bool) -> bool {
+    match &parsed.tree {
+        Ok(tree) => {
+            let roots = || tree.root().written_entries();
+            roots().any(|entry| wanted(entry.name()))
+                || (levels > 1
+                    && roots().flat_map(|entry| entry.value.written_entries()).any(|entry| wanted(entry.name())))
+        }
+        Err(_) => lines::all(parsed.source)
+            .filter_map(|line| line.slice(parsed.source).split_once(':'))
+            .any(|(name, _)| wanted(if levels > 1 { name.trim_start() } else { name })),
+    }
+}

@@ -1,0 +1,191 @@
+//! One `set`, `unset`, `add` or `remove` on one text, with the findings that speak against it.
+
+use std::collections::HashMap;
+
+use super::input::{Arguments, InputError};
+use super::resolve;
+use crate::catalog::{Shapes, Spec, toolsets};
+use crate::edit::keys::{self, PlanError};
+use crate::edit::{self, EditError};
+use crate::lint::rules::{dead_key, duplicate_key, missing_key, syntax, unknown_key};
+use crate::lint::{Diagnostic, Dialect, Severity, interpret};
+use crate::secret;
+use crate::yaml::{KeyPath, Node, Step, Tree, Value};
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Set(Arguments),
+    Unset,
+    Add(Arguments),
+    Remove(Arguments),
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub key: KeyPath,
+    pub action: Action,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error("`{0}` is not a list; use `asmeant set`")]
+    NotAList(KeyPath),
+    #[error("it holds several documents, and a key does not say which one is meant")]
+    SeveralDocuments,
+}
+
+impl Request {
+    /// As the history shows it. Values are left out, since they may be secret.
+    pub fn title(&self) -> String {
+        let verb = match self.action {
+            Action::Set(_) => "set",
+            Action::Unset => "unset",
+            Action::Add(_) => "add",
+            Action::Remove(_) => "remove",
+        };
+        format!("{verb} {}", secret::scrub_path(&self.key))
+    }
+
+    pub fn path(&self, tree: &Tree, dialect: &Dialect) -> KeyPath {
+        resolve(&self.key, Some(tree.root()), dialect.catalog())
+    }
+
+    /// Whether a duplicate is of this very key, which `set` and `unset` settle.
+    pub fn settles(&self, finding: &Diagnostic, tree: &Tree, dialect: &Dialect) -> bool {
+        let path = self.path(tree, dialect);
+        let winner = tree.root().find(&path).and_then(Node::key);
+        matches!(self.action, Action::Set(_) | Action::Unset)
+            && finding.rule.name == duplicate_key::RULE.name
+            && winner.is_some_and(|key| key.span() == finding.span)
+    }
+
+    /// The text after the edit.
+    pub fn apply(&self, tree: &Tree, dialect: &Dialect) -> Result<String, RequestError> {
+        if tree.documents().len() > 1 {
+            return Err(RequestError::SeveralDocuments);
+        }
+        let path = self.path(tree, dialect);
+        let spec = dialect.catalog().and_then(|catalog| catalog.find(&path));
+        let current = tree.root().find(&path).map(Node::value);
+        let value = match &self.action {
+            Action::Unset => None,
+            Action::Set(arguments) => Some(arguments.value(spec.map(|spec| spec.key))?),
+            Action::Add(arguments) | Action::Remove(arguments) => {
+                let old = as_list(&path, spec, current.clone()).ok_or_else(|| RequestError::NotAList(path.clone()))?;
+                let (items, adds) =
+                    (arguments.items(spec.map(|spec| spec.key))?, matches!(self.action, Action::Add(_)));
+                let new = if adds { with_items(&old, items) } else { without_items(&old, &items) };
+                // Adding repairs a list that is written as a string, even if it has the items already.
+                if new == old && !(adds && current.as_ref().is_some_and(|current| !current.is_empty())) {
+                    return Ok(tree.source().to_owned());
+                }
+                Some(Value::List(new))
+            }
+        };
+        let (path, value) = with_shorthand(tree, dialect, path, value);
+        let operations = keys::assign(tree, &path, value)?;
+        Ok(if operations.is_empty() { tree.source().to_owned() } else { edit::apply(tree, &operations)? })
+    }
+}
+
+/// Findings that leave the data of a file in doubt, so that no key of it can be read or written.
+pub fn is_blocking(finding: &Diagnostic) -> bool {
+    [syntax::RULE.name, duplicate_key::RULE.name].contains(&finding.rule.name)
+}
+
+/// Whether an edit that adds this finding is refused. An entry is built a key at a time, so one may be missing.
+pub fn is_objection(finding: &Diagnostic) -> bool {
+    let name = finding.rule.name;
+    [unknown_key::RULE.name, dead_key::RULE.name].contains(&name)
+        || (finding.severity == Severity::Error && name != missing_key::RULE.name)
+}
+
+/// The findings of the new text that the old one did not have, though lines and list items may have shifted.
+pub fn added_findings(old: (&str, &[Diagnostic]), new: (&str, Vec<Diagnostic>)) -> Vec<Diagnostic> {
+    let identity = |source: &str, finding: &Diagnostic| {
+        let key: String =
+            finding.key.iter().flat_map(|key| key.chars()).filter(|char| !char.is_ascii_digit()).collect();
+        (finding.rule.name, key, finding.span.slice(source).to_owned())
+    };
+    let mut known = HashMap::<_, usize>::new();
+    old.1.iter().for_each(|finding| *known.entry(identity(old.0, finding)).or_default() += 1);
+    let is_new = |finding: &Diagnostic| {
+        known.get_mut(&identity(new.0, finding)).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+    };
+    new.1.into_iter().filter(is_new).collect()
+}
+
+/// The items that `add` and `remove` start from.
+fn as_list(path: &[Step], spec: Option<Spec>, current: Option<Value>) -> Option<Vec<Value>> {
+    let spec = spec.filter(|spec| !spec.shapes.contains(Shapes::ANY) && spec.is_read());
+    let default = || match path {
+        // A platform without a list has its bundle, and would lose all its tools to a list of one.
+        [Step::Name(section), Step::Name(platform)] if section == "platform_toolsets" && spec.is_some() => {
+            let bundles =
+                [platform.replace('_', "-"), platform.replace("_cloud", "")].map(|name| format!("hermes-{name}"));
+            let known = bundles.iter().find(|name| toolsets::find(name).is_some());
+            Some(Value::List(vec![Value::String(known.cloned().unwrap_or(format!("hermes-{platform}")))]))
+        }
+        _ => spec?.default_value(),
+    };
+    match (current.filter(|current| *current != Value::Null).or_else(default).unwrap_or(Value::Null), spec) {
+        (Value::List(items), _) => Some(items),
+        (_, Some(spec)) if !spec.shapes.contains(Shapes::LIST) => None,
+        (value, _) if value.is_empty() => Some(Vec::new()),
+        (Value::String(text), _) if text.trim_start().starts_with('[') => {
+            as_list(&[], None, Some(interpret::collection(&text)?))
+        }
+        (Value::String(text), Some(spec)) if spec.shapes.contains(Shapes::CSV) => {
+            Some(text.split(',').map(|item| item.trim().into()).collect())
+        }
+        (Value::String(text), Some(spec)) if spec.lists(spec.values, &text) => Some(Vec::new()),
+        (Value::String(text), Some(spec)) => Some(interpret::items(&text, &spec)),
+        (single @ Value::Map(_), Some(spec)) if spec.shapes.contains(Shapes::MAP) && spec.any_child.is_none() => {
+            Some(vec![single])
+        }
+        (single @ Value::Int(_), Some(_)) => Some(vec![single]),
+        _ => None,
+    }
+}
+
+/// A chat id is the same item with and without quotes.
+fn is_same_item(left: &Value, right: &Value) -> bool {
+    matches!((left, right), (Value::Int(number), Value::String(text)) | (Value::String(text), Value::Int(number)) if number.to_string() == *text)
+        || left == right
+}
+
+fn with_items(old: &[Value], items: Vec<Value>) -> Vec<Value> {
+    items.into_iter().fold(old.to_vec(), |mut list, item| {
+        list.extend((!list.iter().any(|other| is_same_item(other, &item))).then_some(item));
+        list
+    })
+}
+
+fn without_items(old: &[Value], items: &[Value]) -> Vec<Value> {
+    old.iter().filter(|other| !items.iter().any(|item| is_same_item(other, item))).cloned().collect()
+}
+
+/// `model: NAME` is short for `model: {default: NAME}`. Writing in one form must not lose what the other holds.
+fn with_shorthand(tree: &Tree, dialect: &Dialect, path: KeyPath, value: Option<Value>) -> (KeyPath, Option<Value>) {
+    let short_form = |path: &[Step]| {
+        let spec = dialect.catalog()?.find(path).filter(|spec| spec.shapes.intersects(Shapes::TEXT))?;
+        Some((spec.shorthand?, tree.root().find(path).filter(|node| !node.is_empty())?.resolved()))
+    };
+    let Some(new) = &value else { return (path, value) };
+    if let Some((name, _)) = short_form(&path).filter(|(_, node)| !node.is_scalar() && !new.is_collection()) {
+        return (path.join(name), value);
+    }
+    match path.split_last().and_then(|(last, parent)| Some((last.name()?, parent, short_form(parent)?))) {
+        Some((last, parent, (name, node))) if node.is_scalar() && last == name => (parent.into(), value),
+        Some((last, parent, (name, node))) if node.is_scalar() => {
+            (parent.into(), Some(Value::map([(name, node.value()), (last, new.clone())])))
+        }
+        _ => (path, value),
+    }
+}

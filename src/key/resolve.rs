@@ -1,0 +1,50 @@
+//! From the dotted text of a key to the path that it means in one file.
+
+use crate::catalog::{Catalog, Shapes, Spec};
+use crate::yaml::{KeyPath, Kind, Node, Step};
+
+/// Joins names where the file has a key with dots in it, and takes a number for an index where there is a list.
+pub fn resolve(written: &KeyPath, root: Option<Node>, catalog: Option<&Catalog>) -> KeyPath {
+    let (mut node, mut spec) = (root, catalog.map(Catalog::root));
+    let (mut rest, mut path) = (&written[..], KeyPath::default());
+    while !rest.is_empty() {
+        let (step, used) = next_step(rest, node, spec);
+        (node, spec) = (node.and_then(|node| node.child(&step)), spec.and_then(|spec| spec.step(&step)));
+        path.0.push(step);
+        rest = &rest[used..];
+    }
+    path
+}
+
+fn next_step(rest: &[Step], node: Option<Node>, spec: Option<Spec>) -> (Step, usize) {
+    let names: Vec<&str> = rest.iter().map_while(Step::name).collect();
+    let Some(&first) = names.first() else { return (rest[0].clone(), 1) };
+    let joined = |count: usize| (Step::Name(names[..count].join(".")), count);
+    // Where the catalogue has the first name, a dotted key is debris that Hermes does not read.
+    let is_catalogued = spec.is_some_and(|spec| spec.named(first).is_some());
+    let exists = |(step, _): &(Step, usize)| node.is_some_and(|node| node.child(step).is_some());
+    let shortest = if is_catalogued { 1 } else { names.len() };
+    if let Some(found) = (1..=shortest).rev().map(joined).find(exists) {
+        return found;
+    }
+    let is_list = match node.map(Node::resolved).filter(|node| !node.is_empty()) {
+        Some(node) => node.kind() == Kind::List,
+        None => {
+            node.is_some_and(|node| node.resolved().kind() == Kind::List)
+                || spec.is_some_and(|spec| spec.item.is_some() && spec.any_child.is_none())
+        }
+    };
+    if let Some(index) = first.parse().ok().filter(|_| is_list) {
+        return (Step::Index(index), 1);
+    }
+    // A new name of the user's choice runs on until a key of its entry begins.
+    let entry = spec
+        .and_then(|spec| spec.any_child)
+        .filter(|entry| !is_catalogued && !entry.shapes.intersects(Shapes::LIST | Shapes::ANY));
+    let continues = |name: &&&str| {
+        entry.is_some_and(|entry| {
+            !entry.shapes.contains(Shapes::MAP) || name.starts_with(|char: char| char.is_ascii_digit())
+        })
+    };
+    joined(1 + names[1..].iter().take_while(continues).count())
+}

@@ -1,0 +1,22 @@
+//! A strict linter and safe editor for the YAML config of AI agents. `docs/architecture.md` is the map.
+
+pub mod audit;
+pub mod budget;
+pub mod catalog;
+pub mod cli;
+pub mod edit;
+pub mod hermes;
+pub mod key;
+pub mod lint;
+pub mod lsp;
+pub mod project;
+pub mod report;
+pub mod secret;
+pub mod store;
+pub mod text;
+pub mod yaml;
+
+/// Every rule that has a name: those for config files, then the others.
+pub fn all_rules() -> impl Iterator<Item = &'static lint::Rule> {
+    lint::rules::ALL.iter().copied().chain([&project::SETTINGS_RULE]).chain(audit::RULES.iter().copied())
+}

@@ -1,0 +1,5 @@
+//! The language server.
+
+pub fn serve() -> anyhow::Result<()> {
+    anyhow::bail!("`lsp` is not built yet")
+}

@@ -1,0 +1,210 @@
+//! `asmeant.toml`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::catalog::{self, Catalog, builtin};
+use crate::lint::rules::schema::Schema;
+use crate::lint::{Diagnostic, Dialect, Options, Rule, Severities, Severity, closest};
+use crate::text::Span;
+
+pub const FILE_NAME: &str = "asmeant.toml";
+
+pub static RULE: Rule = Rule {
+    name: "settings",
+    summary: "`asmeant.toml`, or a catalogue or schema that it names, has a mistake.",
+    explanation: "Until it is mended, the files below it are checked with the default settings, and none is edited. \
+[Settings](settings.md) lists what the file takes.",
+    bad: "excludes = [\"vendor/\"]\n",
+    good: "exclude = [\"vendor/\"]\n",
+};
+
+type Patterns = Vec<Spanned<String>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    exclude: Patterns,
+    hermes: Patterns,
+    yaml: Patterns,
+    rules: BTreeMap<Spanned<String>, Level>,
+    catalogs: Vec<Attachment>,
+    schemas: Vec<Attachment>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Off,
+    Warning,
+    Error,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Attachment {
+    path: Spanned<String>,
+    files: Option<Patterns>,
+}
+
+/// A finding in a settings file or a catalogue, with the text that it points into.
+#[derive(Debug)]
+pub struct Mistake {
+    pub path: PathBuf,
+    pub source: String,
+    pub diagnostic: Box<Diagnostic>,
+}
+
+/// Patterns as in `.gitignore`, from the folder of the settings.
+#[derive(Default)]
+struct Files(Option<Gitignore>);
+
+impl Files {
+    fn contain(&self, file: &Path) -> bool {
+        self.0.as_ref().is_some_and(|patterns| {
+            let file = normalised(file);
+            file.starts_with(patterns.path()) && patterns.matched_path_or_any_parents(&file, false).is_ignore()
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Settings {
+    exclude: Files,
+    /// The first that holds a file decides.
+    dialects: Vec<(Files, Dialect)>,
+    severities: Severities,
+    /// The built-in catalogue with the user's additions.
+    hermes: Option<Catalog>,
+    schemas: Vec<(Files, Arc<Schema>)>,
+}
+
+impl Settings {
+    pub fn excludes(&self, file: &Path) -> bool {
+        self.exclude.contain(file)
+    }
+
+    /// What the settings say that a file is.
+    pub(super) fn dialect(&self, file: &Path) -> Option<Dialect> {
+        self.dialects.iter().find(|(files, _)| files.contain(file)).map(|&(_, dialect)| dialect)
+    }
+
+    pub fn options(&self, file: &Path, dialect: Dialect) -> Options {
+        let dialect = self.hermes.filter(|_| dialect.is_hermes_config()).map_or(dialect, Dialect::Hermes);
+        let schemas = self.schemas.iter().filter(|(files, _)| files.contain(file)).map(|(_, schema)| schema.clone());
+        Options { severities: self.severities.clone(), schemas: schemas.collect(), ..Options::new(dialect) }
+    }
+
+    pub(super) fn load(path: &Path) -> Result<Settings, Mistake> {
+        let text = fs_err::read_to_string(path);
+        let source = Source { path: path.to_owned(), text: text.as_deref().unwrap_or_default().to_owned() };
+        text.map_err(|error| source.mistake(0..0, error))?;
+        let written: Written = toml::from_str(&source.text)
+            .map_err(|error| source.mistake(error.span().unwrap_or_default(), error.message()))?;
+        let mut settings = Settings { exclude: source.files(&written.exclude)?, ..Settings::default() };
+        for (name, level) in &written.rules {
+            let severity = match level {
+                Level::Off => None,
+                Level::Warning => Some(Severity::Warning),
+                Level::Error => Some(Severity::Error),
+            };
+            settings.severities.insert(source.rule(name)?, severity);
+        }
+        for Attachment { path, files } in &written.catalogs {
+            match files {
+                Some(files) => {
+                    settings.dialects.push((source.files(files)?, Dialect::Custom(source.catalog(path, None)?)))
+                }
+                None => settings.hermes = Some(source.catalog(path, Some(settings.hermes.unwrap_or(builtin::HERMES)))?),
+            }
+        }
+        settings.dialects.extend([
+            (source.files(&written.yaml)?, Dialect::Yaml),
+            (source.files(&written.hermes)?, Dialect::hermes()),
+        ]);
+        for Attachment { path, files } in &written.schemas {
+            let files = files
+                .as_ref()
+                .ok_or_else(|| source.mistake(path.span(), "a schema needs `files` to say what it is for"))?;
+            let schema = load_schema(&source.beside(path)).map_err(|error| source.mistake(path.span(), error))?;
+            settings.schemas.push((source.files(files)?, Arc::new(schema)));
+        }
+        Ok(settings)
+    }
+}
+
+/// Reads a JSON Schema, written as JSON or YAML, with the local files that it refers to.
+pub fn load_schema(path: &Path) -> Result<Schema, Box<dyn std::error::Error + Send + Sync>> {
+    let folder = path.parent().unwrap_or(path).to_owned();
+    let read = move |relative: &str| -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
+        let path = folder.join(relative);
+        let text = fs_err::read_to_string(&path)?;
+        let from_yaml = |_| crate::yaml::parse(&text).map(|tree| tree.root().value().to_json());
+        Ok(serde_json::from_str(&text)
+            .or_else(from_yaml)
+            .map_err(|error| format!("{} is neither JSON nor YAML: {error}", path.display()))?)
+    };
+    Schema::compile(&read(&path.file_name().unwrap_or_default().to_string_lossy())?, read)
+}
+
+struct Source {
+    path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    fn mistake(&self, span: Range<usize>, message: impl ToString) -> Mistake {
+        let diagnostic =
+            Diagnostic::new(&RULE, Severity::Error, Span::new(span.start, span.end), message.to_string()).into();
+        Mistake { path: self.path.clone(), source: self.text.clone(), diagnostic }
+    }
+
+    fn beside(&self, relative: &Spanned<String>) -> PathBuf {
+        self.path.with_file_name(relative.get_ref())
+    }
+
+    fn files(&self, patterns: &Patterns) -> Result<Files, Mistake> {
+        let Some(first) = patterns.first() else { return Ok(Files(None)) };
+        let mut builder = GitignoreBuilder::new(self.path.parent().unwrap_or(&self.path));
+        builder.allow_unclosed_class(false);
+        for pattern in patterns {
+            builder.add_line(None, pattern.get_ref()).map_err(|error| self.mistake(pattern.span(), error))?;
+        }
+        builder.build().map(|built| Files(Some(built))).map_err(|error| self.mistake(first.span(), error))
+    }
+
+    fn rule(&self, name: &Spanned<String>) -> Result<&'static str, Mistake> {
+        let names = || crate::all_rules().map(|rule| rule.name);
+        names().find(|known| known == name.get_ref()).ok_or_else(|| {
+            let advice = closest(name.get_ref(), names())
+                .map_or("`asmeant explain` lists them".into(), |meant| format!("did you mean `{meant}`?"));
+            self.mistake(name.span(), format!("there is no rule `{}`; {advice}", name.get_ref()))
+        })
+    }
+
+    fn catalog(&self, relative: &Spanned<String>, base: Option<Catalog>) -> Result<Catalog, Mistake> {
+        let path = self.beside(relative);
+        let text = fs_err::read_to_string(&path).map_err(|error| self.mistake(relative.span(), error))?;
+        let source = Source { path, text };
+        catalog::load(base.map(|base| base.root), &[&source.text])
+            .map_err(|error| source.mistake(error.span, error.message))
+    }
+}
+
+/// The absolute path without `..`. Links are not followed, since patterns are about where a file is seen.
+pub(super) fn normalised(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    absolute.components().fold(PathBuf::new(), |mut result, part| {
+        match part {
+            Component::ParentDir => _ = result.pop(),
+            part => result.push(part),
+        }
+        result
+    })
+}

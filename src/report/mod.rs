@@ -1,0 +1,125 @@
+//! Findings and diffs as output. Whatever comes from a file is masked and escaped here.
+
+pub mod diff;
+mod github;
+mod json;
+mod rich;
+mod sarif;
+mod short;
+pub mod terminal;
+
+use serde_json::value::RawValue;
+
+use crate::catalog::Catalog;
+use crate::lint::{Diagnostic, Safety, Severity};
+use crate::secret::Mask;
+use crate::text::{ColumnUnit, LineIndex, Span};
+use crate::yaml::Parsed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// With the lines of the file
+    Rich,
+    /// One line a finding: file:line:col: severity[rule]: message
+    Short,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+impl Format {
+    /// Whether a program reads standard output, so that nothing else may stand there.
+    pub fn is_for_programs(self) -> bool {
+        !matches!(self, Format::Rich | Format::Short)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub format: Format,
+    pub colour: bool,
+}
+
+/// The findings of any number of files, rendered. Files are rendered on their own, in parallel, and then joined.
+#[derive(Default)]
+pub struct Report {
+    text: String,
+    objects: Vec<Box<RawValue>>,
+    pub errors: usize,
+    pub warnings: usize,
+    pub safe_fixes: usize,
+    pub unsafe_fixes: usize,
+}
+
+/// A file's name and the lines and columns of its text.
+struct Located<'a> {
+    path: &'a str,
+    index: LineIndex<'a>,
+}
+
+/// The first line and column of a span, then the last line and the column after it. All count from 1.
+struct Region([usize; 4]);
+
+impl Located<'_> {
+    fn region(&self, span: Span) -> Region {
+        let (start, end) = (self.index.position(span.start), self.index.position(span.end));
+        Region([start.line, start.column, end.line, end.column].map(|number| number + 1))
+    }
+}
+
+impl Report {
+    /// `catalog` says which of the file's keys are secret, besides those that any file's names give away.
+    pub fn of_file(
+        style: Style,
+        path: &str,
+        parsed: &Parsed,
+        catalog: Option<&Catalog>,
+        diagnostics: &[Diagnostic],
+    ) -> Report {
+        let mut report = Report::default();
+        if diagnostics.is_empty() {
+            return report;
+        }
+        let file = Located { path, index: LineIndex::new(parsed.source, ColumnUnit::Char) };
+        let each = diagnostics.iter();
+        match style.format {
+            Format::Rich => {
+                report.text = rich::render(&file, parsed.source, &Mask::of(parsed, catalog), diagnostics, style.colour)
+            }
+            Format::Short => report.text = each.map(|finding| short::render(&file, finding, style.colour)).collect(),
+            Format::Github => report.text = each.map(|finding| github::render(&file, finding)).collect(),
+            Format::Json => report.objects = each.map(|finding| json::object(&file, finding)).collect(),
+            Format::Sarif => report.objects = each.map(|finding| sarif::result(&file, finding)).collect(),
+        }
+        for finding in diagnostics {
+            *(if finding.severity == Severity::Error { &mut report.errors } else { &mut report.warnings }) += 1;
+            report.safe_fixes += usize::from(finding.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe));
+            report.unsafe_fixes += usize::from(finding.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Unsafe));
+        }
+        report
+    }
+
+    pub fn absorb(&mut self, other: Report) {
+        self.text += &other.text;
+        self.objects.extend(other.objects);
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.safe_fixes += other.safe_fixes;
+        self.unsafe_fixes += other.unsafe_fixes;
+    }
+
+    /// The whole output for `files` files.
+    pub fn finish(self, format: Format, files: usize) -> String {
+        match format {
+            Format::Json => json::document(files, &self.objects),
+            Format::Sarif => sarif::document(&self.objects),
+            Format::Rich | Format::Short | Format::Github => self.text,
+        }
+    }
+}
+
+fn raw(value: &impl serde::Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(value).expect("structs of strings and numbers always serialise")
+}

@@ -1,0 +1,60 @@
+"""Tests against real programs. `.ci/run` installs those, and names the binary under test in ASMEANT."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("ASMEANT", REPOSITORY / "target/debug/asmeant")).resolve()
+PROGRAMS = Path(sys.executable).parent
+
+
+class Home:
+    """A scratch home with a Hermes install. Hermes always runs without a network."""
+
+    def __init__(self, root):
+        self.root = root
+        self.hermes_home = root / ".hermes"
+        self.hermes_home.mkdir(parents=True)
+        self.config = self.hermes_home / "config.yaml"
+        self.env = {
+            "PATH": os.pathsep.join([str(BINARY.parent), str(PROGRAMS), os.environ["PATH"]]),
+            "HOME": str(root),
+            "HERMES_HOME": str(self.hermes_home),
+            "HERMES_DISABLE_LAZY_INSTALLS": "1",
+            "ASMEANT_STATE_DIR": str(root / "state"),
+            "LANG": "C.UTF-8",
+        }
+
+    def run(self, *command, status=0, offline=False, **options):
+        """Runs a program in this home, and asserts its exit status unless that is None."""
+        command = [*(["unshare", "-n"] if offline else []), *map(str, command)]
+        options = {"cwd": self.root, "env": self.env, "timeout": 300} | options
+        done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def asmeant(self, *args, **options):
+        return self.run(BINARY, *args, **options)
+
+    def findings(self, *args):
+        return json.loads(self.asmeant("check", "--format", "json", *args, status=None).stdout)["diagnostics"]
+
+    def hermes(self, *args):
+        return self.run(PROGRAMS / "hermes", *args, offline=True)
+
+    def python(self, code, **options):
+        """Runs code that may import Hermes, and returns the JSON on the last line that it prints."""
+        return json.loads(self.run(sys.executable, "-c", code, offline=True, **options).stdout.splitlines()[-1])
+
+    def tool_bytes(self, *profile):
+        return json.loads(self.hermes(*profile, "prompt-size", "--json").stdout)["tools"]["json_bytes"]
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path)
