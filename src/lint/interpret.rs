@@ -73,3 +73,31 @@ pub fn number(text: &str, shapes: Shapes) -> Option<(Value, bool)> {
         false => (number.fract() == 0.0 && number.abs() < 1e18).then_some((Value::Int(number as i128), certain)),
     }
 }
+
+/// Whether a key takes a fraction of one, which people also write as a percentage.
+pub fn is_share(key: &Key) -> bool {
+    key.shapes.intersects(Shapes::FRACTIONAL) && key.max.is_some_and(|max| max <= 1.0)
+}
+
+/// The number in `80%`, `30s` or `5 min`, in the unit that the key called `name` counts in.
+pub fn quantity(text: &str, name: &str, key: &Key) -> Option<Value> {
+    let (digits, unit) = text.split_at(text.find(|char: char| !char.is_ascii_digit())?);
+    let count = digits.parse::<u32>().ok()?;
+    let seconds = match unit.trim() {
+        "%" if is_share(key) => return Some(Value::Float(f64::from(count) / 100.0)),
+        "%" if name.ends_with("_pct") => return Some(Value::Int(count.into())),
+        "s" | "sec" | "seconds" => 1,
+        "m" | "min" | "minutes" => 60,
+        "h" | "hour" | "hours" => 3600,
+        "d" | "day" | "days" => 86_400,
+        _ => return None,
+    } * i128::from(count);
+    let per_unit = match name.rsplit('_').next()? {
+        "timeout" | "seconds" => 1,
+        "minutes" => 60,
+        "hours" => 3600,
+        "days" => 86_400,
+        _ => return None,
+    };
+    (seconds % per_unit == 0).then_some(Value::Int(seconds / per_unit))
+}

@@ -50,7 +50,10 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
 }
 
 fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
-    let format = field.spec.format.filter(|_| !field.node.text().contains("${") && field.node.as_bool().is_none())?;
+    let Some(format) = field.spec.format else { return bad_value::check_example(cx, field) };
+    if field.node.text().contains("${") || field.node.as_bool().is_some() {
+        return None;
+    }
     match format {
         Format::Url | Format::Timezone | Format::EnvName => bad_value::check_format(cx, field, format),
         Format::Toolset => unknown_toolset::check(cx, field),

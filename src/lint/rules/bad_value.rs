@@ -1,13 +1,14 @@
 use crate::catalog::{Format, Shapes};
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Rule, Severity, closest, spelling};
-use crate::yaml::Value;
+use crate::lint::{Diagnostic, Rule, Severity, closest, interpret, spelling};
+use crate::yaml::{Node, Value};
 
 pub static RULE: Rule = Rule {
     name: "bad-value",
     summary: "A value is outside its set or range, or is no URL, time zone or variable name.",
     explanation: "Hermes falls back to a default, or clamps the number, and at most logs it. In a file from a later \
-release, which may know more values, only a near miss is an error.
+release, which may know more values, only a near miss is an error. Where plugins can add values, as \
+for `web.backend`, only a near miss is reported, as a warning.
 
 The fix writes the value that was probably meant. It is safe only where the two differ in nothing but case and \
 separators.",
@@ -17,12 +18,37 @@ separators.",
 
 pub fn check_choice(cx: &Context, field: &Field) -> Diagnostic {
     let (text, spec) = (field.node.text(), field.spec);
-    let listed = spec.suggest.iter().find(|(wrong, _)| wrong.eq_ignore_ascii_case(text)).map(|&(_, right)| right);
-    let meant = listed.or_else(|| closest(text, spec.values.iter().copied()));
+    let meant = listed_suggestion(field).or_else(|| closest(text, spec.values.iter().copied()));
     let outcome = field.consequence(&format!("{} ignores it or fails on it", cx.reader()));
     let predicate = format!("takes {} but is {}{outcome}", spec.expectation(), cx.show(field.node));
     let finding = field.finding(&RULE, Severity::error_if(!cx.newer || meant.is_some()), predicate);
     suggesting(field, finding.help(format!("write {}", spec.expectation())), meant)
+}
+
+/// A slip for one of the `examples` of a set that plugins extend. A key opts in by having `suggest`.
+pub fn check_example(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let spec = field.spec;
+    if spec.suggest.is_empty() || spec.examples.is_empty() {
+        return None;
+    }
+    let text = field.node.as_str().filter(|text| !spec.lists(spec.examples, text))?;
+    let is_several = text.contains(',') && text.split(',').all(|part| spec.lists(spec.examples, part));
+    let meant = listed_suggestion(field).or_else(|| closest(text, spec.examples.iter().copied()));
+    let is_users_own = || {
+        let mut plugins = cx.tree.root().at(&["plugins", "enabled"]).into_iter().flat_map(Node::items);
+        field.parent.is_some_and(|parent| parent.node.at(&["providers", text]).is_some())
+            || plugins.any(|plugin| plugin.text().ends_with(text))
+    };
+    if !is_several && (meant.is_none() || is_users_own()) {
+        return None;
+    }
+    let outcome = field.consequence("it is ignored unless a plugin has that name");
+    let predicate = format!("is {}, which {} does not know{outcome}", cx.show(field.node), cx.reader());
+    Some(suggesting(field, field.finding(&RULE, Severity::Warning, predicate).help("write one name"), meant))
+}
+
+fn listed_suggestion(field: &Field) -> Option<&'static str> {
+    field.spec.suggest.iter().find(|(wrong, _)| wrong.eq_ignore_ascii_case(field.node.text())).map(|&(_, right)| right)
 }
 
 /// Adds a suggestion, if there is one, with the fix that takes it.
@@ -42,9 +68,13 @@ pub fn check_range(cx: &Context, field: &Field) -> Diagnostic {
     let range = field.spec.range().unwrap_or_default();
     let outcome = field.consequence(&format!("{} does not use it as it is", cx.reader()));
     let predicate = format!("must be {range} but is {}{outcome}", cx.show(field.node));
+    let percent =
+        field.node.text().parse::<u8>().ok().filter(|&percent| percent <= 100 && interpret::is_share(&field.spec));
+    let share = percent.map(|percent| Value::Float(f64::from(percent) / 100.0));
     field
         .finding(&RULE, Severity::error_if(!cx.newer), predicate)
         .help(format!("write a number {range}").replace("number at", "number of at"))
+        .fix(share.map(|share| field.rewrite(false, "Write the percentage as a fraction", share)))
 }
 
 pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagnostic> {
@@ -111,6 +141,6 @@ fn meant_zone(text: &str) -> Option<String> {
     exact.or_else(by_city).or_else(near).map(str::to_owned)
 }
 
-fn is_variable_name(text: &str) -> bool {
+pub fn is_variable_name(text: &str) -> bool {
     text.chars().all(|char| char.is_ascii_alphanumeric() || char == '_') && !crate::secret::has_key_prefix(text)
 }

@@ -48,11 +48,15 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
 pub fn check_key(field: &Field) -> Option<Diagnostic> {
     let key = field.key.filter(|key| matches!(key.kind(), Kind::Scalar(Type::Bool | Type::Int | Type::Float)))?;
     let read = key.value().to_python_text();
-    if read.eq_ignore_ascii_case(key.text()) || field.parent?.spec.any_child.is_none() {
+    // Most readers turn a name into text, but those of providers and MCP servers raise on any other type.
+    let is_harmless =
+        read.eq_ignore_ascii_case(key.text()) && !matches!(field.parent?.name(), "providers" | "mcp_servers");
+    if is_harmless || field.parent?.spec.any_child.is_none() {
         return None;
     }
+    let noun = if key.as_bool().is_some() { "the boolean" } else { "the number" };
     let rename = vec![Operation::Rename { key: key.id(), to: key.text().into() }];
-    let finding = field.finding_at_key(&RULE, Severity::Error, format!("has a name that YAML 1.1 reads as {read}"));
+    let finding = field.finding_at_key(&RULE, Severity::Error, format!("has a name that is read as {noun} {read}"));
     Some(finding.help("put the name in quotes").fix(Fix::data(
         Safety::safe_if(!field.has(Traits::GRANTS)),
         "Quote the name",

@@ -1,13 +1,13 @@
 use crate::catalog::{Status, Traits};
 use crate::lint::context::{Context, Field};
-use crate::lint::{Rule, Severity};
+use crate::lint::{Diagnostic, Rule, Severity};
 use crate::text::enumerate;
 
 pub static RULE: Rule = Rule {
     name: "missing-key",
     summary: "An entry lacks a key that it cannot work without.",
-    explanation: "A custom provider without a URL or a fallback without a model is dropped, mostly without a word. An \
-entry with nothing set at all counts as unused, and is not reported.",
+    explanation: "A custom provider without a URL, a fallback without a model or an MCP server with neither a command nor \
+a URL is dropped, mostly without a word. An entry with nothing set at all counts as unused, and is not reported.",
     bad: "fallback_providers:\n  - provider: openrouter\n",
     good: "fallback_providers:\n  - provider: openrouter\n    model: vendor/small\n",
 };
@@ -25,6 +25,10 @@ pub fn check(cx: &mut Context, field: &Field) {
     };
     let names = enumerate(&missing.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>(), "and");
     let effect = first.effect.or(field.spec.effect).unwrap_or("it cannot be used");
+    cx.report(report(field, &names, effect));
+}
+
+pub fn report(field: &Field, names: &str, effect: &str) -> Diagnostic {
     let mut finding = field.finding_at_key(&RULE, Severity::Error, format!("lacks {names}, so {effect}"));
     if field.key.is_none() {
         finding.span = field.node.children().next().map_or(finding.span, |first| first.span());
@@ -32,5 +36,5 @@ pub fn check(cx: &mut Context, field: &Field) {
     if field.parent.is_none() {
         (finding.message, finding.key) = (format!("the file lacks {names}, so {effect}"), None);
     }
-    cx.report(finding.help(format!("add {names}")));
+    finding.help(format!("add {names}"))
 }

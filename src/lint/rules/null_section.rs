@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     name: "null-section",
     summary: "A key is left empty, and a reader fails on that.",
     explanation: "A section whose entries are all deleted or commented out is null. Most of Hermes copes, but some of \
-its readers take the raw file and raise. Only the keys where that happens are reported. In a file from a later \
+its readers take the raw file and raise, or turn the null into the text `None`. Only the keys where that happens are reported. In a file from a later \
 release, which may have mended the reader, it is a warning.
 
 The fix removes the key and keeps its comments.",
@@ -20,13 +20,15 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if !is_void || !field.has(Traits::NULL_CRASHES) {
         return None;
     }
-    let fix = Fix::data(Safety::Safe, "Remove the empty key", vec![Operation::Retract(field.written.id())]);
     let predicate =
         format!("is empty, and {} fails on that where it expects {}", cx.reader(), field.spec.expectation());
-    Some(
-        field
-            .finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
-            .help("remove the key, or give it a value")
-            .fix(fix),
-    )
+    Some(report(cx, field, &predicate))
+}
+
+pub fn report(cx: &Context, field: &Field, predicate: &str) -> Diagnostic {
+    let fix = Fix::data(Safety::Safe, "Remove the empty key", vec![Operation::Retract(field.written.id())]);
+    field
+        .finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
+        .help("remove the key, or give it a value")
+        .fix(fix)
 }

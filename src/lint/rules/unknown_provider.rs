@@ -47,15 +47,26 @@ pub fn entry<'t>(cx: &Context<'t>, name: &str) -> Option<Node<'t>> {
     cx.providers.get_or_init(|| Defined::of(cx.tree)).0.get(name).copied()
 }
 
+/// The name of the file's provider, if it defines just one.
+pub fn only_name<'a>(cx: &'a Context) -> Option<&'a str> {
+    let defined = &cx.providers.get_or_init(|| Defined::of(cx.tree)).0;
+    defined.keys().next().filter(|_| defined.len() == 1).map(String::as_str)
+}
+
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let name = normalised(field.node.text());
     let custom = name.strip_prefix("custom:");
     let is_later = LATER_PROVIDERS.contains(&name.as_str());
-    // Side tasks have an alias of their own for OpenAI.
-    let is_builtin = BUILTIN_PROVIDERS.contains(&name.as_str()) || (name == "openai" && field.section() == "auxiliary");
+    let is_builtin = match name.as_str() {
+        // Side tasks have an alias of their own for OpenAI.
+        "openai" => field.section() == "auxiliary",
+        // This stands for the provider of the main model, which cannot itself use it.
+        "main" => field.section() != "model",
+        name => BUILTIN_PROVIDERS.contains(&name),
+    };
+    let has_url = field.parent?.node.get("base_url").is_some_and(|url| !url.is_empty());
     // A side task with an address of its own goes there, whatever its provider is called.
-    let has_address = matches!(field.section(), "auxiliary" | "delegation")
-        && field.parent?.node.get("base_url").is_some_and(|url| !url.is_empty());
+    let has_address = has_url && matches!(field.section(), "auxiliary" | "delegation");
     let is_unreadable = cx.tree.root().get("custom_providers").is_some_and(|list| list.is_scalar() && !list.is_empty());
     if is_builtin
         || has_address
@@ -68,7 +79,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let defined = cx.providers.get().into_iter().flat_map(|defined| defined.0.keys().map(String::as_str).take(1000));
     let meant = match custom {
         Some(custom) => closest(custom, defined).map(|meant| format!("custom:{meant}")),
-        None if is_later => None,
+        None if name == "openai" => Some(if has_url { "custom" } else { "openai-api" }.to_owned()),
+        None if is_later || name == "main" => None,
         None => closest(&name, defined.chain(BUILTIN_PROVIDERS.iter().copied())).map(str::to_owned),
     };
     if cx.newer && custom.is_none() && meant.is_none() {

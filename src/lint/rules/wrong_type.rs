@@ -63,7 +63,9 @@ fn convert(field: &Field) -> Option<Fix> {
     } else if shapes.contains(Shapes::STRING_ONLY) && field.node.as_bool().is_none() {
         Some(field.rewrite(true, "Quote it", text.into()))
     } else if shapes.intersects(Shapes::NUMERIC) {
-        let (number, certain) = interpret::number(text, shapes).filter(|_| is_string)?;
+        let (number, certain) = interpret::number(text, shapes)
+            .or_else(|| Some((interpret::quantity(text, field.name(), &field.spec)?, false)))
+            .filter(|_| is_string)?;
         Some(field.rewrite(certain, "Write a plain number", number))
     } else if shapes.intersects(Shapes::BOOLEAN) {
         let word = ["enabled", "disabled", "true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
@@ -142,6 +144,13 @@ fn reshape(field: &Field) -> Option<Fix> {
                 "Write a list of named items",
                 Draft::List(node.entries().map(named).collect::<Option<_>>()?),
             ))
+        }
+        // A colon and a space in the text of an item make a mapping of it.
+        Kind::Map if field.key.is_none() && shapes.intersects(Shapes::TEXT) && node.member_count() == 1 => {
+            let entry = node.entries().next().filter(|entry| entry.value.is_scalar() && !entry.value.is_null())?;
+            let colon = if field.parent?.name() == "docker_volumes" { ":" } else { ": " };
+            let text = [entry.name(), entry.value.text()].join(colon);
+            Some(replace(false, "Write one string", Value::String(text).into()))
         }
         Kind::List if shapes.contains(Shapes::MAP) => Some(replace(false, "Write a mapping", mapping_of_items(field)?)),
         Kind::List if node.member_count() == 1 => {

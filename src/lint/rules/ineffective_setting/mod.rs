@@ -1,20 +1,117 @@
 //! Settings that are valid on their own, and void because of another key. One file a group of sections.
+//!
+//! These checks start from the few keys that they concern, so their cost does not grow with the rest of the file.
+//! Where another rule names a fault better, such as `missing-key`, the finding goes under that name.
 
+mod aliases;
+mod auxiliary;
+mod commands;
+mod mcp;
+mod model;
+mod platforms;
+mod providers;
+mod switches;
+mod tools;
 mod toolsets;
 
-use crate::lint::Rule;
+use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::yaml::{MapKey, Node, Value};
 
 pub static RULE: Rule = Rule {
     name: "ineffective-setting",
     summary: "A valid setting does nothing, because of what stands around it.",
-    explanation: "The root `toolsets` list selects no tools, and disabling a bundle such as `hermes-cli` removes none. \
-Each message says what works instead.",
+    explanation: "Each key is spelt right and has a good value, yet Hermes does not do what they say together:
+
+- A switch is missing: `website_blocklist.domains` without `enabled`, `session_reset.idle_minutes` without `mode`, an \
+MCP server's `oauth` without `auth: oauth`, `user_allowed_commands` without `allow_admin_from`.
+- Another key wins: root `streaming` over `gateway.streaming`, a provider's `api` over its `base_url`, \
+`plugins.disabled` over `plugins.enabled`, an MCP server's `url` over its `command`.
+- A platform has several blocks. Only one is handed to its adapter: the root block, or else that under \
+`gateway.platforms`, or else that under `platforms`.
+- The key is not read in this company: `model.key_env` with `provider: custom`, a side task's `base_url` without a \
+key or a provider.
+- The root `toolsets` list selects no tools, and disabling a bundle such as `hermes-cli` removes none.
+
+It is a warning where `.env` or a plugin may make up for it. Gaps in 0.19.0's readers are not reported in files from \
+later releases. Each fix settles what was meant, so it needs `--unsafe`.",
     bad: "toolsets: [file, web]\n",
     good: "platform_toolsets:\n  cli: [file, web]\n",
 };
 
 pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
-    let findings = toolsets::check(cx, root);
-    findings.into_iter().for_each(|finding| cx.report(finding));
+    let groups = [
+        aliases::check,
+        auxiliary::check,
+        commands::check,
+        mcp::check,
+        model::check,
+        platforms::check,
+        providers::check,
+        switches::check,
+        tools::check,
+        toolsets::check,
+    ];
+    for group in groups {
+        group(cx, root).into_iter().for_each(|finding| cx.report(finding));
+    }
+}
+
+/// The entry under `name`, unless it is empty.
+fn filled<'a, 't>(map: &'a Field<'a, 't>, name: &str) -> Option<Field<'a, 't>> {
+    map.get(name).filter(|field| !field.node.is_empty())
+}
+
+fn is_set(map: Node, name: &str) -> bool {
+    map.get(name).is_some_and(|value| !value.is_empty())
+}
+
+fn text_of<'t>(map: Node<'t>, name: &str) -> &'t str {
+    map.get(name).map_or("", |value| value.text().trim())
+}
+
+/// Whether the key is set, if only under a wrong name, which `unknown-key` reports.
+fn is_attempted(map: &Field, name: &str) -> bool {
+    let wrong_names = map.spec.named(name).map_or(&[][..], |key| key.mistaken);
+    is_set(map.node, name) || wrong_names.iter().any(|wrong| is_set(map.node, wrong))
+}
+
+/// A finding that is certain for 0.19.0, and probable for later releases.
+fn void(cx: &Context, field: &Field, predicate: impl AsRef<str>) -> Diagnostic {
+    field.finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
+}
+
+fn doubtful(field: &Field, predicate: impl AsRef<str>) -> Diagnostic {
+    field.finding_at_key(&RULE, Severity::Warning, predicate)
+}
+
+/// The operation that gives `map` this value under `name`.
+fn assignment(map: &Field, name: &str, value: Value) -> Operation {
+    match map.node.entry(name) {
+        Some(entry) => Operation::Replace { node: entry.value.id(), with: value.into() },
+        None => Operation::Insert { map: map.node.id(), path: vec![MapKey::from(name)], value: value.into() },
+    }
+}
+
+/// Adds the advice to write `name: value` in `map`, and the fix that does.
+fn needing(finding: Diagnostic, map: &Field, name: &str, value: Value) -> Diagnostic {
+    let line = format!("`{name}: {}`", value.to_python_text().to_lowercase());
+    let fix = Fix::data(Safety::Unsafe, format!("Write {line}"), vec![assignment(map, name, value)]);
+    finding.help(format!("write {line} beside it")).fix(fix)
+}
+
+fn removal(field: &Field) -> Fix {
+    Fix::data(Safety::Unsafe, "Remove it", vec![Operation::Retract(field.written.id())])
+}
+
+/// The fix that gives the key another name, if that name is free.
+fn renaming(field: &Field, name: &str) -> Option<Fix> {
+    let rename = vec![Operation::Rename { key: field.key?.id(), to: name.into() }];
+    field
+        .parent?
+        .node
+        .entry(name)
+        .is_none()
+        .then(|| Fix::data(Safety::Unsafe, format!("Rename it to `{name}`"), rename))
 }

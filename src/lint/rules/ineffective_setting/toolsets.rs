@@ -1,20 +1,22 @@
 //! Lists of toolsets that select or remove nothing.
 
-use super::RULE;
+use super::{RULE, doubtful, renaming};
 use crate::catalog::toolsets::{self, ToolsetKind};
-use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Safety, Severity, closest};
+use crate::lint::rules::bad_value;
+use crate::lint::{Diagnostic, Severity, closest};
+use crate::yaml::Kind;
 
-pub fn check(cx: &Context, root: &Field) -> Vec<Diagnostic> {
+pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let mut findings = Vec::from_iter(root.get("toolsets").and_then(|list| root_list(&list)));
     if let Some(agent) = root.get("agent")
         && let Some(list) = agent.get("disabled_toolsets")
     {
-        findings.extend(list.items().filter_map(|item| protected(&item)));
+        findings.extend(list.items().filter_map(|item| protected(&item).or_else(|| prefixed_server(cx, &item))));
     }
     if let Some(platforms) = root.get("platform_toolsets") {
         findings.extend(platforms.entries().filter_map(|list| misspelt_platform(cx, &list)));
+        findings.extend(platforms.get("cli").and_then(|list| no_tools(&list)));
     }
     findings
 }
@@ -45,13 +47,22 @@ fn misspelt_platform(cx: &Context, list: &Field) -> Option<Diagnostic> {
     let platforms = cx.catalog()?.root.named("platforms")?;
     let known = || platforms.children.iter().map(|&(name, _)| name).chain(["cli", "cron", "acp", "tui"]);
     let meant = closest(list.name(), known()).filter(|_| !known().any(|name| name == list.name()))?;
-    let rename = vec![Operation::Rename { key: list.key?.id(), to: meant.into() }];
-    let fix = list
-        .parent?
-        .node
-        .entry(meant)
-        .is_none()
-        .then(|| Fix::data(Safety::Unsafe, format!("Rename it to `{meant}`"), rename));
-    let finding = list.finding_at_key(&RULE, Severity::Warning, "names no platform, so this list is never used");
-    Some(finding.help(format!("did you mean `{meant}`?")).fix(fix))
+    let finding = doubtful(list, "names no platform, so this list is never used");
+    Some(finding.help(format!("did you mean `{meant}`?")).fix(renaming(list, meant)))
+}
+
+fn prefixed_server(cx: &Context, item: &Field) -> Option<Diagnostic> {
+    let (name, servers) = (item.node.text(), cx.tree.root().get("mcp_servers")?);
+    let bare =
+        name.strip_prefix("mcp-").filter(|bare| servers.entry(bare).is_some() && servers.entry(name).is_none())?;
+    let finding = doubtful(item, "has the prefix `mcp-`, so the server stays enabled in the TUI and the API server");
+    (!cx.newer).then(|| bad_value::suggesting(item, finding, Some(bare)))
+}
+
+/// A chat platform may be meant to go without tools, but hardly the CLI.
+fn no_tools(list: &Field) -> Option<Diagnostic> {
+    (list.node.kind() == Kind::List && list.node.is_empty()).then(|| {
+        doubtful(list, "is an empty list, so the CLI gets none of the built-in tools")
+            .help("remove the key to get the default toolsets")
+    })
 }

@@ -1,0 +1,80 @@
+//! The models of side tasks and of Mixture of Agents.
+
+use super::{RULE, doubtful, filled, is_attempted, is_set, needing, text_of, void};
+use crate::catalog::Traits;
+use crate::lint::context::{Context, Field};
+use crate::lint::rules::{bad_value, misplaced_key, null_section};
+use crate::lint::{Diagnostic, Severity, closest};
+use crate::yaml::{KeyPath, Kind, Node};
+
+pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    if let Some(tasks) = root.get("auxiliary").filter(|_| !cx.newer) {
+        let is_read = |task: &Field| task.spec.is_read() && !task.has(Traits::LATER) && task.node.kind() == Kind::Map;
+        for task in tasks.entries().filter(is_read) {
+            findings.extend(dropped_address(&task));
+            findings.extend(nulls_as_text(cx, &task));
+        }
+    }
+    if let Some(moa) = root.get("moa") {
+        findings.extend(["reference_models", "aggregator"].iter().filter_map(|name| outside_preset(cx, &moa, name)));
+        findings.extend(["default_preset", "active_preset"].iter().filter_map(|name| unknown_preset(cx, &moa, name)));
+    }
+    findings
+}
+
+fn has_provider(task: Node) -> bool {
+    !matches!(text_of(task, "provider"), "" | "auto")
+}
+
+fn dropped_address(task: &Field) -> Option<Diagnostic> {
+    let url = filled(task, "base_url")?;
+    let has_key = || {
+        ["api_key", "key_env", "api_key_env"].iter().any(|name| is_attempted(task, name))
+            || task.node.get("api_key").is_some_and(Node::is_null)
+    };
+    (!has_provider(task.node) && !has_key()).then(|| {
+        let finding = doubtful(&url, "is dropped without a key or a provider, so the task goes to the main provider");
+        needing(finding, task, "provider", "custom".into())
+    })
+}
+
+/// The reader applies `str()` before it tests for emptiness.
+fn nulls_as_text(cx: &Context, task: &Field) -> Vec<Diagnostic> {
+    let is_given = |name| task.node.get(name).is_some_and(|value| value.is_null() || !value.is_empty());
+    let is_used = |name: &str| match name {
+        "provider" | "model" => true,
+        "base_url" => has_provider(task.node) || is_given("api_key"),
+        "api_key" => has_provider(task.node) || is_given("base_url"),
+        _ => false,
+    };
+    let nulls = task.node.entries().filter(|entry| entry.value.resolved().is_null() && is_used(entry.name()));
+    nulls
+        .filter_map(|entry| task.get(entry.name()))
+        .map(|field| null_section::report(cx, &field, "is empty, and Hermes takes that for the text \"None\""))
+        .collect()
+}
+
+/// The flat form is read only without presets, and the defaults always bring one.
+fn outside_preset(cx: &Context, moa: &Field, name: &str) -> Option<Diagnostic> {
+    let field = filled(moa, name).filter(|_| !is_set(moa.node, "presets") && !cx.newer)?;
+    let finding = void(cx, &field, "is ignored outside a preset, so the default models are used");
+    Some(misplaced_key::relocation(
+        cx,
+        &field,
+        &KeyPath::from_names(["moa", "presets", "default", name]),
+        false,
+        finding,
+    ))
+}
+
+fn unknown_preset(cx: &Context, moa: &Field, name: &str) -> Option<Diagnostic> {
+    let field = filled(moa, name)?;
+    let wanted = field.node.as_str().filter(|text| *text != "default" && !text.contains("${"))?;
+    let presets = || moa.node.get("presets").into_iter().flat_map(Node::entries).map(|entry| entry.name());
+    presets().all(|preset| preset != wanted.trim()).then(|| {
+        let predicate = format!("is {}, but no preset has that name, so it is ignored", cx.show(field.node));
+        let finding = field.finding(&RULE, Severity::error_if(!cx.newer), predicate);
+        bad_value::suggesting(&field, finding.help("name an entry of `moa.presets`"), closest(wanted, presets()))
+    })
+}

@@ -1,0 +1,91 @@
+//! MCP servers that do not start, or whose filters let the wrong tools through.
+
+use rustc_hash::FxHashSet;
+
+use super::{RULE, assignment, doubtful, filled, is_attempted, is_set, needing, removal, text_of, void};
+use crate::edit::Operation;
+use crate::lint::context::{Context, Field};
+use crate::lint::judge::boolean_word;
+use crate::lint::rules::{bad_value, missing_key};
+use crate::lint::{Diagnostic, Fix, Safety, Severity};
+use crate::yaml::{Kind, Node, Value};
+
+pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
+    let is_live = |server: &Field| {
+        server.node.kind() == Kind::Map
+            && !server.node.is_empty()
+            && boolean_word(text_of(server.node, "enabled")) != Some(false)
+    };
+    let mut findings = Vec::new();
+    for server in root.get("mcp_servers").iter().flat_map(Field::entries).filter(is_live) {
+        findings.extend(transport(cx, &server));
+        findings.extend(command_line(&server));
+        findings.extend(unused_oauth(cx, &server));
+        findings.extend(server.get("tools").iter().flat_map(|tools| filters(cx, tools)));
+    }
+    findings
+}
+
+/// Hermes speaks HTTP whenever the key `url` is there, whatever it holds.
+fn transport(cx: &Context, server: &Field) -> Option<Diagnostic> {
+    if !is_attempted(server, "command") && !is_attempted(server, "url") {
+        let finding = missing_key::report(server, "`command` or `url`", "the server cannot be reached");
+        return Some(Diagnostic { severity: Severity::error_if(!cx.newer), ..finding });
+    }
+    let url = server.get("url")?;
+    if url.node.is_empty() {
+        let finding = void(cx, &url, "is empty, yet it selects HTTP, so the command is never run");
+        return is_set(server.node, "command").then(|| finding.help("remove the key").fix(removal(&url)));
+    }
+    let unused = filled(server, "command").or_else(|| filled(server, "env"))?;
+    let help = match unused.name() {
+        "command" => "keep one of the two",
+        _ => "send credentials under `headers`, and set the variables that they name in .env",
+    };
+    let finding = doubtful(&unused, "is ignored, because a server with a `url` is not started by Hermes");
+    Some(finding.related(url.key_span(), "this selects HTTP").help(help))
+}
+
+fn command_line(server: &Field) -> Option<Diagnostic> {
+    let command = filled(server, "command").filter(|_| server.node.entry("url").is_none())?;
+    let text = command.node.as_str()?;
+    let mut words = text.split_whitespace();
+    let program = words.next()?;
+    // A path may hold spaces, but no part of it after one looks like an option or another path.
+    let is_argument =
+        |word: &str| !program.contains(['/', '\\', '$']) || (word.len() > 1 && word.starts_with(['-', '/', '~']));
+    if !words.clone().any(is_argument) {
+        return None;
+    }
+    let given = server.node.get("args").filter(|args| !args.is_empty());
+    let can_split = !text.contains(['"', '\'', '|', '&', ';', '>']) && !program.contains('=') && given.is_none();
+    let fix = can_split.then(|| {
+        let args = assignment(server, "args", Value::List(words.map(Value::from).collect()));
+        let program = Operation::Replace { node: command.written.id(), with: Value::from(program).into() };
+        Fix::data(Safety::Unsafe, "Move the arguments to `args`", vec![program, args])
+    });
+    let predicate = "holds arguments, so Hermes looks for one program with that whole name";
+    let finding = command.finding(&bad_value::RULE, Severity::Error, predicate);
+    Some(finding.help("keep the program here, and list the rest under `args`").fix(fix))
+}
+
+fn unused_oauth(cx: &Context, server: &Field) -> Option<Diagnostic> {
+    let oauth = filled(server, "oauth").filter(|oauth| oauth.node.kind() == Kind::Map)?;
+    (!is_attempted(server, "auth"))
+        .then(|| needing(void(cx, &oauth, "is not used, so the server gets no token"), server, "auth", "oauth".into()))
+}
+
+fn filters(cx: &Context, tools: &Field) -> Vec<Diagnostic> {
+    let (include, exclude) = (tools.get("include"), tools.get("exclude"));
+    let included: FxHashSet<&str> =
+        include.iter().flat_map(|list| list.node.items()).map(Node::resolved).filter_map(Node::as_str).collect();
+    let both = exclude.iter().flat_map(Field::items).filter(|item| included.contains(item.node.text())).map(|item| {
+        void(cx, &item, "is in `include` too, which wins, so the tool is offered").help("remove it from `include`")
+    });
+    let names = include.iter().chain(&exclude).flat_map(|list| list.items().chain([*list]));
+    let patterns = names.filter(|name| name.node.text().contains('*') && !cx.newer).map(|name| {
+        name.finding(&RULE, Severity::Error, "is compared as a whole name and not as a pattern, so it matches no tool")
+            .help("list each tool by its name")
+    });
+    both.chain(patterns).collect()
+}

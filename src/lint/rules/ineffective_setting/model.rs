@@ -1,0 +1,94 @@
+//! The main model, where its provider, address and key do not go together.
+
+use super::{RULE, doubtful, filled, is_attempted, is_set, text_of};
+use crate::edit::Operation;
+use crate::lint::context::{Context, Field};
+use crate::lint::rules::{bad_value, unexpanded_variable, unknown_provider};
+use crate::lint::{Diagnostic, Fix, Safety, Severity};
+use crate::yaml::{MapKey, Value};
+
+/// Providers that stand for whatever is at `base_url`.
+const WITHOUT_ADDRESS: [&str; 4] = ["custom", "ollama", "vllm", "llamacpp"];
+/// `MINIMUM_CONTEXT_LENGTH` in Hermes.
+const SMALLEST_WINDOW: i128 = 64_000;
+
+pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
+    let Some(model) = root.get("model").filter(|_| !cx.newer) else { return Vec::new() };
+    let findings = [
+        missing_address(cx, &model),
+        ignored_address(&model),
+        ignored_key_env(cx, &model),
+        small_window(&model),
+        variable_as_name(cx, &model),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+fn is_bare_custom<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> bool {
+    let name = unknown_provider::normalised(text_of(model.node, "provider"));
+    WITHOUT_ADDRESS.contains(&name.as_str()) && unknown_provider::entry(cx, &name).is_none()
+}
+
+fn missing_address<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
+    let provider = model.get("provider").filter(|_| is_bare_custom(cx, model))?;
+    let has_address = |map: &Field| is_attempted(map, "base_url") || is_set(map.node, "api_base");
+    if model.ancestry().any(has_address) {
+        return None;
+    }
+    let predicate = "has no `base_url` beside it, so requests go to OpenRouter unless .env sets CUSTOM_BASE_URL";
+    let finding = provider.finding(&RULE, Severity::Warning, predicate);
+    let meant = unknown_provider::only_name(cx).map(|name| format!("custom:{name}"));
+    Some(bad_value::suggesting(&provider, finding.help("add `base_url`, or write `custom:NAME`"), meant.as_deref()))
+}
+
+fn ignored_address(model: &Field) -> Option<Diagnostic> {
+    let url = filled(model, "base_url").filter(|_| text_of(model.node, "provider") == "openrouter")?;
+    let text = url.node.text();
+    (!text.contains("openrouter.ai") && !text.contains("${")).then(|| {
+        doubtful(&url, "is ignored with `provider: openrouter`, so requests go to OpenRouter")
+            .help("write `provider: custom` to use this address, or remove it")
+    })
+}
+
+fn ignored_key_env<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
+    let field = filled(model, "key_env").or_else(|| filled(model, "api_key_env"))?;
+    let (name, url) = (field.node.as_str()?, text_of(model.node, "base_url"));
+    // Hermes finds ACME_API_KEY by itself for a host under acme.com.
+    let is_found = name.strip_suffix("_API_KEY").is_some_and(|vendor| {
+        let host = url.split('/').nth(2).unwrap_or_default();
+        host.rsplit('.').nth(1).is_some_and(|label| label.replace('-', "_").eq_ignore_ascii_case(vendor))
+    });
+    if !is_bare_custom(cx, model) || url.is_empty() || is_found || is_set(model.node, "api_key") {
+        return None;
+    }
+    let reference = Value::String(format!("${{{name}}}"));
+    let insert =
+        Operation::Insert { map: model.node.id(), path: vec![MapKey::from("api_key")], value: reference.into() };
+    let operations = vec![insert, Operation::Retract(field.written.id())];
+    let can_fix = model.node.entry("api_key").is_none() && bad_value::is_variable_name(name);
+    let finding = doubtful(&field, "is not read for a custom endpoint, so a placeholder is sent as the key");
+    Some(
+        finding
+            .help("write `api_key: ${NAME}` in its place")
+            .fix(can_fix.then(|| Fix::data(Safety::Unsafe, "Write `api_key`", operations))),
+    )
+}
+
+fn small_window(model: &Field) -> Option<Diagnostic> {
+    let field = model.get("context_length")?;
+    matches!(field.node.value(), Value::Int(1..SMALLEST_WINDOW)).then(|| {
+        field
+            .finding(&bad_value::RULE, Severity::Warning, "is below 64000 tokens, so Hermes refuses to start the agent")
+            .help("give the model a larger window, and write its size here")
+    })
+}
+
+fn variable_as_name(cx: &Context, model: &Field) -> Option<Diagnostic> {
+    let root = cx.tree.root();
+    let has_gateway = || is_set(root, "platforms") || root.get("gateway").is_some_and(|it| is_set(it, "platforms"));
+    let name = model.get("default").unwrap_or(*model);
+    (name.node.text().contains("${") && has_gateway()).then(|| {
+        let predicate = "is not expanded by the gateway, so chats ask for a model of that very name";
+        name.finding(&unexpanded_variable::RULE, Severity::Warning, predicate).help("write the model's name itself")
+    })
+}
