@@ -144,7 +144,9 @@ impl Linker {
     }
 
     fn error(&self, path: &str, problem: &str) -> LoadError {
-        let (file, span) = self.lines.get(path).map_or((0, 0..0), |found| (found.file, found.span.clone()));
+        let mut ancestry = std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split_last(path).0));
+        let (file, span) =
+            ancestry.find_map(|path| self.lines.get(path)).map_or((0, 0..0), |found| (found.file, found.span.clone()));
         LoadError { file, span, message: format!("`{path}` {problem}") }
     }
 }

@@ -78,7 +78,12 @@ pub fn discover(paths: &[PathBuf], profiles: &ProfileArgs) -> Result<(Vec<Target
     let (mut targets, mut failures) = (Vec::new(), Vec::new());
     if paths.is_empty() || profiles.is_given() {
         for profile in (ProfileArgs { all_profiles: profiles.profiles.is_empty(), ..profiles.clone() }).resolve()? {
-            let manifests = profile.manifests().into_iter().map(Target::of_file);
+            let manifests = profile
+                .manifests()
+                .map_err(|error| failures.push(error.into()))
+                .unwrap_or_default()
+                .into_iter()
+                .map(Target::of_file);
             // A link that leads nowhere is reported; a profile without a config is in order.
             targets.extend(
                 profile

@@ -16,14 +16,11 @@ impl<'t> Splicer<'t> {
         let start = node.tag().map_or(node.content_span().start, |(tag, _)| tag.start);
         let anchor = node.anchor().filter(|anchor| anchor.end <= start);
         let kept_end = anchor.map_or(member.head.end, |anchor| anchor.end);
-        let slot = self.slot(member.column, end, Some(node));
-        let mut tail = self.renderer.tail(draft, Slot { after_dash: member.is_item(), ..slot });
-        let hoisted = member.is_item() && !tail.rest.is_empty() && !matches!(draft, Draft::Scalar(_));
-        if hoisted && !tail.first.is_empty() && anchor.is_some() {
-            // Beside the dash, the anchor would pass to the first key.
-            tail.rest.insert(0, " ".repeat(member.column + 1) + &std::mem::take(&mut tail.first));
-        }
-        let Tail { first, rest } = tail;
+        let mut slot = self.slot(member.column, end, Some(node));
+        // Comment lines above the old value stay, and would stand between a block scalar's header and its text.
+        slot.block_scalar_fits &= lines::start(text, node.content_span().start) <= lines::next_start(text, kept_end);
+        let slot = Slot { after_dash: member.is_item(), after_anchor: anchor.is_some(), ..slot };
+        let Tail { first, rest } = self.renderer.tail(draft, slot);
         let old = Span::new(
             start,
             if node.style() == Style::BlockScalar { layout::block_header(node) } else { node.span() }.end,
@@ -147,6 +144,6 @@ impl<'t> Splicer<'t> {
     fn slot(&self, column: usize, offset: usize, model: Option<Node<'t>>) -> Slot<'t> {
         let next = lines::from(self.text, offset).map(|line| line.slice(self.text)).find(|line| !line.is_empty());
         let block_scalar_fits = next.is_none_or(|line| lines::indent(line) <= column && !line.trim().is_empty());
-        Slot { column, after_dash: false, model, block_scalar_fits }
+        Slot { column, after_dash: false, after_anchor: false, model, block_scalar_fits }
     }
 }

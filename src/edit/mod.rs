@@ -39,8 +39,10 @@ pub fn apply<'a>(tree: &Tree, operations: impl IntoIterator<Item = &'a Operation
     let mut text = apply_splices(&padded, splicer::splices(tree, &changes, &padded));
     let expected = changes.expected_documents(tree);
     let holds = |text: &str| verify::load_documents(text).is_some_and(|loaded| loaded == expected);
-    // It is given back unless a block scalar now ends the file and counts it as content.
-    if let Some(unpadded) = text.strip_suffix(borrowed).filter(|unpadded| !borrowed.is_empty() && holds(unpadded)) {
+    // It is given back, unless the file now ends with a blank line, or with a block scalar that counts it as text.
+    let unpadded =
+        text.strip_suffix(borrowed).filter(|unpadded| !borrowed.is_empty() && !unpadded.ends_with(['\n', '\r']));
+    if let Some(unpadded) = unpadded.filter(|unpadded| holds(unpadded)) {
         text.truncate(unpadded.len());
     } else if !holds(&text) {
         return Err(changes.touched().find_map(|id| leak(tree.node(id))).unwrap_or(EditError::Unverified));

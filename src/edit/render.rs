@@ -25,6 +25,8 @@ pub struct Slot<'t> {
     /// Of the key or dash.
     pub column: usize,
     pub after_dash: bool,
+    /// On the same line, the anchor would pass to the first key of a mapping.
+    pub after_anchor: bool,
     /// The value that is replaced, or a neighbour, whose style the new one follows.
     pub model: Option<Node<'t>>,
     /// False where the lines that follow would become part of a block scalar.
@@ -76,7 +78,7 @@ impl<'t> Renderer<'t> {
             }
             Draft::Scalar(_) | Draft::Existing(_) => Vec::new(),
         };
-        let slot = Slot { after_dash: matches!(draft, Draft::List(_)), ..slot };
+        let slot = Slot { after_dash: matches!(draft, Draft::List(_)), after_anchor: false, ..slot };
         let mut lines = Vec::new();
         for (head, value) in members {
             let wraps_model = matches!(value, Draft::Existing(id) if slot.model.is_some_and(|model| model.id() == *id));
@@ -119,7 +121,7 @@ impl<'t> Renderer<'t> {
                     _ => slot.column + self.habits.indent,
                 };
                 let rest = self.members(draft, Slot { column, model: block_model, ..slot });
-                Tail { first: String::new(), rest }.hoisted(slot.after_dash)
+                Tail { first: String::new(), rest }.hoisted(slot.after_dash && !slot.after_anchor)
             }
         }
     }

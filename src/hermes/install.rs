@@ -1,6 +1,7 @@
 //! Finding the home and its profiles as Hermes does.
 
 use std::env;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::lint::closest;
@@ -14,6 +15,8 @@ pub enum InstallError {
     NotFound(PathBuf),
     #[error("there is no profile `{name}`; {advice}")]
     NoSuchProfile { name: String, advice: String },
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,23 +31,29 @@ impl Profile {
     }
 
     /// The profile's other YAML files that there are catalogues for.
-    pub fn manifests(&self) -> Vec<PathBuf> {
+    pub fn manifests(&self) -> io::Result<Vec<PathBuf>> {
+        let mut plugins = Vec::new();
         // Plugins may be grouped in one more level of folders.
-        let plugins = subfolders(&self.home.join("plugins"))
-            .into_iter()
-            .flat_map(|folder| [subfolders(&folder), vec![folder]].concat());
+        for folder in subfolders(&self.home.join("plugins"))? {
+            plugins.extend(subfolders(&folder)?.into_iter().chain([folder]));
+        }
         let own = ["profile.yaml", "distribution.yaml"].map(|name| self.home.join(name));
-        let of_plugins = plugins.flat_map(|folder| ["plugin.yaml", "plugin.yml"].map(|name| folder.join(name)));
-        let of_hooks = subfolders(&self.home.join("hooks")).into_iter().map(|folder| folder.join("HOOK.yaml"));
-        own.into_iter().chain(of_plugins).chain(of_hooks).filter(|path| path.is_file()).collect()
+        let of_plugins = plugins.iter().flat_map(|folder| ["plugin.yaml", "plugin.yml"].map(|name| folder.join(name)));
+        let of_hooks = subfolders(&self.home.join("hooks"))?.into_iter().map(|folder| folder.join("HOOK.yaml"));
+        Ok(own.into_iter().chain(of_plugins).chain(of_hooks).filter(|path| path.is_file()).collect())
     }
 }
 
-fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+/// Sorted. A folder that does not exist has none, but one that cannot be listed must not pass for empty.
+fn subfolders(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs_err::read_dir(folder) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut folders = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    folders.retain(|path| path.is_dir());
     folders.sort();
-    folders
+    Ok(folders)
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +85,7 @@ impl Install {
         if !self.root.is_dir() {
             return Err(InstallError::NotFound(self.root.clone()));
         }
-        let named = subfolders(&self.root.join("profiles")).into_iter().filter_map(|home| {
+        let named = subfolders(&self.root.join("profiles"))?.into_iter().filter_map(|home| {
             let name = home.file_name()?.to_str().filter(|name| is_profile_name(name))?.to_owned();
             Some(Profile { name, home })
         });

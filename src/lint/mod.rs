@@ -19,7 +19,7 @@ pub use spelling::closest;
 pub use summary::sum_up;
 
 use crate::catalog::{Catalog, builtin};
-use crate::yaml::Parsed;
+use crate::yaml::{Node, Parsed};
 use context::Context;
 
 /// What a file is read as.
@@ -99,11 +99,14 @@ pub fn lint(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
         Some(chosen) => chosen.inspect(|&severity| diagnostic.severity = severity).is_some(),
         None => true,
     });
-    // A fault in an anchored value is found again through each alias.
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule.name));
+    // A fault in an anchored value is found again through each alias.
+    let is_shared = |offset| {
+        let node = parsed.tree.as_ref().ok().and_then(|tree| tree.node_before(offset));
+        node.is_some_and(|node| node.ancestry().any(Node::is_aliased))
+    };
     diagnostics.dedup_by(|next, kept| {
-        (next.span, next.rule.name) == (kept.span, kept.rule.name)
-            && (next.key != kept.key || next.message == kept.message)
+        (next.span, next.rule.name) == (kept.span, kept.rule.name) && is_shared(next.span.start)
     });
     diagnostics
 }

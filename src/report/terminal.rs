@@ -21,10 +21,10 @@ pub fn severity_style(severity: Severity) -> Style {
     if severity == Severity::Error { RED.bold() } else { YELLOW.bold() }
 }
 
-/// Controls, line separators, and the marks that reorder text.
+/// Controls, line separators, the marks that reorder text, and the spaces that get pasted unseen.
 fn acts_on_display(char: char) -> bool {
     (char.is_control() && char != '\t')
-        || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+        || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{a0}' | '\u{200b}')
 }
 
 /// One line of text, with every character that would act on the terminal spelled out.

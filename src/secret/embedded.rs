@@ -38,7 +38,9 @@ pub fn scan(text: &str, base: usize, spans: &mut Vec<Span>) {
         } else if text[word.end..].starts_with("://") {
             user_info(text, word.end + "://".len())
         } else {
-            value_after(text, word)
+            // `user:password@host` may lack its scheme.
+            let may_be_login = text[word.end..].starts_with(':') && !text[word.end + 1..].starts_with(' ');
+            value_after(text, word).or_else(|| may_be_login.then(|| user_info(text, word.start))?)
         };
         announced = if secret.is_none() && names::is_secret(name) { 3 } else { announced - announced.min(1) };
         offset = secret.map_or(word.end, |secret| secret.end);

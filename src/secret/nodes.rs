@@ -71,6 +71,9 @@ impl<'a> Scanner<'a, '_> {
             if !node.is_key() || node.text().len() >= 12 {
                 embedded::scan(inner.slice(source), inner.start, &mut self.found.spans);
             }
+        } else if node.tag().is_some() || (span.is_empty() && !node.span().is_empty()) {
+            // An unquoted password that begins with `!` or `&` is read as a tag or an anchor.
+            self.found.spans.push(node.span());
         } else if !names::is_harmless(node.text()) {
             self.found.spans.push(inner);
             self.found.credentials.extend((secrecy == Secrecy::Certain).then(|| node.text().trim()));

@@ -8,7 +8,9 @@ mod tree;
 mod value;
 pub mod write;
 
-pub use parse::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, Parsed, SyntaxError, parse, without_implied_break};
+pub use parse::{
+    Limit, MAX_BYTES, MAX_DEPTH, ParseError, Parsed, RECURSIVE_ALIAS, SyntaxError, parse, without_implied_break,
+};
 pub use path::{KeyPath, PathError, Step};
 pub use scalar::Type;
 pub use tree::{Document, Entry, Kind, Node, NodeId, Style, Tree};

@@ -14,6 +14,8 @@ pub const MAX_BYTES: usize = 64 << 20;
 pub const MAX_DEPTH: usize = 256;
 /// What a node costs besides its text when an alias copies it, so that aliases add at most a million nodes.
 const NODE_WEIGHT: usize = 64;
+/// The one reason for a [`SyntaxError`] that is not saphyr's.
+pub const RECURSIVE_ALIAS: &str = "recursive alias";
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum ParseError {
@@ -40,8 +42,6 @@ pub enum Limit {
     Depth,
     #[error("its aliases expand past the limit of a million nodes or 64 MiB")]
     Aliases,
-    #[error("an alias refers to the collection that holds it, so it would expand without limit")]
-    Cycle,
 }
 
 /// A text within the limits, and its tree or the reason that it has none.
@@ -130,13 +130,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn accept(&mut self, event: Event, span: saphyr_parser::Span) -> Result<(), Limit> {
+    fn accept(&mut self, event: Event, span: saphyr_parser::Span) -> Result<(), ParseError> {
         match event {
             Event::Scalar(text, style, anchor, tag) => self.scalar(&text, style, anchor, tag.as_deref(), span),
-            Event::MappingStart(anchor, tag) => return self.open(Kind::Map, anchor, tag.as_deref(), span),
-            Event::SequenceStart(anchor, tag) => return self.open(Kind::List, anchor, tag.as_deref(), span),
+            Event::MappingStart(anchor, tag) => self.open(Kind::Map, anchor, tag.as_deref(), span)?,
+            Event::SequenceStart(anchor, tag) => self.open(Kind::List, anchor, tag.as_deref(), span)?,
             Event::MappingEnd | Event::SequenceEnd => self.close(),
-            Event::Alias(anchor) => return self.alias(anchor, span),
+            Event::Alias(anchor) => self.alias(anchor, span)?,
             Event::DocumentStart(explicit) => {
                 let start = self.offsets.byte(span.start.index());
                 self.marker = explicit.then(|| Span::new(start, start + "---".len()));
@@ -262,17 +262,19 @@ impl<'a> Builder<'a> {
         self.complete(id, anchor, Bulk { weight: NODE_WEIGHT + text.len(), depth: 0 });
     }
 
-    fn alias(&mut self, anchor: usize, span: saphyr_parser::Span) -> Result<(), Limit> {
-        let (target, bulk) = self.anchors.get(anchor).copied().flatten().ok_or(Limit::Cycle)?;
+    fn alias(&mut self, anchor: usize, span: saphyr_parser::Span) -> Result<(), ParseError> {
+        let span = Span::new(self.offsets.byte(span.start.index()), self.offsets.byte(span.end.index()));
+        let Some((target, bulk)) = self.anchors.get(anchor).copied().flatten() else {
+            return Err(ParseError::Syntax(SyntaxError { offset: span.start, reason: RECURSIVE_ALIAS.to_owned() }));
+        };
         self.aliased_weight += bulk.weight;
         if self.aliased_weight > MAX_BYTES {
-            return Err(Limit::Aliases);
+            return Err(Limit::Aliases.into());
         }
         if self.open.len() + bulk.depth > MAX_DEPTH {
-            return Err(Limit::Depth);
+            return Err(Limit::Depth.into());
         }
         self.tree.nodes[target].marks.insert(Marks::ALIASED);
-        let span = Span::new(self.offsets.byte(span.start.index()), self.offsets.byte(span.end.index()));
         let id = self.push(Kind::Alias, Style::Plain, span.start, span, [target, 0]);
         self.complete(id, 0, bulk);
         Ok(())

@@ -1,7 +1,15 @@
 //! Tests of the built binary, as a user runs it. They are one program, so that they link once.
 
 mod audit;
+mod check;
 mod cost;
+mod fix;
+mod keys;
 mod lsp;
+mod secrets;
+mod settings;
+#[cfg(unix)]
+mod store;
 mod support;
 mod tools;
+mod undo;

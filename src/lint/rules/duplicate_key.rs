@@ -23,6 +23,7 @@ for `fix --keep first` or `--keep last`, or for `set` on that key.",
 
 /// More places than this would bury the message.
 const MOST_MARKED: usize = 8;
+const CHOICE: &str = "choose with `asmeant fix --keep first` or `--keep last`";
 
 pub fn check(cx: &mut Context) {
     for group in cx.tree.duplicates() {
@@ -97,8 +98,7 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
             } else {
                 "Keep one entry with everything that is set"
             };
-            let choice =
-                if merger.joined { ", or choose one with `asmeant fix --keep first` or `--keep last`" } else { "" };
+            let choice = if merger.joined { format!(", or {CHOICE}") } else { String::new() };
             let operations = settle(&values, draft);
             finding.help(format!("{}{choice}", title.to_lowercase())).fix(Fix::data(
                 Safety::safe_if(merger.safe),
@@ -106,8 +106,9 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
                 operations,
             ))
         }
+        Err(Conflict(_, last)) if group.len() == 2 && last.id() == winner.value.id() => finding.help(CHOICE),
         Err(Conflict(first, last)) => finding.help(format!(
-            "`{}` is first {} and last {}; choose with `asmeant fix --keep first` or `--keep last`",
+            "`{}` is first {} and last {}; {CHOICE}",
             secret::scrub_path(&last.path()),
             cx.show(first),
             cx.show(last),

@@ -169,8 +169,8 @@ fn unconstructable(node: Node, kind: Type) -> Option<Cause> {
 fn in_flow(node: Node) -> Option<Cause> {
     if node.style() != Style::Plain || !node.in_flow() {
         None
-    } else if node.text().starts_with(':') {
-        Some(quoting(node, "inside brackets, an unquoted value cannot begin with `:`", Safety::Safe))
+    } else if node.text().starts_with([':', '|', '>']) {
+        Some(quoting(node, "inside brackets, an unquoted value cannot begin with `:`, `|` or `>`", Safety::Safe))
     } else {
         node.text().rfind('?').is_some_and(|at| at > 0).then(|| {
             quoting(node, "inside brackets, an unquoted value cannot hold a `?`", Safety::Safe)

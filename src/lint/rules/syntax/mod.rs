@@ -7,10 +7,11 @@ mod quoting;
 mod structure;
 mod tabs;
 
+use crate::catalog::Traits;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Safety, Severity};
 use crate::text::{Span, Splice, apply_splices, lines};
-use crate::yaml::{self, SyntaxError};
+use crate::yaml::{self, SyntaxError, Tree};
 
 pub static RULE: Rule = Rule {
     name: "syntax",
@@ -34,10 +35,14 @@ enum Refusal {
     All,
     /// Pure Python PyYAML, which the gateway and the scheduler use.
     Gateway,
+    /// That one, and libyaml too in some surroundings.
+    GatewayAtLeast,
     /// libyaml, which everything else uses.
     Cli,
     /// None: the text is invalid, and PyYAML is lenient.
     Tolerated,
+    /// PyYAML is lenient with this fault, but the file has another.
+    Unknown,
 }
 
 /// A fault in the user's words.
@@ -69,13 +74,14 @@ impl Cause {
 
     fn diagnostic(self, dialect: &Dialect) -> Diagnostic {
         let outcome = match (dialect, self.refusal) {
-            (Dialect::Yaml | Dialect::Custom(_), _) => "",
+            (Dialect::Yaml | Dialect::Custom(_), _) | (_, Refusal::Unknown) => "",
             (_, Refusal::Tolerated) => "; Hermes tolerates that, but the rest of the file cannot be checked",
             (Dialect::Manifest(_), _) => ", so Hermes cannot load this file",
             (_, Refusal::All) => ", so Hermes cannot load this file and runs on its defaults",
             (_, Refusal::Gateway) => {
                 ", so Hermes's gateway and scheduler drop this whole file, although the CLI reads it"
             }
+            (_, Refusal::GatewayAtLeast) => ", so Hermes's gateway drops this whole file, and its CLI may too",
             (_, Refusal::Cli) => ", so Hermes's main loader refuses this file and runs on its defaults",
         };
         let finding =
@@ -105,31 +111,31 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
     let failure =
         Failure { source, offset: error.offset, reason: &error.reason, line: lines::around(source, error.offset) };
     let mut cause = structure::conflict_markers(source)
+        .or_else(|| structure::recursive_alias(&failure))
         .or_else(|| characters::unprintable(&failure))
         .or_else(|| tabs::cause(&failure))
         .or_else(|| quoting::cause(&failure))
         .unwrap_or_else(|| structure::cause(&failure));
-    if let Some(fix) = cause.fix.as_mut().filter(|_| cause.refusal != Refusal::Tolerated)
-        && places_grant(source, fix, dialect)
-    {
-        fix.safety = Safety::Unsafe;
+    if let Some(Fix { safety, repair: Repair::Text(splices), .. }) = &mut cause.fix {
+        let repaired = apply_splices(source, splices.clone());
+        match (yaml::parse(&repaired), cause.refusal) {
+            (Ok(_), Refusal::Tolerated) => {}
+            (Err(_), Refusal::Tolerated) => cause.refusal = Refusal::Unknown,
+            (Ok(tree), _) if places_grant(&tree, splices, dialect) => *safety = Safety::Unsafe,
+            _ => {}
+        }
     }
     cause.diagnostic(dialect)
 }
 
-/// Whether a repair decides the place of a value that grants access.
-fn places_grant(source: &str, fix: &Fix, dialect: &Dialect) -> bool {
-    let (Repair::Text(splices), Some(catalog), Safety::Safe) = (&fix.repair, dialect.catalog(), fix.safety) else {
-        return false;
-    };
-    let repaired = apply_splices(source, splices.clone());
-    let Ok(tree) = yaml::parse(&repaired) else { return false };
+/// Whether the splices that led to `repaired` decide the place of a value that grants access.
+fn places_grant(repaired: &Tree, splices: &[Splice], dialect: &Dialect) -> bool {
+    let Some(catalog) = dialect.catalog() else { return false };
     let mut growth = 0;
     splices.iter().any(|splice| {
         growth += splice.text.len() as isize - (splice.span.end - splice.span.start) as isize;
-        let line_end = lines::end(&repaired, splice.span.end.saturating_add_signed(growth));
-        tree.node_before(line_end)
-            .is_some_and(|node| catalog.nearest(&node.path()).traits.contains(crate::catalog::Traits::GRANTS))
+        let line_end = lines::end(repaired.source(), splice.span.end.saturating_add_signed(growth));
+        repaired.node_before(line_end).is_some_and(|node| catalog.nearest(&node.path()).traits.contains(Traits::GRANTS))
     })
 }
 

@@ -15,7 +15,9 @@ pub fn cause(failure: &Failure) -> Option<Cause> {
 fn glued_comment(failure: &Failure) -> Option<Cause> {
     let hash = failure.reason.starts_with("comments must be separated").then_some(failure.offset)?;
     let cause = Cause::new(Span::of_char(failure.source, hash), "no space stands before this comment", "add a space");
-    Some(cause.refused_by(Refusal::Tolerated).repair(Safety::Safe, "Add a space", vec![Splice::insert(hash, " ")]))
+    let follows_bracket_or_quote = failure.source[..hash].ends_with(['"', '\'', ']', '}', '[', '{', ',']);
+    let refusal = if follows_bracket_or_quote { Refusal::Tolerated } else { Refusal::Gateway };
+    Some(cause.refused_by(refusal).repair(Safety::Safe, "Add a space", vec![Splice::insert(hash, " ")]))
 }
 
 /// Where the value begins on a line of the form `- key: value`, `key: value` or `- value`.
@@ -29,7 +31,9 @@ fn value_start(source: &str, line: Span) -> Option<usize> {
         '"' | '\'' => {
             Some(extent::quoted_end(&source[..line.end], start)).filter(|&end| source[end..].starts_with(':'))
         }
-        first if first.is_alphanumeric() || first == '_' => source[start..line.end].find(": ").map(|at| start + at),
+        first if first.is_alphanumeric() || "_<".contains(first) => {
+            source[start..line.end].find(": ").map(|at| start + at)
+        }
         _ => None,
     };
     key_end.map(|end| lines::skip_blanks(source, end + 1)).or((start > content).then_some(start))

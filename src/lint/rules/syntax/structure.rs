@@ -3,6 +3,7 @@
 use super::{Cause, Failure, Refusal, quoting};
 use crate::lint::Safety;
 use crate::text::{Span, Splice, lines};
+use crate::yaml::RECURSIVE_ALIAS;
 
 pub fn conflict_markers(source: &str) -> Option<Cause> {
     let mut markers = lines::all(source);
@@ -14,6 +15,12 @@ pub fn conflict_markers(source: &str) -> Option<Cause> {
     );
     let end = markers.find(|line| line.slice(source).starts_with(">>>>>>>"));
     Some(end.into_iter().fold(cause, |cause, end| cause.related(end, "it ends here")))
+}
+
+pub fn recursive_alias(failure: &Failure) -> Option<Cause> {
+    let help = "check the indentation; an alias must stand outside its anchor's value";
+    let span = Span::of_char(failure.source, failure.offset);
+    (failure.reason == RECURSIVE_ALIAS).then(|| Cause::new(span, "this alias refers to the value that holds it", help))
 }
 
 pub fn cause(failure: &Failure) -> Cause {
@@ -57,6 +64,10 @@ fn brackets(failure: &Failure) -> Option<Cause> {
         None => {
             Cause::new(opening, "this bracket is never closed", "close it, or put the value in quotes if it is text")
         }
+        Some((_, Some(line))) if ["---", "..."].contains(&line.slice(source).trim_end()) => {
+            Cause::new(line, "a document marker stands inside brackets", "remove the line")
+                .related(opening, "they open here")
+        }
         Some((close, Some(line))) => Cause::new(
             line,
             "this line continues a list or mapping in brackets, but is not indented",
@@ -94,7 +105,10 @@ fn lost_colon(failure: &Failure) -> Option<Cause> {
     };
     let about_keys =
         ["simple key", "mapping values", "expected key", "comment intercepting", "'-' indicator", "document start"];
-    let suspects = failure.line_above().into_iter().chain([failure.line]).map(|line| content(source, line));
+    // A key without its colon runs on over the items below it, so the parser fails only after those.
+    let above = lines::above(source, failure.offset).map(|line| content(source, line));
+    let keyless = above.take_while(|span| !span.slice(source).contains(": ") && !span.slice(source).ends_with(':'));
+    let suspects = keyless.filter(is_bare).last().into_iter().chain([content(source, failure.line)]);
     // A bare line further right than this one is the text of a scalar above.
     let is_key_like = |span: &Span| {
         failure.reason.contains("simple key")
@@ -120,6 +134,11 @@ fn lost_colon(failure: &Failure) -> Option<Cause> {
             "this line is indented with a character that only looks like a space",
             "retype the indentation",
         ),
+        Some(':') if source[name_end + 1..].starts_with('\u{a0}') => {
+            let space = Span::of_char(source, name_end + 1);
+            let cause = Cause::new(space, "a no-break space follows this colon", "use an ordinary space");
+            cause.repair(Safety::Safe, "Write a space", vec![Splice::replace(space, " ")])
+        }
         Some(':') if !text.contains("://") || text.matches(':').count() > 1 => Cause::new(
             Span::of_char(source, name_end),
             "no space follows this colon",
@@ -145,9 +164,17 @@ fn indentation(failure: &Failure) -> Option<Cause> {
     let (own, above) = (content(source, failure.line), content(source, failure.line_above()?));
     let is_deeper = lines::column(source, own.start) > lines::column(source, above.start);
     let (what, help) = match own.slice(source).starts_with('-') {
-        _ if !["mapping values", "expected key", "'-' indicator", "sequence entries", "indent", "document start"]
-            .iter()
-            .any(|part| reason.contains(part)) =>
+        _ if ![
+            "mapping values",
+            "expected key",
+            "'-' indicator",
+            "sequence entries",
+            "indent",
+            "comment intercepting",
+            "document start",
+        ]
+        .iter()
+        .any(|part| reason.contains(part)) =>
         {
             return None;
         }

@@ -18,9 +18,12 @@ fn margin(source: &str, line: Span) -> Span {
 pub fn cause(failure: &Failure) -> Option<Cause> {
     let source = failure.source;
     let names_tab = failure.reason.contains("tab") || failure.reason.contains("whitespace");
-    let below = lines::below(source, failure.offset).take(usize::from(names_tab));
+    let below = lines::below(source, failure.offset).take(if names_tab { 20 } else { 0 });
     let has_tab = |span: &Span| span.slice(source).contains('\t');
     let suspects = [failure.line].into_iter().chain(below).chain(failure.line_above());
+    // saphyr passes over some tabs in the first column, and fails only at a later line.
+    let is_tabbed = |line: &Span| line.slice(source).starts_with('\t') && !lines::ends_line(source, line.start);
+    let suspects = suspects.chain(lines::above(source, failure.offset).filter(is_tabbed).take(1));
     if let Some(span) = suspects.map(|line| margin(source, line)).find(has_tab) {
         let cause = Cause::new(span, "a tab is used for indentation", "indent with spaces");
         let (safety, splices) = reindent(source);
@@ -96,7 +99,7 @@ pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
                 let quoted = Splice::replace(scalar.content_span(), write::quoted(scalar.text(), false));
                 let cause =
                     Cause::new(span, "a tab stands in an unquoted value", "put the value in quotes, or use a space");
-                Some(cause.refused_by(Refusal::Gateway).repair(Safety::Safe, "Quote the value", vec![quoted]))
+                Some(cause.refused_by(Refusal::GatewayAtLeast).repair(Safety::Safe, "Quote the value", vec![quoted]))
             }
             Some(scalar) if scalar.style() != Style::BlockScalar => None,
             Some(scalar) if !is_in_header(scalar, span) => opens_block_scalar(scalar, span),
@@ -136,7 +139,8 @@ fn stray(source: &str, span: Span) -> Cause {
         _ if at_line_end => ("a tab ends this line", "remove it"),
         _ => ("a tab stands where YAML 1.1 wants a space", "use a space"),
     };
-    Cause::new(span, what, help).refused_by(Refusal::Gateway).repair(
+    let refusal = if in_margin { Refusal::GatewayAtLeast } else { Refusal::Gateway };
+    Cause::new(span, what, help).refused_by(refusal).repair(
         Safety::Safe,
         "Remove the tab",
         vec![Splice::replace(span, spaces)],
