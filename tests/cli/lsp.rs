@@ -1,1 +1,8 @@
 //! `lsp`.
+
+mod actions;
+mod completion;
+mod diagnostics;
+mod editor;
+mod hover;
+mod protocol;

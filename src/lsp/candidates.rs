@@ -1,0 +1,97 @@
+//! The values worth offering for a key, the likeliest first.
+
+use super::outline;
+use crate::catalog::builtin::{BUILTIN_PROVIDERS, LATER_PROVIDERS};
+use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
+use crate::catalog::{Format, Shapes, Spec, Traits};
+use crate::lint::is_newer;
+use crate::lint::rules::unknown_provider::normalised;
+use crate::yaml::{self, KeyPath, Node, Parsed, Tree, Value};
+
+pub struct Candidate {
+    pub value: Value,
+    /// A word or two on where the value comes from.
+    pub origin: Option<&'static str>,
+    pub toolset: Option<&'static Toolset>,
+}
+
+impl Candidate {
+    fn word(word: impl Into<String>, origin: Option<&'static str>) -> Candidate {
+        Candidate { value: Value::String(word.into()), origin, toolset: None }
+    }
+}
+
+/// What a file adds to the catalogue.
+#[derive(Default)]
+pub struct Additions {
+    servers: Vec<String>,
+    providers: Vec<String>,
+    /// Whether a Hermes newer than the catalogue wrote the file.
+    is_newer: bool,
+}
+
+impl Additions {
+    pub fn of(parsed: &Parsed) -> Additions {
+        parsed.tree.as_ref().map(Additions::of_tree).unwrap_or_else(|_| {
+            let sound =
+                outline::sections(parsed.source, &["mcp_servers", "providers", "custom_providers", "_config_version"]);
+            yaml::parse(&sound).map(|tree| Additions::of_tree(&tree)).unwrap_or_default()
+        })
+    }
+
+    fn of_tree(tree: &Tree) -> Additions {
+        let keys = |name| tree.root().get(name).into_iter().flat_map(Node::entries).map(|entry| entry.name());
+        let listed = tree.root().get("custom_providers").into_iter().flat_map(Node::items);
+        let providers = keys("providers").chain(listed.filter_map(|entry| entry.get("name")?.as_str()));
+        let custom = |name| format!("custom:{}", normalised(name).trim_start_matches("custom:"));
+        Additions {
+            servers: keys("mcp_servers").map(str::to_owned).collect(),
+            providers: providers.map(custom).collect(),
+            is_newer: is_newer(tree),
+        }
+    }
+
+    /// The scalars for the key at `path`. One may come twice.
+    pub fn candidates(&self, path: &KeyPath, spec: Spec) -> Vec<Candidate> {
+        let later = if self.is_newer { spec.later_values } else { &[] };
+        let words = [spec.values, spec.examples, later].concat();
+        let mut found: Vec<_> = words.into_iter().map(|word| Candidate::word(word, None)).collect();
+        match spec.format {
+            Some(Format::Toolset) => found.extend(self.toolsets()),
+            Some(Format::Provider) => found.extend(self.providers(path)),
+            _ => {}
+        }
+        let flags = [true, false].into_iter().filter(|&flag| !(flag && spec.traits.contains(Traits::TRUE_FAILS)));
+        let flags = flags.filter(|_| spec.shapes.intersects(Shapes::BOOLEAN)).map(Value::Bool);
+        found.extend(flags.map(|value| Candidate { value, origin: None, toolset: None }));
+        let default = spec.default.and_then(Value::from_json_text);
+        let default = default.filter(|value| !value.is_empty() && !matches!(value, Value::List(_) | Value::Map(_)));
+        default
+            .map(|value| Candidate { value, origin: Some("default"), toolset: None })
+            .into_iter()
+            .chain(found)
+            .collect()
+    }
+
+    fn toolsets(&self) -> impl Iterator<Item = Candidate> {
+        let current = toolsets::current_names().filter_map(toolsets::find);
+        let (usual, others): (Vec<_>, Vec<_>) = current
+            .filter(|toolset| self.is_newer || toolset.kind != ToolsetKind::Later)
+            .partition(|toolset| toolset.kind == ToolsetKind::Configurable);
+        let built_in = |toolset: &'static Toolset| Candidate {
+            toolset: Some(toolset),
+            ..Candidate::word(toolset.name, Some("toolset"))
+        };
+        let servers = self.servers.iter().map(|name| Candidate::word(name, Some("MCP server")));
+        usual.into_iter().map(built_in).chain(servers).chain(others.into_iter().map(built_in))
+    }
+
+    fn providers(&self, path: &KeyPath) -> impl Iterator<Item = Candidate> {
+        let later = if self.is_newer { LATER_PROVIDERS } else { &[] };
+        // `main` stands for the provider of the main model, so that one cannot be it.
+        let is_main_model = *path == KeyPath::from_names(["model", "provider"]);
+        let built_in = BUILTIN_PROVIDERS.iter().chain(later).filter(move |&&name| !(is_main_model && name == "main"));
+        let own = self.providers.iter().map(|name| Candidate::word(name, Some("provider in this file")));
+        own.chain(built_in.map(|&name| Candidate::word(name, Some("provider"))))
+    }
+}

@@ -1,0 +1,91 @@
+//! The settings that apply to a document, kept in step with the disk.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::document::{Document, Reading};
+use super::positions::Positions;
+use crate::hermes::{CONFIG_NAME, Recogniser};
+use crate::project::{Found, Project, SETTINGS_NAME};
+use crate::text::ColumnUnit;
+use crate::yaml::{Limit, Parsed};
+
+/// When a file was last written and its size, or `None` if it is not there.
+type Stamp = Option<(SystemTime, u64)>;
+
+pub struct Workspace {
+    /// Its settings apply to buffers that have no path.
+    root: Option<PathBuf>,
+    project: Project,
+    /// Every file that has a say in the settings read so far, or would have if it existed.
+    stamps: HashMap<PathBuf, Stamp>,
+}
+
+impl Workspace {
+    pub fn new(root: Option<PathBuf>) -> Workspace {
+        Workspace { root, project: Project::default(), stamps: HashMap::new() }
+    }
+
+    /// `None` for a document that is excluded, or whose text is not known.
+    pub fn read<'a>(&mut self, document: &'a Document, unit: ColumnUnit) -> Result<Option<Reading<'a>>, Limit> {
+        let found = self.settings(document);
+        let (settings, mistake) = (found.clone().unwrap_or_default(), found.err());
+        // In a folder that tells nothing, only its keys can make an unsaved buffer a Hermes config.
+        let stand_in = Path::new("/untitled").join(CONFIG_NAME);
+        let path = document.path.as_ref().unwrap_or(&stand_in);
+        let Some(text) = document.text.as_ref().filter(|_| !settings.excludes(path)) else { return Ok(None) };
+        let parsed = Parsed::new(text)?;
+        let options = self.project.options(&settings, path, &parsed, None);
+        Ok(Some(Reading { document, parsed, positions: Positions::new(text, unit), options, mistake }))
+    }
+
+    pub fn settings(&mut self, document: &Document) -> Found {
+        let file = document.path.clone().or_else(|| Some(self.root.as_ref()?.join(CONFIG_NAME)));
+        let Some(file) = file else { return Ok(Default::default()) };
+        // Stamps are taken before the files are read, so that no change falls between the two.
+        for path in file.ancestors().skip(1).map(|folder| folder.join(SETTINGS_NAME)) {
+            if !self.stamps.contains_key(&path) {
+                self.stamps.insert(path.clone(), stamp(&path));
+                for attachment in attachments(&path) {
+                    self.stamps.entry(attachment).or_insert_with_key(|attachment| stamp(attachment));
+                }
+            }
+            if self.stamps[&path].is_some() {
+                break;
+            }
+        }
+        self.project.settings(&file)
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.stamps.iter().any(|(path, seen)| stamp(path) != *seen)
+    }
+
+    pub fn depends_on(&self, path: &Path) -> bool {
+        self.stamps.contains_key(path)
+    }
+
+    /// A user's catalogue is never freed, so this is for when something has changed.
+    pub fn forget_settings(&mut self) {
+        *self = Workspace::new(self.root.take());
+    }
+
+    /// Profiles may have been made since they were listed.
+    pub fn forget_profiles(&mut self) {
+        self.project.recogniser = Recogniser::default();
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// The catalogues and schemas that a settings file names, even if it has a mistake elsewhere.
+fn attachments(settings: &Path) -> Vec<PathBuf> {
+    let text = settings.is_file().then(|| std::fs::read_to_string(settings).ok()).flatten();
+    let table: toml::Table = text.and_then(|text| text.parse().ok()).unwrap_or_default();
+    let entries = table.values().filter_map(toml::Value::as_array).flatten();
+    entries.filter_map(|entry| Some(settings.with_file_name(entry.get("path")?.as_str()?))).collect()
+}
