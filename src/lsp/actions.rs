@@ -14,6 +14,7 @@ use crate::lint::rules::duplicate_key;
 use crate::lint::{Diagnostic, Fix, Keep, Options, Safety, fix, lint};
 use crate::report::terminal::escape;
 use crate::text::{Span, lines};
+use crate::yaml::{Entry, Kind, Parsed};
 
 /// Verifying a fix reads the whole file, so a large selection gets those of its first findings only.
 const MOST_FINDINGS: usize = 16;
@@ -54,7 +55,7 @@ fn quick_fixes(reading: &Reading, client: &Client, range: Range) -> Vec<CodeActi
         if is_duplicate(finding) && !is_safe {
             choices.extend(keeping.iter().filter_map(|(which, findings)| {
                 let same = findings.iter().find(|other| other.span == finding.span && is_duplicate(other))?;
-                Some((format!("Keep the {which} value of `{}`", finding.key.as_ref()?), same.fix.as_ref()?))
+                Some((keep_title(parsed, finding, which)?, same.fix.as_ref()?))
             }));
         }
         let mut results = Vec::new();
@@ -81,11 +82,26 @@ fn is_duplicate(finding: &Diagnostic) -> bool {
     finding.rule.name == duplicate_key::RULE.name
 }
 
+fn keep_title(parsed: &Parsed, duplicate: &Diagnostic, which: &str) -> Option<String> {
+    let (tree, key) = (parsed.tree.as_ref().ok()?, duplicate.key.as_ref()?);
+    let is_section = |place: &Span| {
+        let key = tree.node_before(place.start).filter(|node| node.is_key());
+        key.is_some_and(|key| Entry::of_key(key).value.kind() == Kind::Map)
+    };
+    Some(match places(duplicate).all(is_section) {
+        true => format!("Merge the `{key}` sections, and keep the {which} value where they conflict"),
+        false => format!("Keep the {which} value of `{key}`"),
+    })
+}
+
+fn places(finding: &Diagnostic) -> impl Iterator<Item = &Span> {
+    finding.related.iter().map(|(span, _)| span).chain([&finding.span])
+}
+
 /// The findings that may have a fix and that mark the selection, then those that mark the rest of its lines.
 fn findings_near<'f>(findings: &'f [Diagnostic], text: &str, selection: Span) -> Vec<&'f Diagnostic> {
     let marks = |finding: &Diagnostic, area: Span| {
-        let mut places = finding.related.iter().map(|(span, _)| span).chain([&finding.span]);
-        places.any(|place| place.start <= area.end && area.start <= place.end)
+        places(finding).any(|place| place.start <= area.end && area.start <= place.end)
     };
     let lines = Span::new(lines::start(text, selection.start), lines::end(text, selection.end));
     let fixable = findings.iter().filter(|finding| finding.fix.is_some() || is_duplicate(finding));

@@ -75,3 +75,11 @@ fn fix_all_waits_for_sound_settings() {
     editor.sandbox.write("asmeant.toml", "excludes = [\".hermes\"]\n");
     assert_eq!(outcomes(&mut editor, marked, "source.fixAll"), []);
 }
+
+#[test]
+fn sections_that_conflict_keep_all_their_other_keys() {
+    let marked = "agent:\n  max_turns: 5\n‸agent:\n  max_turns: 6\n  api_max_retries: 2\n";
+    let (title, text) = &outcomes(&mut Editor::new(), marked, "quickfix")[0];
+    assert_eq!(title, "Merge the `agent` sections, and keep the first value where they conflict");
+    assert_eq!(text, "agent:\n  max_turns: 5\n  api_max_retries: 2\n");
+}
