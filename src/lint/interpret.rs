@@ -101,3 +101,11 @@ pub fn quantity(text: &str, name: &str, key: &Key) -> Option<Value> {
     };
     (seconds % per_unit == 0).then_some(Value::Int(seconds / per_unit))
 }
+
+/// The names in `a, b`, if the text is nothing but several of them.
+pub fn names(text: &str) -> Option<Vec<Value>> {
+    let is_name =
+        |part: &str| !part.is_empty() && part.chars().all(|char| char.is_alphanumeric() || "-_./~".contains(char));
+    let parts = || text.split(',').map(str::trim);
+    (text.contains(',') && parts().all(is_name)).then(|| parts().map(Value::from).collect())
+}

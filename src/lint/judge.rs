@@ -98,7 +98,9 @@ impl Reader {
             Value::Float(float) => float,
             _ => text.parse().unwrap_or(f64::INFINITY),
         };
-        if self.takes(Shapes::NUMERIC) {
+        if self.later && self.key.lists(self.key.later_values, text) {
+            None
+        } else if self.takes(Shapes::NUMERIC) {
             let is_whole = !matches!(value, Value::Float(_));
             // `0x1F` and `1_000` are written on purpose; `0123` and `1:30` are not.
             if text.contains(':') || text.parse::<f64>().is_ok_and(|decimal| decimal != number) {

@@ -50,7 +50,9 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
 }
 
 fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
-    let Some(format) = field.spec.format else { return bad_value::check_example(cx, field) };
+    let Some(format) = field.spec.format else {
+        return bad_value::check_example(cx, field).or_else(|| wrong_type::check_joined(cx, field));
+    };
     if field.node.text().contains("${") || field.node.as_bool().is_some() {
         return None;
     }

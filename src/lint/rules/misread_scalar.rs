@@ -56,7 +56,11 @@ pub fn check_key(field: &Field) -> Option<Diagnostic> {
     }
     let noun = if key.as_bool().is_some() { "the boolean" } else { "the number" };
     let rename = vec![Operation::Rename { key: key.id(), to: key.text().into() }];
-    let finding = field.finding_at_key(&RULE, Severity::Error, format!("has a name that is read as {noun} {read}"));
+    let finding = field.finding_at_key(
+        &RULE,
+        Severity::Error,
+        format!("has a name that is read as {noun} {read}, so it is not found by that name"),
+    );
     Some(finding.help("put the name in quotes").fix(Fix::data(
         Safety::safe_if(!field.has(Traits::GRANTS)),
         "Quote the name",
@@ -77,31 +81,27 @@ pub fn check_comment(field: &Field) -> Option<Diagnostic> {
         .then(|| Diagnostic { span: comment, ..finding() }.help("put it in quotes if it is the value"))
 }
 
-/// `"C:\new\tools"` parses, with a line break and a tab in it.
-pub fn check_windows_paths(cx: &mut Context) {
+/// `"C:\new\tools"` parses, with a line break and a tab in it, and so does the pattern `"\bname\b"`, with backspaces.
+pub fn check_backslashes(cx: &mut Context) {
     for node in cx.tree.nodes().filter(|node| node.style() == Style::DoubleQuoted && !node.is_key()) {
-        let path = &node.spelling()[1..node.spelling().len() - 1];
-        let has_drive = matches!(path.as_bytes(), [drive, b':', b'\\', ..] if drive.is_ascii_alphabetic());
-        if has_drive
-            && node.text().contains(|char: char| char.is_control() || char == '\u{a0}')
-            && !lines::has_break(path)
-        {
-            let key = secret::scrub_path(&node.path());
-            let meant = Value::String(path.replace("\\\\", "\\"));
-            let safety = Safety::safe_if(!cx.catalog().is_some_and(|catalog| catalog.grants(&node.path(), &meant)));
-            let message =
-                format!("`{key}` is a Windows path in double quotes, where `\\t` or `\\n` is a control character");
-            let fix = Fix::data(
-                safety,
-                "Keep the backslashes",
-                vec![Operation::Replace { node: node.id(), with: meant.into() }],
-            );
-            cx.report(
-                Diagnostic::new(&RULE, Severity::Error, node.span(), message)
-                    .key(key)
-                    .help("use single quotes")
-                    .fix(fix),
-            );
+        let written = &node.spelling()[1..node.spelling().len() - 1];
+        let is_path = matches!(written.as_bytes(), [drive, b':', b'\\', ..] if drive.is_ascii_alphabetic());
+        let predicate = if is_path && node.text().contains(|char: char| char.is_control() || char == '\u{a0}') {
+            "is a Windows path in double quotes, where `\\t` or `\\n` is a control character"
+        } else if node.text().contains('\u{8}') && written.contains("\\b") {
+            "is in double quotes, where `\\b` is a backspace and no word boundary"
+        } else {
+            continue;
+        };
+        if lines::has_break(written) {
+            continue;
         }
+        let key = secret::scrub_path(&node.path());
+        let meant = Value::String(written.replace("\\\\", "\\"));
+        let grants = cx.catalog().is_some_and(|catalog| catalog.grants(&node.path(), &meant));
+        let replace = vec![Operation::Replace { node: node.id(), with: meant.into() }];
+        let fix = Fix::data(Safety::safe_if(is_path && !grants), "Keep the backslashes", replace);
+        let finding = Diagnostic::new(&RULE, Severity::error_if(is_path), node.span(), format!("`{key}` {predicate}"));
+        cx.report(finding.key(key).help("use single quotes").fix(fix));
     }
 }

@@ -1,7 +1,9 @@
 use crate::catalog::{Status, Traits};
+use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Rule, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
 use crate::text::enumerate;
+use crate::yaml::{MapKey, Value};
 
 pub static RULE: Rule = Rule {
     name: "missing-key",
@@ -25,7 +27,16 @@ pub fn check(cx: &mut Context, field: &Field) {
     };
     let names = enumerate(&missing.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>(), "and");
     let effect = first.effect.or(field.spec.effect).unwrap_or("it cannot be used");
-    cx.report(report(field, &names, effect));
+    cx.report(report(field, &names, effect).fix(own_platform(field).filter(|_| names == "`platform`")));
+}
+
+/// A home channel has to repeat the name of the platform that it is under.
+fn own_platform(channel: &Field) -> Option<Fix> {
+    let platform = channel.parent.filter(|_| channel.name() == "home_channel")?.name();
+    let value = Value::from(platform).into();
+    let insert = Operation::Insert { map: channel.node.id(), path: vec![MapKey::from("platform")], value };
+    let title = format!("Write `platform: {platform}`");
+    channel.node.entry("platform").is_none().then(|| Fix::data(Safety::Unsafe, title, vec![insert]))
 }
 
 pub fn report(field: &Field, names: &str, effect: &str) -> Diagnostic {

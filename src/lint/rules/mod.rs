@@ -65,7 +65,7 @@ pub(super) fn run(cx: &mut Context) {
     }
     let Some(catalog) = cx.catalog() else { return };
     folded_items::check(cx);
-    misread_scalar::check_windows_paths(cx);
+    misread_scalar::check_backslashes(cx);
     let root = Field::root(cx.tree.root(), catalog.root());
     if root.node.kind() == Kind::Map {
         walk::value(cx, &root);

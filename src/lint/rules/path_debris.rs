@@ -40,13 +40,11 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let predicate = format!("is one key with a path for its name, which {} never looks up", cx.reader());
     let is_known = cx.catalog()?.find(&destination).is_some_and(|spec| spec.status == Status::Read);
-    Some(misplaced_key::relocation(
-        cx,
-        field,
-        &destination,
-        is_known,
-        field.finding_at_key(&RULE, Severity::Error, predicate),
-    ))
+    let finding = field.finding_at_key(&RULE, Severity::Error, predicate);
+    let finding = misplaced_key::relocation(cx, field, &destination, is_known, finding);
+    // The key and the place that it means are spelt alike, so naming that place would say nothing.
+    let is_plain_move = finding.fix.as_ref().is_some_and(|fix| fix.title.starts_with("Move"));
+    Some(if is_indexed && is_plain_move { finding.help("write it as that item of the list itself") } else { finding })
 }
 
 /// `gpt-5: {'5': high}` where `gpt-5.5: high` was meant.

@@ -80,7 +80,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let meant = match custom {
         Some(custom) => closest(custom, defined).map(|meant| format!("custom:{meant}")),
         None if name == "openai" => Some(if has_url { "custom" } else { "openai-api" }.to_owned()),
-        None if is_later || name == "main" => None,
+        // Groq is another company than the maker of Grok.
+        None if is_later || matches!(name.as_str(), "main" | "groq") => None,
         None => closest(&name, defined.chain(BUILTIN_PROVIDERS.iter().copied())).map(str::to_owned),
     };
     if cx.newer && custom.is_none() && meant.is_none() {

@@ -39,7 +39,24 @@ pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
     // `section: false` is ignored, but that shows only if the section is on by default.
     let stays_off = field.node.as_bool() == Some(false)
         && field.spec.named("enabled").is_some_and(|key| key.default == Some("false"));
-    describe(cx, field, Severity::error_if(misfit == Misfit::Type && !stays_off), &what).fix(convert(field))
+    let finding = describe(cx, field, Severity::error_if(misfit == Misfit::Type && !stays_off), &what);
+    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }.fix(convert(field))
+}
+
+fn lacks_quotes(field: &Field) -> bool {
+    field.spec.shapes.contains(Shapes::STRING_ONLY) && field.node.as_bool().is_none()
+}
+
+/// A key that takes a list or one item, and is given several in one string.
+pub fn check_joined(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let shapes = field.spec.shapes;
+    if !shapes.contains(Shapes::LIST) || shapes.contains(Shapes::CSV) || field.spec.item.is_none() {
+        return None;
+    }
+    let names = interpret::names(field.node.as_str()?).filter(|_| !field.has(Traits::LATER))?;
+    let predicate = format!("is not split at its commas, so {} is read as one item", cx.show(field.node));
+    let fix = field.rewrite(false, "Write a list", Value::List(names));
+    Some(field.finding(&RULE, Severity::Warning, predicate).help("write a list").fix(fix))
 }
 
 fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diagnostic {
@@ -60,7 +77,7 @@ fn convert(field: &Field) -> Option<Fix> {
     let is_string = field.node.as_str().is_some();
     if text.contains("${") && !shapes.intersects(Shapes::COLLECTION) {
         None
-    } else if shapes.contains(Shapes::STRING_ONLY) && field.node.as_bool().is_none() {
+    } else if lacks_quotes(field) {
         Some(field.rewrite(true, "Quote it", text.into()))
     } else if shapes.intersects(Shapes::NUMERIC) {
         let (number, certain) = interpret::number(text, shapes)
@@ -79,9 +96,19 @@ fn convert(field: &Field) -> Option<Fix> {
     {
         let items = interpret::items(text, &field.spec);
         let certain = items.len() > 1 || !text.contains([',', ' ', '\n']);
+        let items = if certain { items } else { guessed_items(field).unwrap_or(items) };
         field.node.as_bool().is_none().then(|| field.rewrite(certain, "Write a list", Value::List(items)))
     } else {
         Some(field.rewrite(false, "Write a mapping", expand(field)?))
+    }
+}
+
+/// Arguments are written with spaces between them, and names with commas.
+fn guessed_items(field: &Field) -> Option<Vec<Value>> {
+    let text = field.node.text();
+    match field.name().ends_with("args") {
+        true => (!text.contains(['"', '\''])).then(|| text.split_whitespace().map(Value::from).collect()),
+        false => interpret::names(text),
     }
 }
 
