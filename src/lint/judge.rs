@@ -75,9 +75,10 @@ impl Reader {
 
     fn boolean(self, text: &str, flag: bool) -> Option<Misfit> {
         let spelled_out = text.eq_ignore_ascii_case(if flag { "true" } else { "false" });
-        if self.takes(Shapes::BOOLEAN) && !(flag && self.key.traits.contains(Traits::TRUE_FAILS)) {
-            None
-        } else if self.takes(Shapes::STRING | Shapes::CSV) && self.lists(if flag { "True" } else { "False" }) {
+        let works_as_boolean = self.takes(Shapes::BOOLEAN) && !(flag && self.key.traits.contains(Traits::TRUE_FAILS));
+        let works_as_text =
+            || self.takes(Shapes::STRING | Shapes::CSV) && self.lists(if flag { "True" } else { "False" });
+        if works_as_boolean || works_as_text() {
             None
         } else if self.lists(text) {
             Some(Misfit::Misread)

@@ -6,8 +6,9 @@ import sys
 from importlib import metadata
 
 import pytest
-import yaml
 from conftest import BINARY, REPOSITORY
+
+import yaml
 
 SCRIPT = REPOSITORY / "scripts/catalog_skeleton.py"
 
