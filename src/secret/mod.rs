@@ -72,7 +72,7 @@ impl Mask {
         })
     }
 
-    fn new(source: &str, mut spans: Vec<Span>) -> Mask {
+    pub fn new(source: &str, mut spans: Vec<Span>) -> Mask {
         spans.sort_unstable();
         spans.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
         let pieces = spans.into_iter().flat_map(|span| text::lines::from(&source[..span.end], span.start));
