@@ -1,12 +1,177 @@
 //! `audit`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
 
+use anyhow::{Context, Result, anyhow};
+use serde_json::json;
+
+use super::files::{self, Target};
 use super::{Output, Status};
+use crate::audit::baseline::{self, Change};
+use crate::audit::{self, Audit, Options, Size};
+use crate::lint::Dialect;
+use crate::project::Project;
+use crate::report::terminal::{BOLD, escape, paint};
+use crate::report::{Format, Report};
+use crate::text::{counted, enumerate, shortened};
 
 #[derive(clap::Args)]
-pub struct AuditArgs {}
+#[command(after_help = "\
+Examples:
+  asmeant audit tools.json                       Tokens per tool, and where they are wasted
+  asmeant audit tools.json --baseline old.json   The change per tool
+  asmeant audit *.yaml --max-tokens 4000 --format github")]
+pub struct AuditArgs {
+    /// JSON or YAML: an MCP tools/list result, an array of tools or a captured request; - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Show the change per tool since these earlier declarations; repeat it for several files
+    #[arg(long, value_name = "OLD")]
+    baseline: Vec<PathBuf>,
+    /// Fail if all the tools together take more tokens than this
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<usize>,
+    /// The most tokens that one description may take
+    #[arg(long, value_name = "N", default_value_t = audit::DEFAULT_DESCRIPTION_LIMIT)]
+    max_description: usize,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
 
-pub fn run(_: &AuditArgs, _: &mut Output) -> Result<Status> {
-    bail!("`audit` is not built yet")
+struct Audited {
+    name: String,
+    source: String,
+    audit: Audit,
+}
+
+pub fn run(args: &AuditArgs, output: &mut Output) -> Result<Status> {
+    let (style, project) = (output.style, Project::default());
+    let before = read_baseline(&args.baseline)?;
+    let (mut audited, mut status) = (Vec::new(), Status::Done);
+    let paths: Vec<_> = args.files.iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    for result in files::in_parallel(&paths, |path| audit_file(path, args, &project, style.format)) {
+        match result {
+            Ok(file) => audited.push(file),
+            Err(error) => status = output.error(&error),
+        }
+    }
+    let total = audited.iter().flat_map(|file| &file.audit.sizes).map(|size| size.tokens).sum();
+    if let Some(budget) = args.max_tokens {
+        audit::token_budget::check(audited.iter_mut().map(|file| &mut file.audit), total, budget);
+    }
+    let mut report = Report::default();
+    for Audited { name, source, audit } in &audited {
+        report.absorb(Report::of_declarations(style, name, source, &audit.mask, &audit.findings));
+        if audit.skipped > 0 {
+            let items = counted(audit.skipped, "item");
+            output
+                .note(&format!("{name}: {items} without a declaration, such as a hosted tool, left out of the count"));
+        }
+    }
+    let sizes = audited.iter().flat_map(|file| &file.audit.sizes);
+    // Without one of the files, its tools would pass for removed.
+    let changes = before.filter(|_| status == Status::Done).map(|before| baseline::compare(&before, sizes.clone()));
+    let failed = report.errors > 0 || args.strict && report.warnings > 0;
+    let summary = summary(&audited, total, changes.as_deref(), &report);
+    if style.format == Format::Json {
+        report.fields = json_fields(&audited, total, args.max_tokens, changes.as_deref());
+    }
+    output.print(&report.finish(style.format, audited.len()));
+    let table = match (&changes, style.format) {
+        (_, Format::Json) => String::new(),
+        (Some(changes), _) => change_table(changes, style.colour),
+        (None, _) => size_table(sizes.collect(), total, style.colour),
+    };
+    match style.format {
+        _ if audited.is_empty() => {}
+        Format::Rich => output.print(&(table + &summary)),
+        _ => output.aside(&(table + &summary)),
+    }
+    Ok(status.max(if failed { Status::Failed } else { Status::Done }))
+}
+
+fn read_text(target: &Target) -> Result<String> {
+    String::from_utf8(target.read()?).map_err(|_| anyhow!("cannot read {}: save it as UTF-8", target.name()))
+}
+
+fn read_baseline(paths: &[PathBuf]) -> Result<Option<Vec<Size>>> {
+    let mut sizes = Vec::new();
+    for target in paths.iter().cloned().map(Target::of_file) {
+        let measured = audit::measure(&read_text(&target)?);
+        sizes.extend(measured.with_context(|| format!("cannot use {} as the baseline", target.name()))?);
+    }
+    Ok((!paths.is_empty()).then_some(sizes))
+}
+
+fn audit_file(path: &std::path::Path, args: &AuditArgs, project: &Project, format: Format) -> Result<Audited> {
+    let target = Target::of_file(path.to_owned());
+    let (name, source) = (target.name(), read_text(&target)?);
+    let options = Options {
+        description_limit: args.max_description,
+        severities: files::sound_settings(project, path)?.options(path, Dialect::Yaml).severities,
+        shows_excerpts: format == Format::Rich,
+    };
+    let audit = audit::audit(&source, &options).with_context(|| format!("cannot audit {name}"))?;
+    Ok(Audited { name, source, audit })
+}
+
+fn total_change(changes: &[Change]) -> i64 {
+    changes.iter().map(|tool| tool.change).sum()
+}
+
+fn json_fields(
+    audited: &[Audited],
+    total: usize,
+    budget: Option<usize>,
+    changes: Option<&[Change]>,
+) -> serde_json::Map<String, serde_json::Value> {
+    let tools = audited.iter().flat_map(|file| {
+        file.audit.sizes.iter().map(|size| json!({"file": file.name, "name": size.name, "tokens": size.tokens}))
+    });
+    let baseline = changes.map(|changes| {
+        let before: usize = changes.iter().filter_map(|tool| tool.before).sum();
+        json!({"total_tokens": before, "change": total_change(changes), "tools": changes})
+    });
+    let fields = [
+        ("tokenizer", json!(audit::TOKENIZER)),
+        ("total_tokens", json!(total)),
+        ("max_tokens", json!(budget)),
+        ("tools", tools.collect()),
+        ("baseline", json!(baseline)),
+    ];
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// The name comes last, where its width does not matter.
+fn table(heading: &str, rows: impl Iterator<Item = (String, impl AsRef<str>)>, colour: bool) -> String {
+    let row = |(figures, name): (String, _)| format!("{figures}  {}\n", escape(&shortened(AsRef::as_ref(&name), 120)));
+    let rows: String = rows.map(row).collect();
+    if rows.is_empty() { rows } else { format!("{}\n{rows}\n", paint(heading, BOLD, colour)) }
+}
+
+fn size_table(mut sizes: Vec<&Size>, total: usize, colour: bool) -> String {
+    sizes.sort_by_key(|size| std::cmp::Reverse(size.tokens));
+    let share = |size: &Size| 100.0 * size.tokens as f64 / total as f64;
+    let rows = sizes.iter().map(|size| (format!("{:>7} {:>6.1}%", size.tokens, share(size)), &size.name));
+    table(" Tokens   Share  Tool", rows, colour)
+}
+
+fn change_table(changes: &[Change], colour: bool) -> String {
+    let figure = |tokens: Option<usize>, absent: &str| tokens.map_or(absent.to_owned(), |tokens| tokens.to_string());
+    let rows = changes.iter().map(|tool| {
+        let change = if tool.change == 0 { "0".to_owned() } else { format!("{:+}", tool.change) };
+        (format!("{:>7} {:>7} {change:>7}", figure(tool.before, "new"), figure(tool.after, "removed")), &tool.name)
+    });
+    table(" Before   After  Change  Tool", rows, colour)
+}
+
+fn summary(audited: &[Audited], total: usize, changes: Option<&[Change]>, report: &Report) -> String {
+    let tools = counted(audited.iter().map(|file| file.audit.sizes.len()).sum(), "tool");
+    let change = changes.map_or(String::new(), |changes| format!(", {:+} since the baseline", total_change(changes)));
+    let found = [(report.errors, "error"), (report.warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
+    let found: Vec<_> = found.map(|(count, noun)| counted(count, noun)).collect();
+    let found = if found.is_empty() { "no findings".to_owned() } else { enumerate(&found, "and") };
+    let (files, tokens) = (counted(audited.len(), "file"), counted(total, "token"));
+    format!("Audited {tools} in {files}: {tokens} ({}){change}; {found}.\n", audit::TOKENIZER)
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::{Located, Region, raw, terminal};
 use crate::lint::{Diagnostic, Safety, Severity};
@@ -11,6 +12,8 @@ struct Document<'a> {
     version: u32,
     files: usize,
     diagnostics: &'a [Box<RawValue>],
+    #[serde(flatten)]
+    fields: &'a Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -26,9 +29,11 @@ struct Finding<'a> {
     message: &'a str,
     help: Option<&'a str>,
     fix: Option<Safety>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wasted_tokens: Option<usize>,
 }
 
-pub fn object(file: &Located, finding: &Diagnostic) -> Box<RawValue> {
+pub fn object(file: &Located, finding: &Diagnostic, wasted_tokens: Option<usize>) -> Box<RawValue> {
     let Region([line, column, end_line, end_column]) = file.region(finding.span);
     raw(&Finding {
         file: file.path,
@@ -42,9 +47,10 @@ pub fn object(file: &Located, finding: &Diagnostic) -> Box<RawValue> {
         message: &finding.message,
         help: finding.help.as_deref(),
         fix: finding.fix.as_ref().map(|fix| fix.safety),
+        wasted_tokens,
     })
 }
 
-pub fn document(files: usize, diagnostics: &[Box<RawValue>]) -> String {
-    terminal::escape_json(Box::<str>::from(raw(&Document { version: 1, files, diagnostics })).into()) + "\n"
+pub fn document(files: usize, diagnostics: &[Box<RawValue>], fields: &Map<String, Value>) -> String {
+    terminal::escape_json(Box::<str>::from(raw(&Document { version: 1, files, diagnostics, fields })).into()) + "\n"
 }

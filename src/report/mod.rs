@@ -47,6 +47,8 @@ pub struct Style {
 pub struct Report {
     text: String,
     objects: Vec<Box<RawValue>>,
+    /// What a command adds to the JSON document, after the fields that all have.
+    pub fields: serde_json::Map<String, serde_json::Value>,
     pub errors: usize,
     pub warnings: usize,
     pub safe_fixes: usize,
@@ -78,19 +80,45 @@ impl Report {
         catalog: Option<&Catalog>,
         diagnostics: &[Diagnostic],
     ) -> Report {
+        let needs_mask = style.format == Format::Rich && !diagnostics.is_empty();
+        let mask = if needs_mask { Mask::of(parsed, catalog) } else { Mask::default() };
+        Report::render(style, path, parsed.source, &mask, diagnostics, &[])
+    }
+
+    /// The findings of an audit, each with the tokens that it wastes.
+    pub fn of_declarations(
+        style: Style,
+        path: &str,
+        source: &str,
+        mask: &Mask,
+        findings: &[(Diagnostic, usize)],
+    ) -> Report {
+        let (diagnostics, wasted): (Vec<_>, Vec<_>) = findings.iter().cloned().unzip();
+        Report::render(style, path, source, mask, &diagnostics, &wasted)
+    }
+
+    fn render(
+        style: Style,
+        path: &str,
+        source: &str,
+        mask: &Mask,
+        diagnostics: &[Diagnostic],
+        wasted: &[usize],
+    ) -> Report {
         let mut report = Report::default();
         if diagnostics.is_empty() {
             return report;
         }
-        let file = Located { path, index: LineIndex::new(parsed.source, ColumnUnit::Char) };
+        let file = Located { path, index: LineIndex::new(source, ColumnUnit::Char) };
         let each = diagnostics.iter();
         match style.format {
-            Format::Rich => {
-                report.text = rich::render(&file, parsed.source, &Mask::of(parsed, catalog), diagnostics, style.colour)
-            }
+            Format::Rich => report.text = rich::render(&file, source, mask, diagnostics, style.colour),
             Format::Short => report.text = each.map(|finding| short::render(&file, finding, style.colour)).collect(),
             Format::Github => report.text = each.map(|finding| github::render(&file, finding)).collect(),
-            Format::Json => report.objects = each.map(|finding| json::object(&file, finding)).collect(),
+            Format::Json => {
+                let object = |(index, finding)| json::object(&file, finding, wasted.get::<usize>(index).copied());
+                report.objects = each.enumerate().map(object).collect()
+            }
             Format::Sarif => report.objects = each.map(|finding| sarif::result(&file, finding)).collect(),
         }
         for finding in diagnostics {
@@ -113,7 +141,7 @@ impl Report {
     /// The whole output for `files` files.
     pub fn finish(self, format: Format, files: usize) -> String {
         match format {
-            Format::Json => json::document(files, &self.objects),
+            Format::Json => json::document(files, &self.objects, &self.fields),
             Format::Sarif => sarif::document(&self.objects),
             Format::Rich | Format::Short | Format::Github => self.text,
         }

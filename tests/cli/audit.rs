@@ -1,1 +1,163 @@
 //! `audit`.
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+const WEATHER: &str = "\
+- name: get_weather
+  description: 查询天气。当用户询问天气时调用。示例：get_weather(city=\"北京\")
+  parameters:
+    city: {type: string, required: true}
+    days: {type: integer, required: false, description: Days ahead. Defaults to 3.}
+- {name: get_time, description: Tell the time.}
+";
+const FORMATS: [&str; 5] = ["rich", "short", "json", "sarif", "github"];
+
+fn with_weather() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools.yaml", WEATHER);
+    sandbox
+}
+
+#[test]
+fn findings_come_with_their_waste_and_a_table_of_sizes() {
+    insta::assert_snapshot!(with_weather().run(&["audit", "tools.yaml"]).exits(0).stdout, @r#"
+    warning[call-example]
+
+      ⚠ `get_weather` has 1 call example in its description (6 tokens wasted)
+       ╭─[tools.yaml:2:35]
+     1 │ - name: get_weather
+     2 │   description: 查询天气。当用户询问天气时调用。示例：get_weather(city="北京")
+       ·                                                      ────────────────────────
+     3 │   parameters:
+       ╰────
+      help: let the schema show the call, and keep the sentence that says when to call the tool: “当用户询问天气时调用。”
+
+    warning[default-in-prose]
+
+      ⚠ `get_weather.days` has its default in prose and not in the schema (4 tokens wasted)
+       ╭─[tools.yaml:5:69]
+     4 │     city: {type: string, required: true}
+     5 │     days: {type: integer, required: false, description: Days ahead. Defaults to 3.}
+       ·                                                                     ─────────────
+     6 │ - {name: get_time, description: Tell the time.}
+       ╰────
+      help: write `default: 3`, and drop these words
+
+     Tokens   Share  Tool
+         62   82.7%  get_weather
+         13   17.3%  get_time
+
+    Audited 2 tools in 1 file: 75 tokens (o200k_base); 2 warnings.
+    "#);
+}
+
+#[test]
+fn json_has_the_fields_of_check_and_the_sizes() {
+    let json = with_weather().run(&["audit", "tools.yaml", "--format", "json", "--strict"]).exits(1).json();
+    assert_eq!(
+        json["diagnostics"][1],
+        json!({
+            "file": "tools.yaml", "line": 5, "column": 69, "end_line": 5, "end_column": 82, "rule": "default-in-prose",
+            "severity": "warning", "key": "get_weather.days", "fix": null, "wasted_tokens": 4,
+            "message": "`get_weather.days` has its default in prose and not in the schema (4 tokens wasted)",
+            "help": "write `default: 3`, and drop these words",
+        })
+    );
+    let tokens: u64 = json["tools"].as_array().unwrap().iter().map(|tool| tool["tokens"].as_u64().unwrap()).sum();
+    assert_eq!((&json["version"], &json["files"], &json["total_tokens"]), (&json!(1), &json!(1), &json!(tokens)));
+}
+
+#[test]
+fn the_budget_covers_all_files_and_fails_in_every_format() {
+    let sandbox = with_weather();
+    sandbox.write("more.json", r#"[{"name": "ping", "description": "Ping."}]"#);
+    let audit = |budget: u64, format| {
+        sandbox.run(&["audit", "more.json", "tools.yaml", "--max-tokens", &budget.to_string(), "--format", format])
+    };
+    let total = audit(1000, "json").exits(0).json()["total_tokens"].as_u64().unwrap();
+    audit(total, "short").exits(0);
+    for format in FORMATS {
+        assert!(audit(total - 1, format).exits(1).stdout.contains("1 over the budget"), "{format}");
+    }
+}
+
+#[test]
+fn a_baseline_shows_changed_new_and_removed_tools() {
+    let sandbox = with_weather();
+    sandbox.write(
+        "old.json",
+        r#"[{"name": "get_weather", "description": "Get it."}, {"name": "ping", "description": "Ping."}]"#,
+    );
+    let args = ["audit", "tools.yaml", "--baseline", "old.json", "--format"];
+    insta::assert_snapshot!(sandbox.run(&[&args[..], &["short"]].concat()).exits(0).stderr, @r#"
+     Before   After  Change  Tool
+         12      62     +50  get_weather
+        new      13     +13  get_time
+         10 removed     -10  ping
+
+    Audited 2 tools in 1 file: 75 tokens (o200k_base), +53 since the baseline; 2 warnings.
+    "#);
+    let json = sandbox.run(&[&args[..], &["json"]].concat()).json();
+    let number = |value: &Value| value.as_i64().unwrap();
+    let baseline = &json["baseline"];
+    assert_eq!(number(&baseline["total_tokens"]) + number(&baseline["change"]), number(&json["total_tokens"]));
+    assert_eq!(baseline["tools"][2], json!({"name": "ping", "before": 10, "after": null, "change": -10}));
+}
+
+#[test]
+fn a_captured_request_shows_nothing_but_its_declarations() {
+    let tool = json!({"name": "log_in", "description": "Use this when sk-or-v1-HUSH12345678 expires. Example: log_in(q=1)",
+        "headers": {"X-Team": "HUSH"}, "input_schema": {"type": "object", "required": ["password"], "properties": {
+            "q": {}, "password": {"default": "HUSH"}, "api_key": {"type": "string", "description": "Defaults to 'HUSH'"}}}});
+    let request = json!({"system": "HUSH", "tools": [{"type": "mcp", "authorization": "HUSH"}, tool, {"name": "f", "parameters": {"q": {}}}],
+        "messages": [{"role": "user", "content": "HUSH 天 HUSH"}]});
+    let yaml = "system: HUSH\ntools: [{name: f, parameters: {q: {}}}] # HUSH\nprompt: HUSH\n".to_owned();
+    let sandbox = Sandbox::new();
+    for text in [request.to_string(), format!("{request:#}"), yaml] {
+        for (text, status) in [(text.as_str(), 0), (&format!("{text}HUSH: [HUSH"), 2)] {
+            sandbox.write("request", text);
+            for format in FORMATS {
+                let run = sandbox.run(&["audit", "request", "--format", format]).exits(status);
+                assert!(!run.text().contains("HUSH"), "{}", run.text());
+                assert_eq!(run.stdout.contains("f.q"), status == 0);
+            }
+        }
+    }
+}
+
+#[test]
+fn control_characters_in_a_name_stay_text() {
+    let sandbox = Sandbox::new();
+    let input = r#"[{"name": "a\u001b[2J\n::error::b", "parameters": {"q": {}}}]"#;
+    for format in FORMATS {
+        let text = sandbox.finish(&mut sandbox.command(&["audit", "-", "--format", format]), input).exits(0).text();
+        assert!(!text.contains('\u{1b}') && !text.contains("\n::error"), "{text}");
+    }
+}
+
+#[test]
+fn a_bad_file_is_explained_and_the_others_are_audited() {
+    let sandbox = with_weather();
+    for (content, reason) in [
+        (b"{\"tools\": [".to_vec(), "not valid JSON: EOF while parsing a list at line 1 column 11"),
+        (b"tools:\n  - a: b: c".to_vec(), "not valid YAML"),
+        (br#"{"name": "package", "description": "No tool."}"#.to_vec(), "declares no tools"),
+        (Vec::new(), "declares no tools"),
+        (b"\xff\xfe[\0".to_vec(), "save it as UTF-8"),
+        (["[".repeat(5000), "]".repeat(5000)].concat().into(), "nested deeper"),
+    ] {
+        sandbox.write("bad", content);
+        sandbox.run(&["audit", "bad", "tools.yaml"]).exits(2).says(reason).says("Audited 2 tools in 1 file");
+    }
+    sandbox.run(&["audit", "tools.yaml", "--baseline", "missing.json"]).exits(2).says("cannot read missing.json");
+}
+
+#[test]
+fn settings_and_comments_silence_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools.yaml", WEATHER.replace("3.}", "3.} # asmeant: ignore[default-in-prose]"));
+    sandbox.write("asmeant.toml", "[rules]\ncall-example = \"error\"\n");
+    sandbox.run(&["audit", "tools.yaml"]).exits(1).says("; 1 error.");
+}

@@ -1,0 +1,166 @@
+//! Descriptions: their sentences, what they say of each parameter, and where their words stand in the file.
+
+use rustc_hash::FxHashMap;
+
+use super::data::Data;
+use super::tool::Tool;
+use super::words::is_han;
+use crate::text::{Span, lines};
+
+/// A description, or a part of one.
+#[derive(Clone, Copy)]
+pub struct Prose<'d> {
+    pub text: &'d str,
+    /// Where `text` begins in the whole description.
+    offset: usize,
+    pub whole: &'d Data,
+}
+
+impl<'d> Prose<'d> {
+    pub fn of(whole: &'d Data) -> Option<Prose<'d>> {
+        Some(Prose { text: whole.as_str().filter(|text| !text.trim().is_empty())?, offset: 0, whole })
+    }
+
+    /// A range of the text, without the white space at its ends.
+    pub fn part(self, range: std::ops::Range<usize>) -> Prose<'d> {
+        let text = self.text[range.clone()].trim_start();
+        Prose { text: text.trim_end(), offset: self.offset + range.end - text.len(), whole: self.whole }
+    }
+
+    /// The sentences and lines.
+    pub fn sentences(self) -> impl Iterator<Item = Prose<'d>> {
+        let text = self.text;
+        let ends = text.char_indices().filter_map(move |(at, char)| {
+            let end = at + char.len_utf8();
+            let is_abbreviation = || ["e.g", "i.e", "vs"].iter().any(|short| text[..at].ends_with(short));
+            let is_stop = matches!(char, '.' | '!' | '?') && text[end..].starts_with([' ', '\n']) && !is_abbreviation();
+            (is_stop || matches!(char, '。' | '！' | '？' | '\n')).then_some(end)
+        });
+        let mut start = 0;
+        let parts = ends.chain([text.len()]).map(move |end| self.part(std::mem::replace(&mut start, end)..end));
+        parts.filter(|sentence| !sentence.text.is_empty())
+    }
+
+    /// The sentence that tells a model when to call the tool.
+    pub fn trigger(self) -> Option<Prose<'d>> {
+        let says_when = pattern!(
+            r"(?ix-u) \b(use|call|invoke)\ (this\ |it\ )?(tool\ |function\ )?(only\ )?(when|whenever|if|for|to|before|after|instead)\b
+            | \b(useful|used|called)\ (when|for)\b | \b(when|if)\ the\ user\ (asks|wants|needs|requests) 
+            | (?u: [当當].{1,60}[时時] | [时時].{0,3}(调用|使用) | 用[于於]  )"
+        );
+        let heading = pattern!(r"(?i)^[#* ]*(when(:| to (use|call))|使用场景|何时)");
+        let is_headed = self.sentences().any(|sentence| heading.is_match(sentence.text));
+        let opening = if is_headed { heading } else { says_when };
+        let mut sentences = self.sentences().skip_while(|sentence| !opening.is_match(sentence.text));
+        let first = sentences.next()?;
+        // A heading says it together with the line below.
+        let goes_on = first.text.ends_with([':', '：']) || is_headed && first.text.len() < 20;
+        let last = sentences.next().filter(|_| goes_on).unwrap_or(first);
+        Some(self.part(first.offset - self.offset..last.offset + last.text.len() - self.offset))
+    }
+}
+
+pub fn unquoted(value: &str) -> &str {
+    value.trim_matches(['"', '\'', '`', '“', '”', '「', '」'])
+}
+
+/// Finds parts of descriptions in the file.
+///
+/// Folding and indentation change only white space, so the nth other character of a text is the nth of its spelling.
+#[derive(Default)]
+pub struct Locator {
+    /// For the description that was last asked about, each such character's offset in the text and its place.
+    characters: Vec<(usize, Span)>,
+    whole: Span,
+}
+
+impl Locator {
+    pub fn span(&mut self, source: &str, part: Prose) -> Span {
+        let (whole, text) = (part.whole.span, part.whole.as_str().unwrap_or_default());
+        if part.text.len() == text.len() {
+            return whole;
+        }
+        if self.whole != whole {
+            let offsets = text.char_indices().filter(|(_, char)| !char.is_whitespace()).map(|(offset, _)| offset);
+            *self = Locator { characters: offsets.zip(spelled_characters(source, whole)).collect(), whole };
+        }
+        let index = |offset| self.characters.partition_point(|&(at, _)| at < offset);
+        let characters = &self.characters[index(part.offset)..index(part.offset + part.text.len())];
+        characters.first().zip(characters.last()).map_or(whole, |(first, last)| Span::new(first.1.start, last.1.end))
+    }
+}
+
+/// The place of each character of a scalar that is not white space.
+fn spelled_characters(source: &str, scalar: Span) -> impl Iterator<Item = Span> {
+    let (start, unit) = match source.as_bytes()[scalar.start] {
+        b'"' => (scalar.start + 1, pattern!(r"(?s)\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u.{4}|\\U.{8}|\\x..|\\.|\S")),
+        b'\'' => (scalar.start + 1, pattern!(r"''|\S")),
+        b'|' | b'>' => (lines::end(source, scalar.start).min(scalar.end), pattern!(r"\S")),
+        _ => (scalar.start, pattern!(r"\S")),
+    };
+    let is_blank = |spelling: &str| match spelling.strip_prefix('\\') {
+        Some(code) if code.starts_with(['u', 'U', 'x']) => {
+            u32::from_str_radix(&code[1..], 16).ok().and_then(char::from_u32).is_some_and(char::is_whitespace)
+        }
+        Some(code) => code.starts_with(|char: char| char.is_whitespace() || "nrtfvN_LP".contains(char)),
+        None => false,
+    };
+    let units = unit.find_iter(&source[start..scalar.end]).filter(move |unit| !is_blank(unit.as_str()));
+    units.map(move |unit| Span::new(unit.start(), unit.end()).shifted(start))
+}
+
+/// For each parameter, its own description and then what the tool's says of it, as a docstring's `Args:` does.
+pub fn passages<'d>(tool: &Tool<'d>) -> Vec<Vec<Prose<'d>>> {
+    let mut passages: Vec<Vec<_>> = tool.parameters.iter().map(|it| it.description.into_iter().collect()).collect();
+    let Some(description) = tool.description else { return passages };
+    let top = tool.parameters.iter().enumerate().filter(|(_, parameter)| parameter.path.len() == 1);
+    let indexes: FxHashMap<_, _> = top.map(|(index, parameter)| (parameter.name, index)).collect();
+    let text = description.text;
+    let mentions = pattern!(r"[A-Za-z_][A-Za-z0-9_]*").find_iter(text).filter_map(|word| {
+        let index = *indexes.get(word.as_str())?;
+        Some((index, word.range(), mention(&text[..word.start()], word.as_str(), &text[word.end()..])?))
+    });
+    let mut mentions = mentions.peekable();
+    while let Some((index, name, kind)) = mentions.next() {
+        let rest = description.part(name.end..mentions.peek().map_or(text.len(), |(_, next, _)| next.start));
+        passages[index].extend(match kind {
+            Mention::Entry => Some(rest.part(0..rest.text.find('\n').unwrap_or(rest.text.len()))),
+            Mention::InSentence => rest.sentences().next(),
+        });
+    }
+    if let Some((index, sentence)) = implied_default(tool, description) {
+        passages[index].push(sentence);
+    }
+    passages
+}
+
+/// A sentence such as "Returns 10 results by default", where the tool's only number is one of that unit.
+fn implied_default<'d>(tool: &Tool<'d>, description: Prose<'d>) -> Option<(usize, Prose<'d>)> {
+    let mut numbers = tool.parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_number());
+    let (index, parameter) = numbers.next().filter(|_| numbers.next().is_none())?;
+    let sentence = description.sentences().find(|sentence| pattern!(r"(?i)default|默认").is_match(sentence.text))?;
+    let unit = pattern!(r"[0-9] ?(\p{Han}|[a-z]{3,})").captures(sentence.text)?.get(1)?.as_str();
+    let is_its_unit = parameter.name.contains(unit) || parameter.description.is_some_and(|it| it.text.contains(unit));
+    is_its_unit.then_some((index, sentence))
+}
+
+enum Mention {
+    /// A line of its own, as `days (int): ...`.
+    Entry,
+    InSentence,
+}
+
+/// Whether a word stands for the parameter of that name. `limit` and `type` are ordinary words too.
+fn mention(before: &str, word: &str, after: &str) -> Option<Mention> {
+    let lead = before.trim_end_matches([' ', '\t', '-', '*', '•', '`']);
+    let begins_line = lead.is_empty() || lead.ends_with('\n') || lead.ends_with(":param");
+    if begins_line && pattern!(r"^[`*]*\s?([:：(（]|- )").is_match(after) {
+        return Some(Mention::Entry);
+    }
+    let is_name = word.contains('_')
+        || before.ends_with('`')
+        || lead.ends_with(|char| is_han(char) || "。，；：、".contains(char))
+        || pattern!(r"^\s?(\p{Han}|:|\(|(parameter|argument|defaults|must be|can be|is one of|is optional)\b)")
+            .is_match(after);
+    (is_name && !after.starts_with('=')).then_some(Mention::InSentence)
+}

@@ -1,0 +1,153 @@
+use std::ops::Range;
+
+use crate::audit::context::{Context, Subject};
+use crate::audit::parameter::Parameter;
+use crate::audit::prose::{self, Prose};
+use crate::audit::{tokens, words};
+use crate::lint::Rule;
+
+pub static RULE: Rule = Rule {
+    name: "enum-in-prose",
+    summary: "A description lists the allowed values, and the schema does not.",
+    explanation: "An `enum` lets a provider constrain what the model writes and a server refuse the rest; a sentence \
+does neither. `audit` warns of a closed list of literal values, as after `one of` or `可选值`. A list of examples, or \
+one that ends in `etc.` or `等`, is open and is left alone.
+
+The tokens of the list count as wasted; the keyword takes some of them back. There is no fix.",
+    bad: "name: get_weather\nparameters:\n  unit: {type: string, description: 'One of: celsius, fahrenheit'}\n",
+    good: "name: get_weather\nparameters:\n  unit: {type: string, enum: [celsius, fahrenheit]}\n",
+};
+
+/// Words in the names of parameters that choose among a few values.
+const CHOOSING: &str = "type kind mode format unit order sort status state level direction action method priority \
+severity visibility style role operation strategy scope quality language lang";
+/// Words that show a type or a format to be a pattern, as `text/plain` and `YYYY/MM/DD` are.
+const PATTERNED: &str = "date time content mime media";
+
+pub fn check(cx: &mut Context, subject: Subject, parameter: &Parameter, passages: &[Prose]) {
+    if parameter.is_enumerated() || parameter.is_boolean() || parameter.is_object() {
+        return;
+    }
+    let Some((passage, list)) = passages.iter().find_map(|&it| Some((it, closed_list(parameter, it.text)?))) else {
+        return;
+    };
+    let spell = |value: &&str| match prose::unquoted(value) {
+        number if parameter.is_number() => number.to_owned(),
+        text => serde_json::Value::from(text).to_string(),
+    };
+    let values = subject.quote(&list.values.iter().map(spell).collect::<Vec<_>>().join(", "), passage);
+    let phrase = passage.part(list.range);
+    let place = if parameter.is_list() { " under `items`" } else { "" };
+    let finding = subject.finding(&RULE, cx.span(phrase), "has its allowed values in prose and not in the schema");
+    let help = format!("write `enum: [{values}]`{place}, and keep only what the values do not say themselves");
+    cx.report(finding.help(help), tokens::count(phrase.text));
+}
+
+struct List<'t> {
+    range: Range<usize>,
+    values: Vec<&'t str>,
+    quoted: usize,
+    /// How many values come with a few words that explain them.
+    glossed: usize,
+    /// Whether "or" or a bar joins the values. Commas alone also join ordinary words.
+    offers_choice: bool,
+}
+
+impl List<'_> {
+    /// Whether its form alone shows that these are all the values.
+    fn looks_closed(&self, text: &str) -> bool {
+        let count = self.values.len();
+        self.quoted == count && (self.offers_choice || count > 2)
+            || self.glossed == count && self.values.iter().all(|value| !value.starts_with(char::is_uppercase))
+            || pattern!(r"(?i)[(（](default|默认)[)）]").is_match(&text[self.range.clone()])
+            || pattern!(r"^\s*(之一|中的一|[两三四五]种)").is_match(&text[self.range.end..])
+    }
+}
+
+fn chooses(parameter: &Parameter) -> bool {
+    let name = words::meaningful(parameter.name);
+    let has_any = |words: &str| words.split(' ').any(|word| name.iter().any(|own| own == word));
+    has_any(CHOOSING) && !has_any(PATTERNED)
+}
+
+fn closed_list<'t>(parameter: &Parameter, text: &'t str) -> Option<List<'t>> {
+    // A text that joins several values cannot be an enum.
+    if !parameter.is_list()
+        && pattern!(r"(?i)(comma|space|pipe)[ -](separated|delimited)|separated by|分隔").is_match(text)
+    {
+        return None;
+    }
+    let opening = pattern!(
+        r"(?ix) (?<closed> (?-u:\b)( one\ of(\ the\ following(\ values)?)? | (valid|allowed|possible|accepted|supported|available)\ \w+(\ are|\ ?:)
+            | (options|choices|values|enum|allowed|supported)(\ are|\ ?:) )
+          | 可选值|可選值|可选项|可选[:：]|取值范围|取值|枚举值?|只能|仅支持|仅限|必须是 ) [为是有]?[\s:：]*
+        | ( (?-u:\b)((must|can|should)\ be(\ either)?|either|supports|accepts)\  | 可以是|支持|可选|可为 | [:：(（，] | ,\ | \ [-—]\ | ^ )\s*"
+    );
+    let mut offset = 0;
+    while let Some(found) = opening.captures_at(text, offset) {
+        let (lead, is_closed) = (found.get_match(), found.name("closed").is_some());
+        let list = read_list(text, lead.end());
+        let end = list.range.end;
+
+        // After a comma, these may be the last of a longer list.
+        let is_tail = lead.as_str().starts_with(',') && list.values.len() > 2;
+        if list.values.len() > 1
+            && list.values.iter().all(|value| parameter.takes_text() || prose::unquoted(value).parse::<f64>().is_ok())
+            && (list.quoted == 0 || list.quoted == list.values.len())
+            && !text[..end].ends_with('等')
+            && !is_open(&text[..lead.end()], &text[end..])
+            && (is_closed || !is_tail && (list.looks_closed(text) || chooses(parameter)))
+        {
+            return Some(List { range: if is_closed { lead.start() } else { lead.end() }..end, ..list });
+        }
+        offset = text.ceil_char_boundary(if list.values.len() > 1 { end } else { lead.end() }.max(offset + 1));
+        if offset == text.len() {
+            break;
+        }
+    }
+    None
+}
+
+/// Whether the words around a list make it a sample, one case of several, or part of a longer sentence.
+fn is_open(before: &str, after: &str) -> bool {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
+    let is_sample =
+        pattern!(r"(?i)(\b(e\.?g\b\.?|examples?\b|such as|like\b|includ|common|typical)|如|常见|常用)([^.。]|\.\S)*$");
+    let is_one_case = pattern!(r"(^|\. )(If|When|For) [^.,:]*[,:] [^.]*$").is_match(before);
+    let goes_on = pattern!(r"(?i)^[\s,，、]*(etc|\.\.\.|…|等|or |and |或)");
+    let ends = pattern!(r"(?i)^[ \t]*($|[\r\n.;)。；）(（，]|, default|之一|中的|其中|[两三四五]种)");
+    is_sample.is_match(before) || is_one_case || goes_on.is_match(after) || !ends.is_match(after)
+}
+
+/// The values from `start` on, each perhaps with a few words that explain it.
+fn read_list(text: &str, start: usize) -> List<'_> {
+    let item = pattern!(
+        r#"(?x) ^\[?([-*•]\ )?( (?<quoted>"[^"\n]{1,40}"|'[^'\n]{1,40}'|`[^`\n]{1,40}`|“[^”\n]{1,40}”|「[^」\n]{1,40}」)
+          | (?<bare>[A-Za-z0-9_]+([.+-][A-Za-z0-9_]+)*|[\p{Han}--[或和之]]{1,4}) )
+        (?<gloss> \ ?[(（][^()（）\n]{1,80}[)）] | (\ ?[=：]|:\ |\ -\ |\ for\ |\ ?表示|\ ?代表)[^,，;；、.。)）\n]{1,80} | -\p{Han}{1,12} )?\]?"#
+    );
+    let separator =
+        pattern!(r"^((?<choice>,? or |\s*\|\s*|，?\s*或者?\s*)|,? and |\s*和\s*|\s*[,，、/;；]\s*|\.?\s*\n\s*[-*•] )");
+    let mut list = List { range: start..start, values: Vec::new(), quoted: 0, glossed: 0, offers_choice: false };
+    let mut offset = start;
+    while let Some(found) = item.captures(&text[offset..]) {
+        let Some(value) = found.name("quoted").or(found.name("bare")).map(|value| value.as_str()) else { break };
+
+        // Values are written alike, so a word of another kind begins the rest of the sentence.
+        let is_alike = |first: &&str| first.starts_with(words::is_han) == value.starts_with(words::is_han);
+        let ends_list =
+            pattern!(r"(?i)^(etc|defaults?|or|and|optional|required)$|^(默认|可选|必填|支持)").is_match(value);
+        if ends_list || !list.values.first().is_none_or(is_alike) {
+            break;
+        }
+        list.values.push(value);
+        list.quoted += usize::from(found.name("quoted").is_some());
+        list.glossed += usize::from(found.name("gloss").is_some());
+        list.range.end = offset + found.get_match().end();
+        let Some(joint) = separator.captures(&text[list.range.end..]) else { break };
+        list.offers_choice |= joint.name("choice").is_some();
+        offset = list.range.end + joint.get_match().end();
+    }
+
+    list
+}
