@@ -10,7 +10,12 @@ pub fn mask(source: &str, found: &Found) -> Mask {
     for tool in &found.tools {
         reveal_text(tool.name, tool.name_span, &mut visible);
         tool.declaration.members().for_each(|(name, member)| reveal_text(name, member.key, &mut visible));
-        let parts = [tool.description.map(|prose| prose.whole), tool.schema, tool.declaration.get("type")];
+        let parts = [
+            tool.description.map(|prose| prose.whole),
+            tool.schema,
+            tool.declaration.get("type"),
+            tool.declaration.get("strict"),
+        ];
         parts.into_iter().flatten().for_each(|part| reveal(part, false, &mut visible));
     }
     visible.sort_unstable();

@@ -27,6 +27,11 @@ impl<'d> Prose<'d> {
         Prose { text: text.trim_end(), offset: self.offset + range.end - text.len(), whole: self.whole }
     }
 
+    /// Where it begins in a longer part of the same description.
+    pub fn start_in(self, outer: Prose) -> usize {
+        self.offset - outer.offset
+    }
+
     /// The sentences and lines.
     pub fn sentences(self) -> impl Iterator<Item = Prose<'d>> {
         let text = self.text;
@@ -56,7 +61,7 @@ impl<'d> Prose<'d> {
         // A heading says it together with the line below.
         let goes_on = first.text.ends_with([':', '：']) || is_headed && first.text.len() < 20;
         let last = sentences.next().filter(|_| goes_on).unwrap_or(first);
-        Some(self.part(first.offset - self.offset..last.offset + last.text.len() - self.offset))
+        Some(self.part(first.start_in(self)..last.start_in(self) + last.text.len()))
     }
 }
 

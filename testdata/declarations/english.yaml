@@ -49,6 +49,7 @@ tools:
         notify: {type: boolean, default: true}
         user: {type: string, description: Whom to mention. Accepts name or id.}
         value: {type: string, description: "What to fill in. If it is a switch, this should be `on` or `off`."}
+        filter: {type: string, description: "What to filter by. There is one filter. It looks at the kind (either `dm` or `room`)."}
         roles: {type: string, description: "Roles to include. Browsing defaults to 'user'."}
         icon: {type: string, description: "An emoji such as 'tada', 'eyes' or 'wave'"}
   - name: route

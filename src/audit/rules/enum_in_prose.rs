@@ -28,7 +28,7 @@ pub fn check(cx: &mut Context, subject: Subject, parameter: &Parameter, passages
     if parameter.is_enumerated() || parameter.is_boolean() || parameter.is_object() {
         return;
     }
-    let Some((passage, list)) = passages.iter().find_map(|&it| Some((it, closed_list(parameter, it.text)?))) else {
+    let Some((passage, list)) = passages.iter().find_map(|&it| Some((it, closed_list(parameter, it)?))) else {
         return;
     };
     let spell = |value: &&str| match prose::unquoted(value) {
@@ -70,7 +70,8 @@ fn chooses(parameter: &Parameter) -> bool {
     has_any(CHOOSING) && !has_any(PATTERNED)
 }
 
-fn closed_list<'t>(parameter: &Parameter, text: &'t str) -> Option<List<'t>> {
+fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List<'t>> {
+    let text = passage.text;
     // A text that joins several values cannot be an enum.
     if !parameter.is_list()
         && pattern!(r"(?i)(comma|space|pipe)[ -](separated|delimited)|separated by|分隔").is_match(text)
@@ -83,6 +84,8 @@ fn closed_list<'t>(parameter: &Parameter, text: &'t str) -> Option<List<'t>> {
           | 可选值|可選值|可选项|可选[:：]|取值范围|取值|枚举值?|只能|仅支持|仅限|必须是 ) [为是有]?[\s:：]*
         | ( (?-u:\b)((must|can|should)\ be(\ either)?|either|supports|accepts)\  | 可以是|支持|可选|可为 | [:：(（，] | ,\ | \ [-—]\ | ^ )\s*"
     );
+    // Further on, a list that nothing announces is as likely to be about something else.
+    let introduction = passage.sentences().nth(2).map_or(text.len(), |third| third.start_in(passage));
     let mut offset = 0;
     while let Some(found) = opening.captures_at(text, offset) {
         let (lead, is_closed) = (found.get_match(), found.name("closed").is_some());
@@ -96,7 +99,7 @@ fn closed_list<'t>(parameter: &Parameter, text: &'t str) -> Option<List<'t>> {
             && (list.quoted == 0 || list.quoted == list.values.len())
             && !text[..end].ends_with('等')
             && !is_open(&text[..lead.end()], &text[end..])
-            && (is_closed || !is_tail && (list.looks_closed(text) || chooses(parameter)))
+            && (is_closed || !is_tail && lead.end() < introduction && (list.looks_closed(text) || chooses(parameter)))
         {
             return Some(List { range: if is_closed { lead.start() } else { lead.end() }..end, ..list });
         }
