@@ -85,7 +85,9 @@ impl Line {
         }
         key.shapes = self.shapes.map_or(key.shapes, |words| words.0);
         key.later_shapes = self.later_type.map_or(key.later_shapes, |words| words.0);
-        key.status = self.status().unwrap_or(key.status);
+        // A type of its own says that the key is read, whatever a parent's template says of it.
+        let is_typed_anew = self.shapes.is_some() && self.template().is_none();
+        key.status = self.status().unwrap_or(if is_typed_anew { Status::Read } else { key.status });
         key.doc = leak_text(&self.doc).unwrap_or(key.doc);
         key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
         key.effect = leak_text(&self.effect).or(key.effect);

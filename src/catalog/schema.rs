@@ -110,20 +110,22 @@ fn forms(key: &Key) -> Vec<Json> {
     shapes.set(Shapes::JSON, key.shapes.contains(Shapes::JSON));
     let takes = |wanted| shapes.intersects(wanted);
     let is_free_text = takes(Shapes::JSON) || (takes(Shapes::TEXT) && key.values.is_empty());
+    let takes_any_scalar = is_free_text && key.shapes.intersects(Shapes::STRING | Shapes::CSV);
     let types = [
         ("null", !key.traits.contains(Traits::NULL_CRASHES)),
         ("object", takes(Shapes::MAP)),
         ("array", takes(Shapes::LIST)),
-        ("boolean", takes(Shapes::BOOLEAN) || (is_free_text && takes(Shapes::STRING | Shapes::CSV))),
-        ("number", is_free_text && takes(Shapes::STRING | Shapes::CSV)),
+        ("boolean", takes(Shapes::BOOLEAN) || takes_any_scalar),
+        ("number", takes_any_scalar),
     ];
     let types: Vec<_> = types.into_iter().filter(|(_, taken)| *taken).map(|(name, _)| name).collect();
     let mut forms = Vec::from_iter((!types.is_empty()).then(|| json!({"type": types})));
     if takes(Shapes::NUMERIC) {
         let mut number = json!({"type": if takes(Shapes::FRACTIONAL | Shapes::INT) { "number" } else { "integer" }});
-        [("minimum", key.min), ("maximum", key.max)]
-            .into_iter()
-            .for_each(|(name, bound)| bound.into_iter().for_each(|bound| number[name] = bound.into()));
+        // A key that later releases read differently may have other bounds there.
+        for (name, bound) in [("minimum", key.min), ("maximum", key.max)] {
+            bound.filter(|_| key.later_shapes.is_empty()).into_iter().for_each(|bound| number[name] = bound.into());
+        }
         forms.push(number);
     } else if takes(Shapes::BOOL | Shapes::BOOL_WORD) {
         forms.push(json!({"enum": [0, 1]}));

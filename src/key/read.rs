@@ -28,7 +28,7 @@ pub fn read(data: &Value, path: &[Step], catalog: Option<&Catalog>) -> Option<(V
     }
     let aliased = catalog.into_iter().flat_map(|catalog| aliases(catalog, path));
     let is_usable =
-        |alias: &KeyPath, value: &Value| !value.is_empty() && !(path.starts_with(alias) && value.is_collection());
+        |alias: &KeyPath, value: &Value| !(value.is_empty() || (path.starts_with(alias) && value.is_collection()));
     if let Some((value, alias)) = aliased
         .filter_map(|alias| Some((data.get(&alias).filter(|value| is_usable(&alias, value))?.clone(), alias)))
         .next()

@@ -119,8 +119,8 @@ fn key(entry: Entry) -> Option<Cause> {
     if entry.is_merge() {
         let value = entry.value.resolved();
         let is_map = |node: Node| node.resolved().kind() == Kind::Map;
-        return (!is_map(value) && !(value.kind() == Kind::List && value.items().all(is_map)))
-            .then(|| Cause::new(key.span(), "`<<` merges only mappings", "give it an alias of a mapping"));
+        let merges = is_map(value) || (value.kind() == Kind::List && value.items().all(is_map));
+        return (!merges).then(|| Cause::new(key.span(), "`<<` merges only mappings", "give it an alias of a mapping"));
     }
     let is_explicit = || source[..key.span().start].trim_end().ends_with('?');
     if key.span().is_empty() && !is_explicit() {
