@@ -100,19 +100,67 @@ impl Code {
     }
 
     fn toolsets(&mut self) -> Result<()> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Line {
-            kind: String,
-            #[serde(default)]
-            tools: Vec<String>,
-        }
-        let lines: BTreeMap<String, Line> = toml::from_str(&fs::read_to_string("rules/toolsets.toml")?)?;
+        let file: ToolsetFile = toml::from_str(&fs::read_to_string("rules/toolsets.toml")?)?;
         self.text.push_str("pub static TOOLSETS: &[Toolset] = &[");
-        for (name, Line { kind, tools }) in lines {
-            let kind = kind[..1].to_uppercase() + &kind[1..];
-            writeln!(self.text, "Toolset {{ name: {name:?}, kind: ToolsetKind::{kind}, tools: &{tools:?} }},")?;
+        for (name, ToolsetLine { kind, late, opt_in, needs, caveat, .. }) in &file.toolsets {
+            let (kind, tools) = (kind[..1].to_uppercase() + &kind[1..], file.tools_of(name)?);
+            writeln!(
+                self.text,
+                "Toolset {{ name: {name:?}, kind: ToolsetKind::{kind}, tools: &{tools:?}, late: &{late:?}, \
+                 opt_in: {opt_in}, needs: {needs:?}, caveat: {caveat:?} }},"
+            )?;
         }
-        Ok(writeln!(self.text, "];")?)
+        self.text.push_str("];\npub static TOOLS: &[super::toolsets::Tool] = &[");
+        for (name, ToolLine { bytes, gated, script_bytes }) in &file.tools {
+            writeln!(
+                self.text,
+                "super::toolsets::Tool {{ name: {name:?}, bytes: {bytes}, gated: {gated}, script_bytes: {script_bytes} }},"
+            )?;
+        }
+        writeln!(self.text, "];\npub static PLUGIN_PLATFORMS: Words = &{:?};", file.plugin_platforms)?;
+        Ok(writeln!(self.text, "pub static PLATFORMS: &[(&str, &str)] = &{:?};", Vec::from_iter(&file.platforms))?)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ToolsetFile {
+    plugin_platforms: Vec<String>,
+    toolsets: BTreeMap<String, ToolsetLine>,
+    platforms: BTreeMap<String, String>,
+    tools: BTreeMap<String, ToolLine>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ToolsetLine {
+    kind: String,
+    tools: Vec<String>,
+    includes: Vec<String>,
+    late: Vec<String>,
+    opt_in: bool,
+    needs: Option<String>,
+    caveat: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ToolLine {
+    bytes: u64,
+    gated: bool,
+    script_bytes: u64,
+}
+
+impl ToolsetFile {
+    /// Sorted, with the tools of what it includes.
+    fn tools_of(&self, name: &str) -> Result<Vec<&String>> {
+        let line = self.toolsets.get(name).ok_or(format!("rules/toolsets.toml: there is no toolset `{name}`"))?;
+        let mut tools = Vec::from_iter(&line.tools);
+        for included in &line.includes {
+            tools.extend(self.tools_of(included)?);
+        }
+        tools.sort();
+        tools.dedup();
+        Ok(tools)
     }
 }

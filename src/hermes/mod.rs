@@ -1,6 +1,9 @@
 //! A Hermes install as it lies on the disk.
 
+mod calls;
+pub mod history;
 mod install;
+pub mod prompt_size;
 mod recognise;
 pub mod surroundings;
 

@@ -1,0 +1,90 @@
+//! Which toolsets to disable. The list is one for all platforms, so a call on any of them keeps a toolset.
+
+use std::collections::BTreeSet;
+
+use super::setup::Setup;
+use super::sheet::{Provider, Row, Sheet, Size};
+use super::usage::Usage;
+use crate::catalog::toolsets;
+
+/// Together these remove the tools of `browser` but for `web_search`.
+const BROWSER_WITHOUT_SEARCH: [&str; 2] = ["browser_tools", "browser-cdp"];
+
+#[derive(Debug, Default)]
+pub struct Advice {
+    /// The toolsets to do without.
+    pub unused: BTreeSet<String>,
+    /// The names that say so in `agent.disabled_toolsets`.
+    pub names: Vec<String>,
+    /// What else to know before following it.
+    pub remarks: Vec<String>,
+}
+
+impl Advice {
+    pub fn new(setup: &Setup, platforms: &[String], usage: &Usage) -> Advice {
+        let mut advice = Advice::default();
+        if !usage.total.is_evidence() {
+            return advice;
+        }
+        let mut seen = BTreeSet::new();
+        for row in platforms.iter().flat_map(|platform| Sheet::new(setup, platform, None).rows) {
+            if is_candidate(&row) && usage.of(&row.name).calls == 0 && seen.insert(row.name.clone()) {
+                advice.consider(row.name, setup, usage);
+            }
+        }
+        advice
+    }
+
+    fn consider(&mut self, name: String, setup: &Setup, usage: &Usage) {
+        let toolset = toolsets::find(&name);
+        let mut owners = toolset.into_iter().flat_map(|toolset| toolset.tools).filter_map(|tool| toolsets::owner(tool));
+        let costs_a_used_tool = owners.any(|owner| usage.of(owner.name).calls > 0);
+        let names = match name.as_str() {
+            "memory" if setup.memory_provider.is_some() && !usage.foreign.is_empty() => {
+                return self.remarks.push("`memory` stays, since the memory plugin's tools would go with it.".into());
+            }
+            "browser" if costs_a_used_tool => BROWSER_WITHOUT_SEARCH.to_vec(),
+            // An MCP server may have any name, also one that stands for other tools.
+            "all" | "*" => return,
+            _ if costs_a_used_tool => return,
+            name => vec![name],
+        };
+        let new: Vec<_> = names.into_iter().filter(|&name| !setup.disabled.contains(name)).map(str::to_owned).collect();
+        if new.is_empty() {
+            return;
+        }
+        if costs_a_used_tool {
+            self.remarks.push(
+                "Disabling `browser` would take `web_search` with it, so `browser_tools` and `browser-cdp` stand in. \
+                 They have no effect on `hermes -z`, the TUI and the API server."
+                    .into(),
+            );
+        }
+        self.remarks
+            .extend(toolset.and_then(|toolset| toolset.caveat).map(|caveat| format!("Without `{name}`, {caveat}.")));
+        self.names.extend(new);
+        self.unused.insert(name);
+    }
+
+    /// The setup once the advice is followed.
+    pub fn applied_to(&self, setup: &Setup) -> Setup {
+        let mut setup = setup.clone();
+        setup.disabled.extend(self.names.iter().cloned());
+        setup
+    }
+}
+
+/// What costs nothing is left alone, as are the tools of a context engine, which go by names that only it knows.
+fn is_candidate(row: &Row) -> bool {
+    let has_cost = matches!(row.provider, Provider::McpServer) || row.size.is_some_and(|size| size != Size::default());
+    row.state.is_in_effect() && has_cost
+}
+
+/// What adds to a request, or decides its tools, beyond the toolsets that can be named.
+pub fn out_of_reach(setup: &Setup, sources: &BTreeSet<String>) -> Vec<String> {
+    let memory = setup.memory_provider.iter().map(|provider| {
+        format!("The memory plugin `{provider}` injects tools that no toolset names. They go only with `memory`.")
+    });
+    let acp = sources.contains("acp").then(|| "Editors that connect over ACP do not read the list.".to_owned());
+    memory.chain(acp).collect()
+}

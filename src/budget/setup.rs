@@ -1,0 +1,102 @@
+//! What a config says about tools, read as loosely as Hermes reads it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::catalog::toolsets;
+use crate::yaml::{KeyPath, Value};
+
+pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
+
+/// Gives the value of an environment variable, as the profile sees it.
+pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// The entries of `platform_toolsets` that are lists. Hermes ignores any other.
+    pub lists: BTreeMap<String, BTreeSet<String>>,
+    pub disabled: BTreeSet<String>,
+    /// The MCP servers that are enabled.
+    pub servers: BTreeSet<String>,
+    /// The platforms that the config switches on.
+    pub enabled_platforms: BTreeSet<String>,
+    pub memory_provider: Option<String>,
+    pub has_context_engine: bool,
+    /// Without `kanban` in the root `toolsets`, only the workers of a board get its tools.
+    pub unlocks_kanban: bool,
+    pub has_home_assistant_token: bool,
+    pub has_xai_key: bool,
+}
+
+impl Setup {
+    pub fn read(config: &Value, variables: Variables) -> Setup {
+        let at = |names: &[&str]| config.get(&KeyPath::from_names(names.iter().copied()));
+        let text = |names: &[&str]| at(names).and_then(Value::as_str).map(str::trim).filter(|text| !text.is_empty());
+        let is_enabled = |entry: &Value| entry.get(&KeyPath::from_names(["enabled"])).and_then(flag);
+        let lists = entries(at(&["platform_toolsets"])).filter(|(_, list)| matches!(list, Value::List(_)));
+        let servers = entries(at(&["mcp_servers"]))
+            .filter(|(_, server)| matches!(server, Value::Map(_)) && is_enabled(server).unwrap_or(true));
+        let platforms = entries(at(&["platforms"])).chain(entries(at(&["gateway", "platforms"])));
+        let platforms = platforms.chain(entries(Some(config))).filter(|(name, block)| {
+            is_enabled(block) == Some(true) && toolsets::platforms().any(|known| known == name)
+        });
+        Setup {
+            lists: lists.map(|(platform, list)| (platform, iterate(Some(list), variables))).collect(),
+            disabled: iterate(at(&DISABLED_KEY), variables),
+            servers: servers.map(|(name, _)| name).collect(),
+            enabled_platforms: platforms.map(|(name, _)| name).collect(),
+            memory_provider: text(&["memory", "provider"]).map(str::to_owned),
+            has_context_engine: text(&["context", "engine"]).is_some_and(|name| name.to_lowercase() != "compressor"),
+            unlocks_kanban: text(&["toolsets"]).is_some_and(|text| text.contains("kanban"))
+                || iterate(at(&["toolsets"]), variables).contains("kanban"),
+            has_home_assistant_token: variables("HASS_TOKEN").is_some(),
+            has_xai_key: variables("XAI_API_KEY").is_some(),
+        }
+    }
+
+    /// The platforms that the config or the history's `sources` speak of, `cli` first.
+    pub fn platforms<'a>(&'a self, sources: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let used = sources.filter(|source| toolsets::platforms().any(|known| known == *source));
+        let others: BTreeSet<_> =
+            self.lists.keys().chain(&self.enabled_platforms).map(String::as_str).chain(used).collect();
+        // The TUI takes the list of `cli`, and ACP takes none.
+        let others = others.into_iter().filter(|name| !matches!(*name, "cli" | "tui" | "acp"));
+        ["cli"].into_iter().chain(others).map(str::to_owned).collect()
+    }
+}
+
+fn entries(value: Option<&Value>) -> impl Iterator<Item = (String, &Value)> {
+    let entries = if let Some(Value::Map(entries)) = value { Some(entries) } else { None };
+    entries.into_iter().flatten().map(|(key, value)| (key.0.to_python_text(), value))
+}
+
+/// What a Python loop over the value yields: a mapping's keys, and a string's characters.
+fn iterate(value: Option<&Value>, variables: Variables) -> BTreeSet<String> {
+    match value {
+        Some(Value::List(items)) => items.iter().map(|item| expand(&item.to_python_text(), variables)).collect(),
+        Some(Value::String(text)) => expand(text, variables).chars().map(String::from).collect(),
+        _ => entries(value).map(|(name, _)| name).collect(),
+    }
+}
+
+/// Replaces each `${NAME}` that is set.
+fn expand(text: &str, variables: Variables) -> String {
+    let mut parts = text.split("${");
+    let mut expanded = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let known = part.split_once('}').and_then(|(name, rest)| Some(variables(name)? + rest));
+        expanded += &known.unwrap_or_else(|| format!("${{{part}"));
+    }
+    expanded
+}
+
+fn flag(value: &Value) -> Option<bool> {
+    match value {
+        Value::Bool(flag) => Some(*flag),
+        Value::Int(number) => Some(*number != 0),
+        _ => match value.as_str()?.trim().to_lowercase().as_str() {
+            "true" | "1" | "yes" | "on" => Some(true),
+            "false" | "0" | "no" | "off" => Some(false),
+            _ => None,
+        },
+    }
+}

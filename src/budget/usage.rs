@@ -1,0 +1,117 @@
+//! How often each tool and toolset was called.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
+
+/// With less history than this, a toolset may simply not have been needed yet.
+pub const MIN_CALLS: u64 = 200;
+pub const MIN_DAYS: u64 = 7;
+
+const SECONDS_A_DAY: f64 = 86_400.0;
+
+/// The tools through which Hermes offers those that it has deferred.
+const BRIDGE_TOOLS: [&str; 3] = ["tool_call", "tool_describe", "tool_search"];
+
+/// Times are Unix seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub calls: u64,
+    pub first: Option<f64>,
+    pub last: Option<f64>,
+}
+
+impl Tally {
+    pub fn one(time: Option<f64>) -> Tally {
+        Tally { calls: 1, first: time, last: time }
+    }
+
+    pub fn add(&mut self, other: Tally) {
+        self.calls += other.calls;
+        self.first = self.first.into_iter().chain(other.first).reduce(f64::min);
+        self.last = self.last.into_iter().chain(other.last).reduce(f64::max);
+    }
+
+    /// The whole days from the first call to the last.
+    pub fn days(self) -> u64 {
+        self.first.zip(self.last).map_or(0, |(first, last)| ((last - first) / SECONDS_A_DAY) as u64)
+    }
+
+    pub fn is_evidence(self) -> bool {
+        self.calls >= MIN_CALLS && self.days() >= MIN_DAYS
+    }
+}
+
+/// The calls of a history.
+#[derive(Clone, Debug, Default)]
+pub struct Calls {
+    /// Those that the model made itself.
+    pub total: Tally,
+    /// With those that its scripts made.
+    pub by_tool: BTreeMap<String, Tally>,
+    /// Where the conversations were held: a platform, or such as `acp` and `subagent`.
+    pub sources: BTreeSet<String>,
+}
+
+impl Calls {
+    pub fn count(&mut self, tool: &str, tally: Tally) {
+        match self.by_tool.get_mut(tool) {
+            Some(known) => known.add(tally),
+            None => drop(self.by_tool.insert(tool.to_owned(), tally)),
+        }
+    }
+
+    pub fn absorb(&mut self, other: Calls) {
+        self.total.add(other.total);
+        other.by_tool.iter().for_each(|(tool, tally)| self.count(tool, *tally));
+        self.sources.extend(other.sources);
+    }
+}
+
+/// Calls by the name that would disable them.
+#[derive(Debug, Default)]
+pub struct Usage {
+    pub total: Tally,
+    by_toolset: BTreeMap<String, Tally>,
+    /// Called tools of no known toolset or server: those of plugins, and those that the model made up.
+    pub foreign: BTreeMap<String, Tally>,
+}
+
+impl Usage {
+    pub fn new(calls: &Calls, servers: &BTreeSet<String>) -> Usage {
+        let mut usage = Usage { total: calls.total, ..Usage::default() };
+        for (tool, &tally) in &calls.by_tool {
+            if let Some(toolset) = toolset_of(tool) {
+                usage.by_toolset.entry(toolset.to_owned()).or_default().add(tally);
+            } else if !tool.starts_with("mcp_") && !BRIDGE_TOOLS.contains(&tool.as_str()) {
+                usage.foreign.insert(tool.clone(), tally);
+            }
+        }
+        for server in servers {
+            let name = server.replace(|char: char| !char.is_ascii_alphanumeric(), "_");
+            // Earlier releases wrote single underscores.
+            for prefix in [format!("mcp__{name}__"), format!("mcp_{name}_")] {
+                for (_, &tally) in
+                    calls.by_tool.range(prefix.clone()..).take_while(|(tool, _)| tool.starts_with(&prefix))
+                {
+                    usage.by_toolset.entry(server.clone()).or_default().add(tally);
+                }
+            }
+        }
+        usage
+    }
+
+    pub fn of(&self, toolset: &str) -> Tally {
+        self.by_toolset.get(toolset).copied().unwrap_or_default()
+    }
+}
+
+/// Other releases add and rename tools (`todo_list`, `process_manage`), so an unknown one goes by its first word.
+fn toolset_of(tool: &str) -> Option<&'static str> {
+    let by_first_word = || {
+        let word = tool.split('_').next()?;
+        let is_basic = |toolset: &&Toolset| toolset.kind == ToolsetKind::Configurable || toolset.name == "kanban";
+        toolsets::owner(word).or_else(|| toolsets::find(word).filter(is_basic))
+    };
+    toolsets::owner(tool).or_else(by_first_word).map(|toolset| toolset.name)
+}

@@ -1,0 +1,106 @@
+//! Surveys as programs read them. `docs/prompt-budget.md` describes the fields.
+
+use serde_json::{Value as Json, json};
+
+use super::args::Rates;
+use super::survey::{Survey, View};
+use super::{ToolsArgs, timestamp};
+use crate::budget::figures::percent;
+use crate::budget::sheet::{Provider, Row, Size};
+use crate::hermes::prompt_size::Measurement;
+use crate::secret::scrub;
+
+pub fn document(surveys: &[Survey], args: &ToolsArgs) -> Json {
+    json!({
+        "version": 1,
+        "bytes_per_token": args.rates.bytes_per_token,
+        "since": timestamp(args.since),
+        "profiles": Json::from_iter(surveys.iter().map(|survey| profile(survey, args.rates))),
+    })
+}
+
+fn texts<'a>(texts: impl IntoIterator<Item = &'a String>) -> Json {
+    texts.into_iter().map(|text| scrub(text)).collect()
+}
+
+fn profile(survey: &Survey, rates: Rates) -> Json {
+    let total = survey.usage.total;
+    let platforms =
+        survey.views.iter().flat_map(|view| view.platforms.iter().map(move |name| platform(name, view, survey, rates)));
+    let other_tools =
+        survey.usage.foreign.iter().map(
+            |(name, tally)| json!({"name": scrub(name), "calls": tally.calls, "last_used": timestamp(tally.last)}),
+        );
+    json!({
+        "name": survey.profile.as_ref().map(|profile| &profile.name),
+        "history": {
+            "calls": total.calls,
+            "days": total.days(),
+            "first_call": timestamp(total.first),
+            "last_call": timestamp(total.last),
+            "sufficient": total.is_evidence(),
+        },
+        "platforms": Json::from_iter(platforms),
+        "other_tools": Json::from_iter(other_tools),
+        "out_of_reach": texts(&survey.out_of_reach),
+        "unused": texts(&survey.advice.unused),
+        "recommended": texts(&survey.advice.names),
+        "applied": survey.is_applied,
+        "notes": texts(survey.config.notes.iter().chain(&survey.advice.remarks)),
+    })
+}
+
+fn platform(name: &str, view: &View, survey: &Survey, rates: Rates) -> Json {
+    let (total, Size { bytes, ceiling }) = (view.sheet.total(), view.saving);
+    let [before, after] = view.predicted;
+    json!({
+        "name": scrub(name),
+        "toolsets": Json::from_iter(view.sheet.rows.iter().map(|row| toolset(row, survey, rates))),
+        "bytes": total.bytes,
+        "tokens": rates.tokens(total.bytes),
+        "ceiling_bytes": total.ceiling,
+        "saving": {
+            "bytes": bytes,
+            "tokens": rates.tokens(bytes),
+            "seconds": rates.seconds(bytes),
+            "conversation_tokens": rates.conversation_tokens(bytes),
+            "ceiling_bytes": ceiling,
+        },
+        "measured": view.before.as_ref().map(|measured| measurement(measured, before)),
+        "measured_after": view.after.as_ref().map(|measured| measurement(measured, after)),
+    })
+}
+
+fn toolset(row: &Row, survey: &Survey, rates: Rates) -> Json {
+    let tally = survey.usage.of(&row.name);
+    let (kind, calls) = match row.provider {
+        Provider::Hermes(_) => ("built-in", Some(tally.calls)),
+        Provider::McpServer => ("mcp", Some(tally.calls)),
+        Provider::Plugin => ("plugin", None),
+    };
+    json!({
+        "name": scrub(&row.name),
+        "kind": kind,
+        "state": row.state.name(),
+        "in_effect": row.state.is_in_effect(),
+        "tools": row.tools,
+        "bytes": row.size.map(|size| size.bytes),
+        "tokens": row.size.map(|size| rates.tokens(size.bytes)),
+        "ceiling_bytes": row.size.map(|size| size.ceiling),
+        "measured": row.is_measured,
+        "calls": calls,
+        "last_used": timestamp(tally.last),
+    })
+}
+
+fn measurement(measured: &Measurement, predicted: u64) -> Json {
+    json!({
+        "platform": scrub(&measured.platform),
+        "tools": measured.tool_count,
+        "schema_bytes": measured.schemas,
+        "predicted_schema_bytes": predicted,
+        "system_prompt_bytes": measured.system_prompt,
+        "skills_index_bytes": measured.skills_index,
+        "schema_percent": percent(measured.schemas as f64, measured.total() as f64),
+    })
+}

@@ -1,0 +1,133 @@
+//! `tools`: survey the profiles, and on request disable what was never called and measure the effect.
+
+mod args;
+mod config;
+mod json;
+mod prose;
+mod survey;
+mod table;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+pub use args::ToolsArgs;
+use survey::Survey;
+
+use super::edit::{self, EditArgs};
+use super::files::Target;
+use super::{Output, Refused, Status, cost};
+use crate::budget::setup::DISABLED_KEY;
+use crate::hermes::{InstallError, Profile};
+use crate::key::input::{Arguments, ValueType};
+use crate::key::request::{Action, Request};
+use crate::project::Project;
+use crate::report::{Format, terminal};
+use crate::secret;
+use crate::yaml::KeyPath;
+
+pub fn run(args: &ToolsArgs, output: &mut Output) -> Result<Status> {
+    let (is_json, colour, project) = (cost::wants_json(output)?, output.style.colour, Project::default());
+    let limit = Duration::from_secs(args.timeout.into());
+    let mut surveys = Vec::new();
+    for profile in profiles(args, output)? {
+        let mut survey = Survey::take(profile, args, &project)?;
+        if args.measure {
+            survey.measure(limit)?;
+        }
+        if !is_json {
+            let gap = if surveys.is_empty() { "" } else { "\n" };
+            output.print(&format!("{gap}{}", prose::survey(&survey, args, colour)));
+        }
+        survey.config.notes.iter().for_each(|note| output.note(note));
+        surveys.push(survey);
+    }
+    let outcome = if args.apply {
+        apply(&mut surveys, args, output).and_then(|()| confirm(&mut surveys, args, limit))
+    } else {
+        Ok(())
+    };
+    if is_json {
+        output.print_json(&json::document(&surveys, args));
+    } else {
+        surveys.iter().for_each(|survey| output.print(&prose::confirmation(survey, args.rates, colour)));
+    }
+    outcome.map(|()| Status::Done)
+}
+
+/// Without an install there are still the toolsets to list, as a profile of `None`.
+fn profiles(args: &ToolsArgs, output: &Output) -> Result<Vec<Option<Profile>>> {
+    let needs_install = args.profiles.is_given() || args.apply || args.measure;
+    match args.profiles.resolve() {
+        Ok(profiles) => Ok(profiles.into_iter().map(Some).collect()),
+        Err(error) => match error.downcast_ref() {
+            Some(InstallError::NotFound(home)) if needs_install => {
+                anyhow::bail!("there is no Hermes install at {}; set HERMES_HOME", home.display())
+            }
+            Some(InstallError::NotFound(home)) => {
+                output.note(&format!("there is no Hermes install at {}; HERMES_HOME names another", home.display()));
+                Ok(vec![None])
+            }
+            _ => Err(error),
+        },
+    }
+}
+
+fn apply(surveys: &mut [Survey], args: &ToolsArgs, output: &mut Output) -> Result<()> {
+    let mut jobs = Vec::new();
+    for survey in surveys.iter().filter(|survey| !survey.advice.names.is_empty()) {
+        if let Some(obstacle) = &survey.config.obstacle {
+            return Err(Refused(format!("nothing was changed: {obstacle}")).into());
+        }
+        let names = Arguments { texts: survey.advice.names.clone(), forced: Some(ValueType::String) };
+        let request = Request { key: KeyPath::from_names(DISABLED_KEY), action: Action::Add(names) };
+        jobs.extend(survey.profile.clone().map(|profile| (Target::of_profile(profile), request)));
+    }
+    if jobs.is_empty() {
+        output.note("there is nothing to apply");
+        return Ok(());
+    }
+    output.print_for_people("\n");
+    // In JSON the edit would print a document of its own. As annotations, no findings are no output.
+    let format = output.style.format;
+    output.style.format = if format == Format::Json { Format::Github } else { format };
+    let edited =
+        edit::perform("tools --apply", &jobs, &EditArgs { dry_run: args.dry_run, ..EditArgs::default() }, output);
+    output.style.format = format;
+    edited?;
+    for survey in surveys {
+        survey.is_applied = !args.dry_run && !survey.advice.names.is_empty();
+    }
+    Ok(())
+}
+
+/// Has Hermes measure the edited profiles again.
+fn confirm(surveys: &mut [Survey], args: &ToolsArgs, limit: Duration) -> Result<()> {
+    for survey in surveys.iter_mut().filter(|survey| args.measure && survey.is_applied) {
+        survey.measure(limit).context("the edit was made, but not measured")?;
+    }
+    let failed = surveys.iter().find(|survey| survey.failed_to_shrink());
+    let Some((survey, profile)) = failed.and_then(|survey| Some((survey, survey.profile.as_ref()?))) else {
+        return Ok(());
+    };
+    let reason = if survey.views.iter().any(|view| view.saving.bytes > 0) {
+        "the installed Hermes may read its toolsets from elsewhere"
+    } else {
+        "what was disabled is unavailable here, or left out by `prompt-size` as MCP servers and `cronjob` are"
+    };
+    Err(Refused(format!("the schemas of `{}` did not shrink: {reason}; `asmeant undo` reverts the edit", profile.name))
+        .into())
+}
+
+/// Text that holds names from a config or a history, made fit for a terminal.
+fn shown(text: &str) -> String {
+    terminal::escape(&secret::scrub(text)).into_owned()
+}
+
+fn timestamp(seconds: Option<f64>) -> Option<jiff::Timestamp> {
+    jiff::Timestamp::from_second(seconds? as i64).ok()
+}
+
+/// The local day of a time in Unix seconds.
+fn date(seconds: Option<f64>) -> Option<String> {
+    Some(timestamp(seconds)?.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d").to_string())
+}

@@ -1,0 +1,181 @@
+//! A survey as people read it: the tables, and the sentences around them.
+
+use std::cmp::Reverse;
+
+use anstyle::Style;
+
+use super::args::Rates;
+use super::survey::{Survey, View};
+use super::{ToolsArgs, date, shown, table};
+use crate::budget::figures::{amount, grouped, percent};
+use crate::budget::usage::{MIN_CALLS, MIN_DAYS, Tally};
+use crate::catalog::HERMES_RELEASE;
+use crate::catalog::toolsets::{self, ToolsetKind};
+use crate::hermes::prompt_size::Measurement;
+use crate::report::terminal::{BOLD, DIM, paint};
+
+const WIDTH: usize = 100;
+const FOREIGN_TOOLS_NAMED: usize = 8;
+
+pub fn survey(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
+    let mut text = String::new();
+    for view in &survey.views {
+        text += &format!("{}\n", paint(&title(survey, view), BOLD, colour));
+        text += &table::toolsets(&view.sheet, survey, args.rates, colour);
+        let off = view.sheet.rows.iter().filter(|row| !table::has_line(row, survey));
+        text += &paint(&listing("Off", off.map(|row| row.name.as_str())), DIM, colour);
+        if let Some(measured) = &view.before {
+            text += &format!("\n{}", measurement(measured, view.predicted[0], args.rates, colour));
+        }
+        text.push('\n');
+    }
+    if survey.profile.is_none() {
+        return text + &other_names();
+    }
+    text.extend(survey.out_of_reach.iter().chain(&foreign_tools(survey)).map(|line| paragraph(line, "")));
+    text + &recommendation(survey, args, colour)
+}
+
+/// What Hermes measured before and after the edit, if it did.
+pub fn confirmation(survey: &Survey, rates: Rates, colour: bool) -> String {
+    let mut text = String::new();
+    for view in &survey.views {
+        let Some((before, after)) = view.before.as_ref().zip(view.after.as_ref()) else { continue };
+        let line = |label: &str, [before, after]: [u64; 2], style| {
+            let sign = ["−", "", "+"][(after.cmp(&before) as isize + 1) as usize];
+            let [bytes, tokens] = [before.abs_diff(after), rates.tokens(before.abs_diff(after))].map(grouped);
+            let cells =
+                [label.into(), grouped(before), grouped(after), format!("{sign}{bytes}"), format!("{sign}{tokens}")];
+            cells.map(|cell| (cell, style)).to_vec()
+        };
+        let lines = [
+            ["Bytes", "Before", "After", "Change", "Tokens"].map(|title| (title.to_owned(), DIM)).to_vec(),
+            line("Schemas, measured", [before.schemas, after.schemas], BOLD),
+            line("Schemas, predicted", view.predicted, Style::new()),
+            line("System prompt", [before.system_prompt, after.system_prompt], Style::new()),
+        ];
+        text += &format!("\n{}\n", paint(&title(survey, view), BOLD, colour));
+        text += &table::layout(&lines, &[1, 2, 3, 4], colour);
+    }
+    text
+}
+
+fn title(survey: &Survey, view: &View) -> String {
+    let owner = survey.profile.as_ref().map_or_else(
+        || format!("The defaults of Hermes {HERMES_RELEASE}"),
+        |profile| format!("Profile {}", profile.name),
+    );
+    paragraph(&format!("{owner}, on {}", view.platforms.join(", ")), "").trim_end().to_owned()
+}
+
+fn paragraph(text: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
+    textwrap::fill(&shown(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+}
+
+fn listing<'a>(label: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.collect();
+    if names.is_empty() { String::new() } else { paragraph(&format!("{label}: {}", names.join(", ")), "  ") }
+}
+
+fn other_names() -> String {
+    let of_kind = |kind| toolsets::all().iter().filter(move |toolset| toolset.kind == kind).map(|toolset| toolset.name);
+    let borrowing = of_kind(ToolsetKind::Extra).filter(|&name| {
+        toolsets::find(name)
+            .and_then(|toolset| toolsets::owner(toolset.tools.first()?))
+            .is_some_and(|owner| owner.name != name)
+    });
+    "These names stand for tools of the toolsets above.\n".to_owned()
+        + &listing("Groups", of_kind(ToolsetKind::Composite).chain(borrowing).chain(["all"]))
+        + &listing("Bundles", of_kind(ToolsetKind::Bundle))
+}
+
+fn measurement(measured: &Measurement, predicted: u64, rates: Rates, colour: bool) -> String {
+    let line = |label: &str, bytes: u64, remark: String| {
+        let share = format!("{:.0}%", percent(bytes as f64, measured.total() as f64));
+        let cells = [label.to_owned(), grouped(bytes), grouped(rates.tokens(bytes)), share];
+        cells.map(|cell| (cell, Style::new())).into_iter().chain([(remark, DIM)]).collect::<Vec<_>>()
+    };
+    let schemas = format!("{}; predicted {}", amount(measured.tool_count, "tool"), amount(predicted, "byte"));
+    let lines = [
+        [&format!("Measured on {}", shown(&measured.platform)), "Bytes", "Tokens", "Share"]
+            .map(|title| (title.to_owned(), DIM))
+            .to_vec(),
+        line("Tool schemas", measured.schemas, schemas),
+        line("System prompt", measured.system_prompt, String::new()),
+        line("  Skills index", measured.skills_index, String::new()),
+    ];
+    table::layout(&lines, &[1, 2, 3], colour)
+}
+
+fn foreign_tools(survey: &Survey) -> Option<String> {
+    let mut tools: Vec<_> = survey.usage.foreign.iter().collect();
+    tools.sort_by_key(|(_, tally)| Reverse(tally.calls));
+    let mut names: Vec<_> = tools
+        .iter()
+        .take(FOREIGN_TOOLS_NAMED)
+        .map(|(name, tally)| format!("{} ({})", shown(name).chars().take(64).collect::<String>(), grouped(tally.calls)))
+        .collect();
+    names.extend((tools.len() > names.len()).then(|| format!("and {} more", tools.len() - names.len())));
+    (!names.is_empty()).then(|| format!("Called, but in no known toolset: {}.", names.join(", ")))
+}
+
+fn history(total: Tally) -> String {
+    match date(total.first).zip(date(total.last)) {
+        _ if total.calls == 0 => "no calls".to_owned(),
+        Some((first, last)) => {
+            format!("{} over {} ({first} to {last})", amount(total.calls, "call"), amount(total.days(), "day"))
+        }
+        None => amount(total.calls, "call"),
+    }
+}
+
+fn recommendation(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
+    let (total, advice) = (survey.usage.total, &survey.advice);
+    let period = date(args.since).map_or("The history".to_owned(), |since| format!("The history since {since}"));
+    let mut text = paragraph(&format!("{period} has {}.", history(total)), "");
+    if !total.is_evidence() {
+        let floor = format!("Less than {MIN_CALLS} calls or {MIN_DAYS} days is no evidence that a toolset is unused");
+        return text + &paragraph(&format!("{floor}, so nothing is recommended."), "");
+    }
+    if advice.names.is_empty() {
+        text += "There is no unused toolset to disable.\n";
+    } else {
+        let verdict = paragraph(&format!("Never called, so disable: {}", advice.names.join(", ")), "");
+        text += &format!("\n{}\n", paint(verdict.trim_end(), BOLD, colour));
+        text += &savings(survey, args.rates, colour);
+    }
+    text.extend(advice.remarks.iter().map(|remark| paragraph(remark, "  ")));
+    if !advice.names.is_empty() && !args.apply {
+        text += "\nRun this again with `--apply` to add them to `agent.disabled_toolsets`.\n";
+    }
+    text
+}
+
+fn savings(survey: &Survey, rates: Rates, colour: bool) -> String {
+    let line = |label: String, mark: &str, bytes: u64, style| {
+        let figures = [
+            Some(grouped(bytes)),
+            Some(grouped(rates.tokens(bytes))),
+            rates.seconds(bytes).map(|seconds| format!("{seconds:.1}")),
+            rates.conversation_tokens(bytes).map(grouped),
+        ];
+        let figures = figures.into_iter().flatten().map(|figure| format!("{mark}{figure}"));
+        [label].into_iter().chain(figures).map(|cell| (cell, style)).collect::<Vec<_>>()
+    };
+    let cache = if rates.cached_price.is_some() { ", with the cache" } else { "" };
+    let conversation = format!("Tokens in {}{cache}", amount(rates.requests.into(), "request"));
+    let heading = ["Saving per request", "Bytes", "Tokens"].into_iter().chain(rates.prefill_rate.map(|_| "Seconds"));
+    let mut lines = vec![heading.chain([conversation.as_str()]).map(|title| (title.to_owned(), DIM)).collect()];
+    for view in &survey.views {
+        let others = (view.platforms.len() > 1).then(|| format!(" and {} more", view.platforms.len() - 1));
+        lines.push(line(shown(&view.platforms[0]) + &others.unwrap_or_default(), "", view.saving.bytes, Style::new()));
+        if view.saving.ceiling > view.saving.bytes {
+            lines.push(line("  if all available".into(), "≤", view.saving.ceiling, DIM));
+        }
+    }
+    let has_server = survey.advice.unused.iter().any(|name| survey.config.setup.servers.contains(name));
+    let servers =
+        if has_server { "  The schemas of MCP servers, whose size only they know, come on top.\n" } else { "" };
+    table::layout(&lines, &[1, 2, 3, 4], colour) + servers
+}

@@ -1,0 +1,155 @@
+//! All that is known about one profile: its config, its history, the advice, and what Hermes measures.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use indexmap::IndexMap;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::ToolsArgs;
+use super::config::Config;
+use crate::budget::advice::{self, Advice};
+use crate::budget::setup::Setup;
+use crate::budget::sheet::{Sheet, Size};
+use crate::budget::usage::{Calls, Usage};
+use crate::catalog::toolsets;
+use crate::hermes::prompt_size::{self, Measurement};
+use crate::hermes::{Install, Profile, history};
+use crate::lint::closest;
+use crate::project::Project;
+use crate::store;
+
+pub struct Survey {
+    /// `None` without an install, when the defaults of Hermes are shown.
+    pub profile: Option<Profile>,
+    pub config: Config,
+    pub usage: Usage,
+    pub advice: Advice,
+    pub out_of_reach: Vec<String>,
+    pub views: Vec<View>,
+    pub is_applied: bool,
+}
+
+/// Platforms that have the same tools.
+pub struct View {
+    pub platforms: Vec<String>,
+    pub sheet: Sheet,
+    /// What following the advice takes off each request.
+    pub saving: Size,
+    /// The bytes that the catalogue expects Hermes to measure, before and after the advice is followed.
+    pub predicted: [u64; 2],
+    pub before: Option<Measurement>,
+    pub after: Option<Measurement>,
+}
+
+impl Survey {
+    pub fn take(profile: Option<Profile>, args: &ToolsArgs, project: &Project) -> Result<Survey> {
+        let (mut config, mut calls) = (Config::default(), Calls::default());
+        if let Some(profile) = &profile {
+            config = Config::read(profile, project)?;
+            calls = read_history(profile, args.since)?;
+            for other in sharing_config(profile) {
+                config.notes.push(format!("profile `{}` has the same config file, so its calls count too", other.name));
+                calls.absorb(read_history(&other, args.since)?);
+            }
+        }
+        let setup = &config.setup;
+        let platforms = setup.platforms(calls.sources.iter().map(String::as_str));
+        let usage = Usage::new(&calls, &setup.servers);
+        let advice = Advice::new(setup, &platforms, &usage);
+        args.platforms.iter().try_for_each(|name| require_platform(name, &platforms))?;
+        let shown = if args.platforms.is_empty() { &platforms } else { &args.platforms };
+        Ok(Survey {
+            views: views(shown, setup, &advice.applied_to(setup)),
+            out_of_reach: advice::out_of_reach(setup, &calls.sources),
+            is_applied: false,
+            profile,
+            config,
+            usage,
+            advice,
+        })
+    }
+
+    /// Measures one platform of each view, as the config is now.
+    pub fn measure(&mut self, limit: Duration) -> Result<()> {
+        let Some(profile) = &self.profile else { return Ok(()) };
+        let (setup, pruned) = (&self.config.setup, self.advice.applied_to(&self.config.setup));
+        for view in &mut self.views {
+            let platform = &view.platforms[0];
+            let spinner = ProgressBar::new_spinner().with_message("Measuring with hermes prompt-size");
+            spinner.enable_steady_tick(Duration::from_millis(100));
+            let measured = prompt_size::measure(profile, platform, limit);
+            spinner.finish_and_clear();
+            let measured = measured?;
+            if self.is_applied {
+                view.after = Some(measured);
+                continue;
+            }
+            view.sheet = Sheet::new(setup, platform, measured.breakdown.as_ref());
+            view.saving = view.sheet.total().less(Sheet::new(&pruned, platform, measured.breakdown.as_ref()).total());
+            view.before = Some(measured);
+        }
+        Ok(())
+    }
+
+    /// Whether the schemas were measured before and after, and are no smaller.
+    pub fn failed_to_shrink(&self) -> bool {
+        let pairs = || self.views.iter().filter_map(|view| view.before.as_ref().zip(view.after.as_ref()));
+        pairs().next().is_some() && !pairs().any(|(before, after)| after.schemas < before.schemas)
+    }
+}
+
+fn views(platforms: &[String], setup: &Setup, pruned: &Setup) -> Vec<View> {
+    let mut views = IndexMap::new();
+    for platform in platforms {
+        let sheet = Sheet::new(setup, platform, None);
+        let [before, after] = [sheet.total(), Sheet::new(pruned, platform, None).total()];
+        let rows: Vec<_> =
+            sheet.rows.iter().map(|row| (row.name.clone(), row.state.name(), row.tools.clone())).collect();
+        let view = views.entry((rows, after.ceiling)).or_insert_with(|| View {
+            platforms: Vec::new(),
+            sheet,
+            saving: before.less(after),
+            predicted: [before.bytes, after.bytes],
+            before: None,
+            after: None,
+        });
+        view.platforms.push(platform.clone());
+    }
+    views.into_values().collect()
+}
+
+fn require_platform(name: &str, of_profile: &[String]) -> Result<()> {
+    let known = || of_profile.iter().map(String::as_str).chain(toolsets::platforms().map(|name| -> &str { name }));
+    if known().any(|known| known == name) {
+        return Ok(());
+    }
+    match closest(name, known()) {
+        Some(meant) => bail!("there is no platform `{name}`; did you mean `{meant}`?"),
+        None => bail!("there is no platform `{name}`; leave out `--platform` to see those of the profile"),
+    }
+}
+
+/// The other profiles that an edit of this one's config would change.
+fn sharing_config(profile: &Profile) -> Vec<Profile> {
+    let real = |profile: &Profile| store::real_path(&profile.config()).ok();
+    let Some(own) = real(profile) else { return Vec::new() };
+    let is_same_home = |other: &Profile| other.home.canonicalize().ok() == profile.home.canonicalize().ok();
+    let mut profiles = Install::from_environment().profiles().unwrap_or_default();
+    profiles.retain(|other| real(other).as_ref() == Some(&own) && !is_same_home(other));
+    profiles
+}
+
+/// The bar draws on standard error, and only if that is a terminal.
+fn read_history(profile: &Profile, since: Option<f64>) -> Result<Calls> {
+    let style = ProgressStyle::with_template("Reading the history {bar:30} {human_pos} of {human_len} messages")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let calls = history::read(&profile.home, since, &|done, total| {
+        bar.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
+        });
+    });
+    bar.finish_and_clear();
+    Ok(calls?)
+}

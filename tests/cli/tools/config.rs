@@ -1,0 +1,51 @@
+//! Resolving from what Hermes reads, and not from what is written.
+
+use super::{History, row, survey};
+use crate::support::{CONFIG, Sandbox};
+
+#[test]
+fn faults_are_read_as_hermes_reads_them_and_stop_an_edit() {
+    for (config, todo) in [
+        ("agent:\n  disabled_toolsets: '[\"todo\"]'\n", "on"),
+        ("agent:\n  disabled_toolsets: todo\n", "on"),
+        ("agent:\n  disabled_toolsets: {todo: false}\n", "disabled"),
+        ("agent:\n  disabled_toolsets: [todo]\nagent:\n  max_turns: 5\n", "on"),
+        ("agent:\n  disabled_toolsets: [tts]\n  disabled_toolsets: [todo]\n", "disabled"),
+        ("agent:\n  disabled_toolsets: [todo]\n---\n", "on"),
+        ("agent:\n  disabled_toolsets: [todo]\nmodel: [\n", "on"),
+        ("agent:\n  disabled_toolsets: [todo]\t\n", "disabled"),
+    ] {
+        let sandbox = Sandbox::with_config(config);
+        History::ample(&sandbox, ".hermes", &["todo"]);
+        assert_eq!(row(&survey(&sandbox, &[]), "todo")["state"], todo, "{config}");
+        sandbox.run(&["tools", "--apply"]).exits(1).says("`asmeant check -p default`").says("asmeant fix");
+        assert_eq!(sandbox.read(CONFIG), config);
+    }
+}
+
+#[test]
+fn the_managed_overlay_wins() {
+    let sandbox = Sandbox::with_config("agent:\n  disabled_toolsets: [todo]\n");
+    sandbox.write("managed/config.yaml", "agent:\n  disabled_toolsets: [clarify]\n");
+    History::ample(&sandbox, ".hermes", &["terminal"]);
+    let survey = survey(&sandbox, &[]);
+    assert_eq!([&row(&survey, "todo")["state"], &row(&survey, "clarify")["state"]], ["on", "disabled"]);
+    sandbox.run(&["tools", "--apply"]).exits(1).says("change it there");
+}
+
+#[test]
+fn variables_come_from_the_profile() {
+    let sandbox = Sandbox::with_config("\u{feff}agent:\r\n  disabled_toolsets: ['${DROP}']");
+    sandbox.write(".hermes/.env", "DROP=todo\nHASS_TOKEN=a-token\n");
+    let survey = survey(&sandbox, &[]);
+    assert_eq!([&row(&survey, "todo")["state"], &row(&survey, "homeassistant")["state"]], ["disabled", "on"]);
+}
+
+#[test]
+fn platforms_with_the_same_tools_share_a_table() {
+    let sandbox =
+        Sandbox::with_config("platforms:\n  slack: {enabled: true}\nplatform_toolsets:\n  signal: [browser]\n");
+    let history = History::new(&sandbox, ".hermes").calls(&["todo"], 2, 1.0);
+    history.0.execute_batch("UPDATE sessions SET source = 'telegram'").unwrap();
+    sandbox.run(&["tools"]).exits(0).says("on cli, slack, telegram\n").says("on signal\n").says("only web_search");
+}
