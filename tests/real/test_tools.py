@@ -4,8 +4,9 @@ import json
 import random
 import tomllib
 
-import yaml
 from conftest import REPOSITORY
+
+import yaml
 
 CATALOGUE = tomllib.loads((REPOSITORY / "rules/toolsets.toml").read_text())
 

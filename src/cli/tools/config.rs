@@ -36,9 +36,9 @@ impl Config {
 
         let mut notes =
             Vec::from_iter(tree.is_none().then(|| format!("{name} does not parse, so these are the defaults")));
-        let mut faults = findings.iter().filter(|finding| bears_on_tools(finding));
-        notes.extend(faults.next().map(|first| {
-            let others = if faults.next().is_some() { "this and more" } else { "where" };
+        let faults: Vec<_> = findings.iter().filter(|finding| bears_on_tools(finding)).collect();
+        notes.extend(faults.iter().min_by_key(|fault| fault.severity != Severity::Error).map(|first| {
+            let others = if faults.len() > 1 { "this and more" } else { "where" };
             format!("{}; `asmeant check -p {}` shows {others}", first.message, profile.name)
         }));
 
@@ -85,7 +85,8 @@ fn bears_on_tools(finding: &Diagnostic) -> bool {
     let key = finding.key.as_deref().unwrap_or_default();
     let is_about_servers = key == "mcp_servers" || (key.starts_with("mcp_servers") && key.ends_with("abled"));
     request::is_blocking(finding)
-        || key.contains("toolset")
+        || key.starts_with("toolsets")
+        || ["disabled_toolset", "platform_toolset"].iter().any(|name| key.contains(name))
         || is_about_servers
         || (key == "agent" && finding.severity == Severity::Error)
 }
