@@ -79,11 +79,14 @@ pub fn is_share(key: &Key) -> bool {
     key.shapes.intersects(Shapes::FRACTIONAL) && key.max.is_some_and(|max| max <= 1.0)
 }
 
-/// The number in `80%`, `30s` or `5 min`, in the unit that the key called `name` counts in.
+/// The number in `80%`, `30s`, `5 min`, `4g` or `60,`, in the unit that the key called `name` counts in.
 pub fn quantity(text: &str, name: &str, key: &Key) -> Option<Value> {
     let (digits, unit) = text.split_at(text.find(|char: char| !char.is_ascii_digit())?);
     let count = digits.parse::<u32>().ok()?;
     let seconds = match unit.trim() {
+        "," | ";" => return Some(Value::Int(count.into())),
+        "g" | "G" | "gb" | "GB" if counts_megabytes(name) => return Some(Value::Int(i128::from(count) * 1024)),
+        "mb" | "MB" if counts_megabytes(name) => return Some(Value::Int(count.into())),
         "%" if is_share(key) => return Some(Value::Float(f64::from(count) / 100.0)),
         "%" if name.ends_with("_pct") => return Some(Value::Int(count.into())),
         "s" | "sec" | "seconds" => 1,
@@ -100,6 +103,17 @@ pub fn quantity(text: &str, name: &str, key: &Key) -> Option<Value> {
         _ => return None,
     };
     (seconds % per_unit == 0).then_some(Value::Int(seconds / per_unit))
+}
+
+fn counts_megabytes(name: &str) -> bool {
+    name.ends_with("_mb") || matches!(name, "container_memory" | "container_disk")
+}
+
+/// The word inside quotation marks that YAML did not take off, such as those of a word processor.
+pub fn quoted_word(text: &str) -> Option<&str> {
+    let marks = ['"', '\'', '“', '”', '‘', '’'];
+    let word = text.strip_prefix(marks)?.strip_suffix(marks)?;
+    (!word.is_empty() && !word.contains(marks) && !word.contains(char::is_whitespace)).then_some(word)
 }
 
 /// The names in `a, b`, if the text is nothing but several of them.

@@ -73,6 +73,16 @@ impl Reader {
         }
     }
 
+    /// Like [`Reader::judge`], for a string or a whole number that is not in the file yet.
+    pub fn accepts(self, value: &Value) -> bool {
+        match value {
+            _ if self.takes(Shapes::ANY) => true,
+            Value::String(text) => self.string(text).is_none(),
+            Value::Int(int) => self.number(&int.to_string(), value).is_none(),
+            _ => true,
+        }
+    }
+
     fn boolean(self, text: &str, flag: bool) -> Option<Misfit> {
         let spelled_out = text.eq_ignore_ascii_case(if flag { "true" } else { "false" });
         let works_as_boolean = self.takes(Shapes::BOOLEAN) && !(flag && self.key.traits.contains(Traits::TRUE_FAILS));
@@ -144,6 +154,9 @@ impl Reader {
             return (!is_true_word).then(|| self.unlisted());
         };
         let works = match meant {
+            _ if self.key.suggest.iter().any(|&(wrong, _)| wrong == text) && !self.takes(Shapes::BOOL_WORD) => {
+                return Some(Misfit::Choice);
+            }
             true if self.key.traits.contains(Traits::TRUE_FAILS) => return Some(self.unlisted()),
             true if self.takes(Shapes::BOOL_WORD) => {
                 self.key.true_words.is_empty() || self.key.lists(self.key.true_words, text)

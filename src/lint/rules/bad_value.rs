@@ -1,4 +1,4 @@
-use crate::catalog::{Format, Shapes};
+use crate::catalog::{Format, Shapes, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity, closest, interpret, spelling};
 use crate::yaml::{Node, Value};
@@ -18,7 +18,9 @@ separators.",
 
 pub fn check_choice(cx: &Context, field: &Field) -> Diagnostic {
     let (text, spec) = (field.node.text(), field.spec);
-    let meant = listed_suggestion(field).or_else(|| closest(text, spec.values.iter().copied()));
+    let word = interpret::quoted_word(text).unwrap_or(text);
+    let exact = || spec.values.iter().copied().find(|&value| value == word);
+    let meant = listed_suggestion(field).or_else(exact).or_else(|| closest(word, spec.values.iter().copied()));
     let outcome = field.consequence(&format!("{} ignores it or fails on it", cx.reader()));
     let predicate = format!("takes {} but is {}{outcome}", spec.expectation(), cx.show(field.node));
     let finding = field.finding(&RULE, Severity::error_if(!cx.newer || meant.is_some()), predicate);
@@ -29,7 +31,7 @@ pub fn check_choice(cx: &Context, field: &Field) -> Diagnostic {
 pub fn check_example(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let spec = field.spec;
     if spec.suggest.is_empty() || spec.examples.is_empty() {
-        return None;
+        return not_as_meant(cx, field);
     }
     let text = field.node.as_str().filter(|text| !spec.lists(spec.examples, text))?;
     let is_several = text.contains(',') && text.split(',').all(|part| spec.lists(spec.examples, part));
@@ -45,6 +47,20 @@ pub fn check_example(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let outcome = field.consequence("it is ignored unless a plugin has that name");
     let predicate = format!("is {}, which {} does not know{outcome}", cx.show(field.node), cx.reader());
     Some(suggesting(field, field.finding(&RULE, Severity::Warning, predicate).help("write one name"), meant))
+}
+
+/// A name that kept its quotation marks, or the text that `hermes config set KEY null` stores.
+fn not_as_meant(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let text = field.node.as_str().filter(|_| field.key.is_some() && !field.spec.shapes.contains(Shapes::ANY))?;
+    let (what, help, meant) = match interpret::quoted_word(text) {
+        Some(word) => ("with the quotation marks in it", "remove them", Value::from(word)),
+        None if text == "null" && !field.has(Traits::SECRET) && !field.spec.lists(field.spec.synonyms, text) => {
+            ("which is a text and unsets nothing", "remove the key, or write null without quotes", Value::Null)
+        }
+        None => return None,
+    };
+    let finding = field.finding(&RULE, Severity::Warning, format!("is {}, {what}", cx.show(field.node)));
+    Some(finding.help(help).fix(field.rewrite(false, "Remove the quotation marks", meant)))
 }
 
 fn listed_suggestion(field: &Field) -> Option<&'static str> {
@@ -100,7 +116,7 @@ pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagn
     let finding = field.finding(&RULE, Severity::Error, predicate).help(help);
     Some(match (format, meant) {
         // A URL may hold a password, so the suggestion is not spelled out.
-        (Format::Url, Some(url)) => finding.fix(field.rewrite(false, "Complete the URL", Value::String(url))),
+        (Format::Url, Some(url)) => finding.fix(field.rewrite(false, "Mend the URL", Value::String(url))),
         (_, meant) => suggesting(field, finding, meant.as_deref()),
     })
 }
@@ -141,8 +157,11 @@ fn is_url(text: &str) -> bool {
         })
 }
 
-/// The URL for a bare `host:port/path`, or for `https:/host`.
+/// The URL for a bare `host:port/path`, for `https:/host`, or for one that kept its quotation marks.
 fn mended_url(text: &str) -> Option<String> {
+    if let Some(url) = interpret::quoted_word(text).filter(|url| is_url(url)) {
+        return Some(url.to_owned());
+    }
     let scheme = ["https", "http"]
         .into_iter()
         .find(|scheme| text.strip_prefix(scheme).is_some_and(|rest| rest.starts_with([':', '/'])));

@@ -1,3 +1,4 @@
+use super::second_fault::is_sound;
 use crate::catalog::Shapes;
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
@@ -24,7 +25,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let mut items: Vec<_> = numbered.collect::<Option<_>>()?;
     items.sort_unstable();
     let list = Draft::List(items.into_iter().map(|(_, id)| Draft::Existing(id)).collect());
-    let safety = Safety::safe_if(!field.spec.grants(&list.value(cx.tree)));
+    let value = list.value(cx.tree);
+    let safety = Safety::safe_if(!field.spec.grants(&value) && is_sound(cx, field, field.spec.key, &value));
     let outcome = field.consequence(&format!("{} does not read its items", cx.reader()));
     let finding =
         field.finding(&RULE, Severity::Error, format!("is a mapping with numbers for keys and not a list{outcome}"));

@@ -1,3 +1,4 @@
+use super::second_fault::is_sound;
 use crate::catalog::{Status, Traits};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
@@ -10,7 +11,8 @@ pub static RULE: Rule = Rule {
     name: "misplaced-key",
     summary: "A known key stands where nothing reads it.",
     explanation: "`disabled_toolsets` at the root, `fallback_providers` under `model`, a platform's `port` outside \
-`extra`: the key exists, but one level higher or lower, or in another section.
+`extra`: the key exists, but one level higher or lower, or in another section. So does an MCP server's \
+`env` that stands level with the servers, and a key that is indented with no-break spaces.
 
 The fix moves the entry with its comments, unless the right place already has a value. It is safe for the places that \
 people are known to confuse, and needs `--unsafe` where the place is inferred.",
@@ -96,7 +98,7 @@ fn bind(pattern: &str, here: &[Step]) -> Option<KeyPath> {
     steps.collect::<Option<_>>().map(KeyPath)
 }
 
-fn report(cx: &Context, field: &Field, destination: &KeyPath, severity: Severity, certain: bool) -> Diagnostic {
+pub fn report(cx: &Context, field: &Field, destination: &KeyPath, severity: Severity, certain: bool) -> Diagnostic {
     let shown = secret::scrub_path(destination);
     let predicate = format!("is ignored in this place; {} reads it at `{shown}`", cx.reader());
     relocation(cx, field, destination, certain, field.finding_at_key(&RULE, severity, predicate))
@@ -130,6 +132,8 @@ pub fn relocation(cx: &Context, field: &Field, destination: &[Step], certain: bo
             (finding.help(format!("move it to `{shown}`")), fix)
         }
     };
+    let spec = cx.catalog().and_then(|catalog| catalog.find(destination));
+    let certain = certain && spec.is_none_or(|spec| is_sound(cx, field, spec.key, &field.node.value()));
     finding
         .fix(fix.map(|(title, operations, grants)| Fix::data(Safety::safe_if(certain && !grants), title, operations)))
 }

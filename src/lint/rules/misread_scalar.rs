@@ -33,7 +33,8 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
     };
     let reading = format!("is {shown}, which YAML 1.1 reads as {noun} {read}");
     if field.spec.shapes.intersects(Shapes::NUMERIC) && field.node.as_bool().is_none() {
-        let decimal = text.parse().ok().map(|int| field.rewrite(false, "Drop the leading zero", Value::Int(int)));
+        let digits = text.strip_suffix(":00").filter(|_| field.name().ends_with("hour")).unwrap_or(text);
+        let decimal = digits.parse().ok().map(|int| field.rewrite(false, format!("Write {int}"), Value::Int(int)));
         return field.finding(&RULE, Severity::Warning, reading).help("write a plain decimal number").fix(decimal);
     }
     // For free text, `off` may well be meant as no text at all, and many readers take it so.
@@ -66,6 +67,14 @@ pub fn check_key(field: &Field) -> Option<Diagnostic> {
         "Quote the name",
         rename,
     )))
+}
+
+/// A root key that the gateway exports as a variable, with the text that Python makes of its number.
+pub fn check_variable(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let is_whole = field.node.kind() == Kind::Scalar(Type::Int);
+    let text = field.node.text();
+    let is_changed = || text.starts_with(['+', '0']) && field.node.value().to_python_text() != text;
+    (is_whole && is_changed()).then(|| check(cx, field))
 }
 
 /// `channel: #general` is null with a comment.

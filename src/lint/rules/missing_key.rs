@@ -1,9 +1,10 @@
+use super::shifted_key::following;
 use crate::catalog::{Status, Traits};
-use crate::edit::Operation;
+use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
 use crate::text::enumerate;
-use crate::yaml::{MapKey, Value};
+use crate::yaml::{Kind, MapKey, Value};
 
 pub static RULE: Rule = Rule {
     name: "missing-key",
@@ -27,7 +28,22 @@ pub fn check(cx: &mut Context, field: &Field) {
     };
     let names = enumerate(&missing.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>(), "and");
     let effect = first.effect.or(field.spec.effect).unwrap_or("it cannot be used");
-    cx.report(report(field, &names, effect).fix(own_platform(field).filter(|_| names == "`platform`")));
+    let fix = own_platform(field).filter(|_| names == "`platform`").or_else(|| extra_dash(field, missing[0].0));
+    cx.report(report(field, &names, effect).fix(fix));
+}
+
+/// A dash before each key makes several items of one.
+fn extra_dash(item: &Field, missing: &str) -> Option<Fix> {
+    let next = following(item.written).filter(|next| item.key.is_none() && next.kind() == Kind::Map)?;
+    let is_rest = next.entry(missing).is_some() && next.entries().all(|entry| item.node.entry(entry.name()).is_none());
+    let inserts = next.entries().map(|entry| Operation::Insert {
+        map: item.node.id(),
+        path: vec![MapKey::from(entry.name())],
+        value: Draft::Existing(entry.value.id()),
+    });
+    is_rest.then(|| {
+        Fix::data(Safety::Unsafe, "Join the two items", inserts.chain([Operation::Retract(next.id())]).collect())
+    })
 }
 
 /// A home channel has to repeat the name of the platform that it is under.

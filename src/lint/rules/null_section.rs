@@ -1,7 +1,9 @@
+use super::shifted_key::following;
 use crate::catalog::{Shapes, Traits};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::yaml::Node;
 
 pub static RULE: Rule = Rule {
     name: "null-section",
@@ -10,13 +12,14 @@ pub static RULE: Rule = Rule {
 its readers take the raw file and raise, or turn the null into the text `None`. Only the keys where that happens are reported. In a file from a later \
 release, which may have mended the reader, it is a warning.
 
-The fix removes the key and keeps its comments.",
+The fix removes the key and keeps its comments. It needs `--unsafe` where the next key may be meant to be inside, or \
+where it lets an MCP server start.",
     bad: "display:\n  # compact: true\ntimezone: UTC\n",
     good: "timezone: UTC\n",
 };
 
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
-    let is_void = field.node.is_null() || field.spec.shapes == Shapes::MAP;
+    let is_void = field.node.is_null() || !field.spec.shapes.intersects(Shapes::TEXT | Shapes::LIST);
     if !is_void || !field.has(Traits::NULL_CRASHES) {
         return None;
     }
@@ -26,7 +29,11 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
 }
 
 pub fn report(cx: &Context, field: &Field, predicate: &str) -> Diagnostic {
-    let fix = Fix::data(Safety::Safe, "Remove the empty key", vec![Operation::Retract(field.written.id())]);
+    // An unknown key right below may be the section's own, which lost its indentation.
+    let is_unknown = |key: Node| field.parent.is_some_and(|parent| parent.spec.named(key.text()).is_none());
+    let is_parted = field.spec.shapes.contains(Shapes::MAP) && following(field.written).is_some_and(is_unknown);
+    let safety = Safety::safe_if(!is_parted && !field.parent.is_some_and(|parent| parent.has(Traits::GRANTS)));
+    let fix = Fix::data(safety, "Remove the empty key", vec![Operation::Retract(field.written.id())]);
     field
         .finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
         .help("remove the key, or give it a value")

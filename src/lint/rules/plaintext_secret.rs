@@ -47,11 +47,7 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);
     let is_credential =
         secret::has_key_prefix(text) || (is_secret_place && (is_password() || is_random()) && !name.ends_with("hash"));
-    let is_placeholder = || {
-        let lower = text.to_lowercase();
-        names::is_variable(text) || PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part))
-    };
-    if !is_credential || is_placeholder() {
+    if !is_credential || names::is_variable(text) || is_placeholder(text) {
         return None;
     }
     let help = match (field.spec.env, field.has(Traits::LITERAL)) {
@@ -63,4 +59,9 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         _ => "put it in .env, and write `${NAME}` here".to_owned(),
     };
     Some(field.finding(&RULE, Severity::Warning, "holds a credential in clear text").help(help))
+}
+
+pub fn is_placeholder(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part))
 }

@@ -1,9 +1,10 @@
 use super::misplaced_key;
+use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
 use crate::secret;
-use crate::yaml::Node;
+use crate::yaml::{MapKey, Node, Value};
 
 pub static RULE: Rule = Rule {
     name: "retired-key",
@@ -35,6 +36,9 @@ pub fn check_moved(cx: &Context, field: &Field, pattern: &str) -> Option<Diagnos
 
 /// A key or a toolset that does no harm where it is.
 pub fn leftover(field: &Field) -> Diagnostic {
+    if let Some(finding) = lost_approval(field) {
+        return finding;
+    }
     let subject =
         if field.key.is_some() { String::new() } else { format!("names the toolset `{}`, which ", field.node.text()) };
     let finding = field.finding_at_key(
@@ -43,8 +47,23 @@ pub fn leftover(field: &Field) -> Diagnostic {
         subject + "is left over from an earlier release, and no longer read",
     );
     // An emptied list of toolsets would go too, and the platform would get all of them.
-    let is_needed = field.key.is_none() && field.written.index() == 0;
+    let is_retired = |item: Node| toolsets::find(item.text()).is_some_and(|it| it.kind == ToolsetKind::Retired);
+    let is_first = field.key.is_none() && field.written.index() == 0;
+    let is_needed = is_first && field.parent.is_some_and(|list| list.node.items().all(is_retired));
     let fix =
         (!is_needed).then(|| Fix::data(Safety::Unsafe, "Remove it", vec![Operation::Retract(field.written.id())]));
     finding.label("retired").help("leftovers do no harm, and can be removed").fix(fix)
+}
+
+/// The one leftover that still asks for something: its successor is a boolean, so it cannot simply move.
+fn lost_approval(field: &Field) -> Option<Diagnostic> {
+    let section = field.parent.filter(|_| field.name() == "write_mode" && field.node.text() == "approve")?;
+    let path = vec![MapKey::from("write_approval")];
+    let insert = Operation::Insert { map: section.node.id(), path, value: Value::Bool(true).into() };
+    let fix =
+        Fix::data(Safety::Safe, "Write `write_approval: true`", vec![insert, Operation::Retract(field.written.id())]);
+    section.node.entry("write_approval").is_none().then(|| {
+        let finding = field.finding_at_key(&RULE, Severity::Error, "is no longer read, so writes need no approval");
+        finding.help("write `write_approval: true` in its place").fix(fix)
+    })
 }

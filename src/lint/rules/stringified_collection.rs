@@ -1,3 +1,4 @@
+use super::second_fault::is_sound;
 use crate::catalog::Shapes;
 use crate::lint::context::{Context, Field, LATER_NOTE};
 use crate::lint::{Diagnostic, Rule, Severity, interpret};
@@ -46,6 +47,7 @@ pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
         Severity::error_if(!tolerated),
         format!("is a string that only looks like a {noun}{outcome}"),
     );
-    let fix = value.map(|value| field.rewrite(shapes.contains(shape), format!("Write a real {noun}"), value));
+    let is_certain = |value: &Value| shapes.contains(shape) && is_sound(cx, field, field.spec.key, value);
+    let fix = value.map(|value| field.rewrite(is_certain(&value), format!("Write a real {noun}"), value));
     Some(Some(finding.label("one string").help(format!("write a real {noun}, without the outer quotes")).fix(fix)))
 }

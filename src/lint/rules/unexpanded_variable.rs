@@ -1,3 +1,5 @@
+use super::bad_value;
+use super::plaintext_secret::is_placeholder;
 use crate::catalog::{Format, Shapes, Traits};
 use crate::lint::context::{Context, Field, LATER_NOTE};
 use crate::lint::{Diagnostic, Rule, Severity};
@@ -5,7 +7,8 @@ use crate::lint::{Diagnostic, Rule, Severity};
 pub static RULE: Rule = Rule {
     name: "unexpanded-variable",
     summary: "A reference to a variable is never replaced by its value.",
-    explanation: "Hermes expands `${NAME}` and nothing else: `$NAME` and `${NAME:-default}` stay as they are, and so \
+    explanation:
+        "Hermes expands `${NAME}` and nothing else: `NAME`, `$NAME` and `${NAME:-default}` stay as they are, and so \
 does `${env:NAME}` outside `mcp_servers`. The gateway's platform settings expand nothing at all, and a key such as \
 `key_env` takes the bare name. Prompts and shell commands are not looked at.
 
@@ -16,7 +19,7 @@ The fix writes the form that works, where there is one.",
 
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let text = field.node.text();
-    if !cx.options.dialect.is_hermes_config() || !text.contains(['$', '{', '/', ':']) {
+    if !cx.options.dialect.is_hermes_config() || !text.contains(['$', '{', '/', ':', '%', '_']) {
         return None;
     }
     let (before, reference) = text.strip_prefix("Bearer ").map_or(("", text), |rest| ("Bearer ", rest));
@@ -41,9 +44,14 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         report(&format!("uses the form `{form}`, which is not expanded, so that very text is used"), String::new())
     };
     let Some(after) = dollar.map(|at| &reference[at + 1..]) else {
-        let foreign = [("{{", "}}"), ("env:", ""), ("os.environ/", "")].into_iter().find_map(|(open, close)| {
-            Some((format!("{open}NAME{close}"), reference.strip_prefix(open)?.strip_suffix(close)?.trim()))
-        });
+        if field.name() == "api_key" && !field.has(Traits::LITERAL) && is_name_of_key(text) {
+            let finding = field.finding(&RULE, Severity::Warning, "holds a variable's name, which is sent as the key");
+            return Some(bad_value::suggesting(field, finding, Some(&format!("${{{text}}}"))));
+        }
+        let foreign =
+            [("{{", "}}"), ("env:", ""), ("os.environ/", ""), ("%", "%")].into_iter().find_map(|(open, close)| {
+                Some((format!("{open}NAME{close}"), reference.strip_prefix(open)?.strip_suffix(close)?.trim()))
+            });
         let (form, name) = foreign
             .filter(|(_, name)| field.has(Traits::SECRET) && split_name(name) == (name, "") && is_upper(name))?;
         return Some(rewritten(name, "", as_written(&form)));
@@ -86,6 +94,11 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
 
 fn literal_advice(field: &Field) -> String {
     field.spec.env.map_or("write the value itself".to_owned(), |name| format!("remove the key, and set {name} in .env"))
+}
+
+/// `ACME_API_KEY`, but not a placeholder such as `YOUR_API_KEY`.
+fn is_name_of_key(text: &str) -> bool {
+    text.ends_with("_API_KEY") && is_upper(text) && split_name(text).1.is_empty() && !is_placeholder(text)
 }
 
 fn split_name(text: &str) -> (&str, &str) {

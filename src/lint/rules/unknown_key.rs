@@ -1,11 +1,12 @@
-use super::misplaced_key;
+use super::second_fault::is_sound;
+use super::{misplaced_key, misread_scalar, shifted_key};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
 use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, spelling};
 use crate::secret;
-use crate::text::enumerate;
-use crate::yaml::{Kind, Node};
+use crate::text::{Span, Splice, enumerate};
+use crate::yaml::{Kind, Node, Style};
 
 pub static RULE: Rule = Rule {
     name: "unknown-key",
@@ -22,11 +23,14 @@ The fix renames the key. It is safe only where the two names differ in nothing b
 
 /// A key without a line of its own. With `is_entry`, its mapping takes names of the user's choice.
 pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> {
-    let parent = field.parent.filter(|parent| !parent.spec.children.is_empty())?;
     let name = field.name();
+    if let Some(finding) = false_indent(field).or_else(|| is_entry.then(|| shifted_key::check_entry(cx, field))?) {
+        return Some(finding);
+    }
+    let parent = field.parent.filter(|parent| !parent.spec.children.is_empty())?;
     let is_root = parent.parent.is_none() && cx.options.dialect.is_hermes_config();
     if is_root && is_own_business(cx, field) {
-        return None;
+        return misread_scalar::check_variable(cx, field);
     }
     let siblings = || parent.spec.children.iter().copied().filter(|(_, key)| key.is_read());
     if let Some((meant, _)) = siblings().find(|(_, key)| key.mistaken.contains(&name)) {
@@ -34,7 +38,8 @@ pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> 
     }
     let is_closed = parent.spec.is_closed() || (parent.spec.any_child.is_some() && !is_entry);
     // A name that is known elsewhere is more likely misplaced than misspelt.
-    if is_closed && let Some(finding) = misplaced_key::check_unlisted(cx, field) {
+    let misplaced = || misplaced_key::check_unlisted(cx, field).or_else(|| shifted_key::check_swallowed(cx, field));
+    if is_closed && let Some(finding) = misplaced() {
         return Some(finding);
     }
     let fits = |(_, key): &(&str, &'static _)| is_closed || Reader::new(key, true).could_take(field.node);
@@ -67,6 +72,17 @@ pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> 
     Some(unknown(cx, field).help(help))
 }
 
+/// Web pages indent with no-break spaces, and Chinese and Japanese keyboards with wide ones.
+fn false_indent(field: &Field) -> Option<Diagnostic> {
+    let key = field.key.filter(|key| key.style() == Style::Plain && key.text().starts_with(char::is_whitespace))?;
+    let indent = &key.text()[..key.text().len() - key.text().trim_start().len()];
+    let start = key.content_span().start;
+    let splice = Splice::replace(Span::new(start, start + indent.len()), &" ".repeat(indent.chars().count()));
+    let predicate = "is indented with characters that only look like spaces, so they are part of its name";
+    let finding = field.finding_at_key(&misplaced_key::RULE, Severity::Error, predicate);
+    Some(finding.help("indent it with plain spaces").fix(Fix::text(Safety::Unsafe, "Write plain spaces", vec![splice])))
+}
+
 fn unknown(cx: &Context, field: &Field) -> Diagnostic {
     field
         .finding_at_key(
@@ -84,7 +100,8 @@ fn misnamed(cx: &Context, field: &Field, parent: &Field, meant: &str) -> Diagnos
         return finding.related(present.key.span(), "this is what is read").help(help);
     }
     let grants = parent.spec.child(meant).is_some_and(|spec| spec.grants(&field.node.value()));
-    let safety = Safety::safe_if(spelling::same_but_for_style(field.name(), meant) && !grants);
+    let fits = parent.spec.named(meant).is_some_and(|key| is_sound(cx, field, key, &field.node.value()));
+    let safety = Safety::safe_if(spelling::same_but_for_style(field.name(), meant) && fits && !grants);
     let rename = field.key.map(|key| vec![Operation::Rename { key: key.id(), to: meant.into() }]);
     finding
         .help(format!("did you mean `{meant}`?"))

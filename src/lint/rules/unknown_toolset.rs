@@ -45,7 +45,7 @@ impl<'t> Defined<'t> {
     }
 }
 
-fn is_known(cx: &Context, field: &Field, name: &str) -> bool {
+pub fn is_known(cx: &Context, field: &Field, name: &str) -> bool {
     let defined = || cx.toolsets.get_or_init(|| Defined::of(cx.tree));
     let is_platform = |platform: &str| {
         field.parent.is_some_and(|list| list.name() == platform)
@@ -62,7 +62,7 @@ fn is_known(cx: &Context, field: &Field, name: &str) -> bool {
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let (name, list) = (field.node.text(), field.parent?);
     // The root list selects nothing, whatever is in it, and `ineffective-setting` says so.
-    if field.section() == "toolsets" || folded_items::is_folded(field.node) {
+    if (field.section() == "toolsets" && name != "hermes") || folded_items::is_folded(field.node) {
         return None;
     }
     if toolsets::find(name).is_some_and(|toolset| toolset.kind == ToolsetKind::Retired) {
@@ -98,7 +98,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if let Some(owner) = toolsets::owner(name) {
         return Some(bad_value::suggesting(field, report(true, "a tool and not a toolset"), Some(owner.name)));
     }
-    let bundle = format!("hermes-{}", list.name().replace('_', "-"));
+    let platform = if list.name() == "toolsets" { "cli" } else { list.name() };
+    let bundle = format!("hermes-{}", platform.replace('_', "-"));
     let servers = cx.toolsets.get().into_iter().flat_map(|defined| defined.servers.iter().copied().take(1000));
     let server = name
         .strip_prefix("mcp")

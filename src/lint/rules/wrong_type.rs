@@ -1,9 +1,10 @@
+use super::reshape;
+use super::second_fault::is_sound;
 use crate::catalog::{Key, Shapes, Traits};
-use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::{Misfit, Reader, boolean_word};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, interpret};
-use crate::yaml::{Kind, MapKey, Node, Type, Value};
+use crate::lint::{Diagnostic, Fix, Rule, Severity, closest, interpret};
+use crate::yaml::{Kind, Type, Value};
 
 pub static RULE: Rule = Rule {
     name: "wrong-type",
@@ -24,7 +25,7 @@ pub fn check_collection(cx: &Context, field: &Field) -> Option<Diagnostic> {
         return None;
     }
     let noun = if field.node.kind() == Kind::Map { "a mapping" } else { "a list" };
-    Some(describe(cx, field, Severity::Error, noun).fix(reshape(field)))
+    Some(describe(cx, field, Severity::Error, noun).fix(reshape::fix(cx, field)))
 }
 
 pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
@@ -40,11 +41,13 @@ pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
     let stays_off = field.node.as_bool() == Some(false)
         && field.spec.named("enabled").is_some_and(|key| key.default == Some("false"));
     let finding = describe(cx, field, Severity::error_if(misfit == Misfit::Type && !stays_off), &what);
-    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }.fix(convert(field))
+    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }.fix(convert(cx, field))
 }
 
 fn lacks_quotes(field: &Field) -> bool {
-    field.spec.shapes.contains(Shapes::STRING_ONLY) && field.node.as_bool().is_none()
+    // In a variable or a header, `true` is meant as that word.
+    let is_free_text = || field.parent.is_some_and(|parent| parent.spec.named(field.name()).is_none());
+    field.spec.shapes.contains(Shapes::STRING_ONLY) && (field.node.as_bool().is_none() || is_free_text())
 }
 
 /// A key that takes a list or one item, and is given several in one string.
@@ -72,18 +75,20 @@ fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diag
         .help(format!("write {expectation}"))
 }
 
-fn convert(field: &Field) -> Option<Fix> {
+fn convert(cx: &Context, field: &Field) -> Option<Fix> {
     let (text, shapes) = (field.node.text(), field.spec.shapes);
     let is_string = field.node.as_str().is_some();
     if text.contains("${") && !shapes.intersects(Shapes::COLLECTION) {
         None
     } else if lacks_quotes(field) {
         Some(field.rewrite(true, "Quote it", text.into()))
+    } else if matches!(text, "null" | "None") && !field.has(Traits::NULL_CRASHES) {
+        Some(field.rewrite(false, "Write null", Value::Null))
     } else if shapes.intersects(Shapes::NUMERIC) {
         let (number, certain) = interpret::number(text, shapes)
             .or_else(|| Some((interpret::quantity(text, field.name(), &field.spec)?, false)))
             .filter(|_| is_string)?;
-        Some(field.rewrite(certain, "Write a plain number", number))
+        Some(field.rewrite(certain && is_sound(cx, field, field.spec.key, &number), "Write a plain number", number))
     } else if shapes.intersects(Shapes::BOOLEAN) {
         let word = ["enabled", "disabled", "true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
         let word = word.or_else(|| closest(text, ["enabled", "disabled", "true", "false"])).unwrap_or(text);
@@ -96,8 +101,9 @@ fn convert(field: &Field) -> Option<Fix> {
     {
         let items = interpret::items(text, &field.spec);
         let certain = items.len() > 1 || !text.contains([',', ' ', '\n']);
-        let items = if certain { items } else { guessed_items(field).unwrap_or(items) };
-        field.node.as_bool().is_none().then(|| field.rewrite(certain, "Write a list", Value::List(items)))
+        let list = Value::List(if certain { items } else { guessed_items(field).unwrap_or(items) });
+        let certain = certain && is_sound(cx, field, field.spec.key, &list);
+        field.node.as_bool().is_none().then(|| field.rewrite(certain, "Write a list", list))
     } else {
         Some(field.rewrite(false, "Write a mapping", expand(field)?))
     }
@@ -115,14 +121,16 @@ fn guessed_items(field: &Field) -> Option<Vec<Value>> {
 /// The mapping that a scalar is short for.
 fn expand(field: &Field) -> Option<Value> {
     let (text, value) = (field.node.text(), field.node.value());
-    if let Some((name, rest)) =
-        text.split_once(':').filter(|(name, _)| field.spec.named(name).is_some() && !text.contains(' '))
-    {
+    let pair = text.split_once([':', '=', '：']).map(|(name, rest)| (name.trim(), rest.trim()));
+    if let Some((name, rest)) = pair.filter(|(name, rest)| field.spec.named(name).is_some() && !rest.contains(' ')) {
         return Some(Value::map([(name, Value::from_json_text(rest).unwrap_or(rest.into()))]));
     }
     let takes = |name: &&str| {
         field.spec.named(name).is_some_and(|key| key.is_read() && Reader::new(key, false).could_take(field.node))
     };
+    if matches!(text, "enabled" | "disabled") && field.spec.named("enabled").is_some_and(Key::is_read) {
+        return Some(Value::map([("enabled", Value::Bool(text == "enabled"))]));
+    }
     let name = match field.node.as_bool() {
         Some(_) => ["enabled"].into_iter().chain(field.spec.shorthand).find(takes)?,
         None => text.contains("://").then_some("url").into_iter().chain(field.spec.shorthand).find(takes)?,
@@ -138,81 +146,4 @@ fn expand(field: &Field) -> Option<Value> {
         }
         _ => Value::map([(name, value)]),
     })
-}
-
-fn reshape(field: &Field) -> Option<Fix> {
-    let (node, shapes) = (field.node, field.spec.shapes);
-    let replace = |certain: bool, title: &str, with: Draft| {
-        let safety = Safety::safe_if(certain && !field.spec.grants(&with.value(node.tree())));
-        Fix::data(safety, title, vec![Operation::Replace { node: field.written.id(), with }])
-    };
-    match node.kind() {
-        Kind::Map if shapes.contains(Shapes::LIST) => {
-            let item = field.spec.item.filter(|item| item.shapes.contains(Shapes::MAP))?;
-            if node.entries().any(|entry| item.named(entry.name()).is_some()) {
-                return Some(replace(
-                    true,
-                    "Make it the one item of a list",
-                    Draft::List(vec![Draft::Existing(node.id())]),
-                ));
-            }
-            let named = |entry: crate::yaml::Entry| {
-                let inner = entry
-                    .value
-                    .resolved()
-                    .written_entries()
-                    .map(|inner| (MapKey(inner.key.value()), Draft::Existing(inner.value.id())));
-                let name = (MapKey::from("name"), Draft::Scalar(entry.name().into()));
-                (entry.value.kind() == Kind::Map && item.named("name").is_some())
-                    .then(|| Draft::Map([name].into_iter().chain(inner).collect()))
-            };
-            Some(replace(
-                false,
-                "Write a list of named items",
-                Draft::List(node.entries().map(named).collect::<Option<_>>()?),
-            ))
-        }
-        // A colon and a space in the text of an item make a mapping of it.
-        Kind::Map if field.key.is_none() && shapes.intersects(Shapes::TEXT) && node.member_count() == 1 => {
-            let entry = node.entries().next().filter(|entry| entry.value.is_scalar() && !entry.value.is_null())?;
-            let colon = if field.parent?.name() == "docker_volumes" { ":" } else { ": " };
-            let text = [entry.name(), entry.value.text()].join(colon);
-            Some(replace(false, "Write one string", Value::String(text).into()))
-        }
-        Kind::List if shapes.contains(Shapes::MAP) => Some(replace(false, "Write a mapping", mapping_of_items(field)?)),
-        Kind::List if node.member_count() == 1 => {
-            let only = node
-                .items()
-                .next()
-                .filter(|&item| item.is_scalar() && Reader::new(field.spec.key, false).could_take(item))?;
-            Some(replace(true, "Write its one item", only.value().into()))
-        }
-        _ => None,
-    }
-}
-
-/// A list in place of a mapping: of `NAME=value` texts, of named entries, or of the mapping's own entries.
-fn mapping_of_items(field: &Field) -> Option<Draft> {
-    if let Some(name) =
-        field.spec.shorthand.filter(|&name| field.spec.named(name).is_some_and(|key| key.shapes.contains(Shapes::LIST)))
-    {
-        return Some(Draft::Map([(MapKey::from(name), Draft::Existing(field.node.id()))].into()));
-    }
-    let own = |entry: crate::yaml::Entry| (MapKey(entry.key.value()), Draft::Existing(entry.value.id()));
-    let holds_entries = field.spec.any_child.is_some_and(|any| any.shapes == Shapes::MAP);
-    let entries_of = |item: Node| match (item.kind(), item.get("name").and_then(Node::as_str)) {
-        (Kind::Map, Some(name)) if holds_entries => {
-            let rest = item.written_entries().filter(|entry| entry.name() != "name").map(own);
-            Some(vec![(MapKey::from(name), Draft::Map(rest.collect()))])
-        }
-        (Kind::Map, _) => Some(item.written_entries().map(own).collect()),
-        _ => {
-            item.as_str()?.split_once('=').map(|(name, value)| vec![(MapKey::from(name), Draft::Scalar(value.into()))])
-        }
-    };
-    let entries = field.node.items().map(entries_of).collect::<Option<Vec<_>>>()?.concat();
-    let count = entries.len();
-    Some(entries.into_iter().collect::<indexmap::IndexMap<_, _>>())
-        .filter(|unique| unique.len() == count)
-        .map(Draft::Map)
 }

@@ -1,7 +1,8 @@
 //! The models of side tasks and of Mixture of Agents.
 
-use super::{RULE, doubtful, filled, is_attempted, is_set, needing, text_of, void};
+use super::{RULE, doubtful, filled, is_attempted, is_set, needing, providers, text_of, void};
 use crate::catalog::Traits;
+use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{bad_value, misplaced_key, null_section};
 use crate::lint::{Diagnostic, Severity, closest};
@@ -12,7 +13,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     if let Some(tasks) = root.get("auxiliary").filter(|_| !cx.newer) {
         let is_read = |task: &Field| task.spec.is_read() && !task.has(Traits::LATER) && task.node.kind() == Kind::Map;
         for task in tasks.entries().filter(is_read) {
-            findings.extend(dropped_address(&task));
+            findings.extend(dropped_address(&task).or_else(|| dropped_prefix(cx, &task)));
             findings.extend(nulls_as_text(cx, &task));
         }
     }
@@ -37,6 +38,16 @@ fn dropped_address(task: &Field) -> Option<Diagnostic> {
         let finding = doubtful(&url, "is dropped without a key or a provider, so the task goes to the main provider");
         needing(finding, task, "provider", "custom".into())
     })
+}
+
+/// The reader of the vision task takes `custom:` off before it looks for a built-in provider.
+fn dropped_prefix<'t>(cx: &Context<'t>, task: &Field<'_, 't>) -> Option<Diagnostic> {
+    let provider = task.get("provider").filter(|_| task.name() == "vision" && !is_set(task.node, "base_url"))?;
+    let name = provider.node.text().strip_prefix("custom:").filter(|name| SHADOWING_PROVIDERS.contains(name))?;
+    let url = providers::address(providers::selected(cx, task.node)?)?;
+    let finding =
+        doubtful(&provider, format!("selects the built-in provider `{name}` for this task, despite `custom:`"));
+    Some(finding.related(url.span(), "this address is not used").help("give the custom provider another name"))
 }
 
 /// The reader applies `str()` before it tests for emptiness.

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{RULE, assignment, doubtful, filled, is_attempted, is_set, needing, removal, text_of, void};
+use super::{
+    RULE, assignment, doubtful, filled, is_attempted, is_set, joined_arguments, needing, removal, text_of, void,
+};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::boolean_word;
@@ -20,6 +22,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     for server in root.get("mcp_servers").iter().flat_map(Field::entries).filter(is_live) {
         findings.extend(transport(cx, &server));
         findings.extend(command_line(&server));
+        findings.extend(server.get("args").and_then(|args| joined_arguments(&args)));
         findings.extend(unused_oauth(cx, &server));
         findings.extend(server.get("tools").iter().flat_map(|tools| filters(cx, tools)));
     }
@@ -87,5 +90,11 @@ fn filters(cx: &Context, tools: &Field) -> Vec<Diagnostic> {
         name.finding(&RULE, Severity::Error, "is compared as a whole name and not as a pattern, so it matches no tool")
             .help("list each tool by its name")
     });
-    both.chain(patterns).collect()
+    // Beside an `exclude` it is a blank of the template in Hermes's docs.
+    let is_blank = |list: &&Field| list.node.kind() == Kind::List && list.node.is_empty() && exclude.is_none();
+    let none = include.iter().filter(is_blank).filter(|_| !cx.newer).map(|list| {
+        doubtful(list, "is empty, which filters nothing, so every tool is offered")
+            .help("list the tools that you want, or write `enabled: false` for the server")
+    });
+    both.chain(patterns).chain(none).collect()
 }

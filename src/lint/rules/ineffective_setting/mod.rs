@@ -10,12 +10,14 @@ mod mcp;
 mod model;
 mod platforms;
 mod providers;
+mod speech;
 mod switches;
 mod tools;
 mod toolsets;
 
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
+use crate::lint::rules::bad_value;
 use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
 use crate::yaml::{MapKey, Node, Value};
 
@@ -31,7 +33,7 @@ MCP server's `oauth` without `auth: oauth`, `user_allowed_commands` without `all
 - A platform has several blocks. Only one is handed to its adapter: the root block, or else that under \
 `gateway.platforms`, or else that under `platforms`.
 - The key is not read in this company: `model.key_env` with `provider: custom`, a side task's `base_url` without a \
-key or a provider.
+key or a provider, `tts.voice` with a built-in provider, the timeouts of a named custom provider.
 - The root `toolsets` list selects no tools, and disabling a bundle such as `hermes-cli` removes none.
 
 It is a warning where `.env` or a plugin may make up for it. Gaps in 0.19.0's readers are not reported in files from \
@@ -49,6 +51,7 @@ pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
         model::check,
         platforms::check,
         providers::check,
+        speech::check,
         switches::check,
         tools::check,
         toolsets::check,
@@ -99,6 +102,21 @@ fn needing(finding: Diagnostic, map: &Field, name: &str, value: Value) -> Diagno
     let line = format!("`{name}: {}`", value.to_python_text().to_lowercase());
     let fix = Fix::data(Safety::Unsafe, format!("Write {line}"), vec![assignment(map, name, value)]);
     finding.help(format!("write {line} beside it")).fix(fix)
+}
+
+/// An option and its value in one item, which the program gets as one argument.
+fn joined_arguments(list: &Field) -> Option<Diagnostic> {
+    let split = |item: Node| {
+        let (option, value) = item.as_str()?.split_once(' ')?;
+        let is_option = option.starts_with('-') && option.len() > 1 && !option.contains('=');
+        is_option.then(|| vec![Value::from(option), Value::from(value.trim())])
+    };
+    let joined = list.items().find(|item| split(item.node).is_some())?;
+    let items = list.node.items().flat_map(|item| split(item).unwrap_or_else(|| vec![item.value()]));
+    let predicate = "holds an option and its value, which the program gets as one argument";
+    let finding =
+        joined.finding(&bad_value::RULE, Severity::Warning, predicate).help("write each as an item of its own");
+    Some(finding.fix(list.rewrite(false, "Split the arguments", Value::List(items.collect()))))
 }
 
 fn removal(field: &Field) -> Fix {

@@ -1,14 +1,18 @@
 //! The main model, where its provider, address and key do not go together.
 
-use super::{RULE, doubtful, filled, is_attempted, is_set, text_of};
+use super::{RULE, doubtful, filled, is_attempted, is_set, providers, removal, text_of};
+use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{bad_value, unexpanded_variable, unknown_provider};
 use crate::lint::{Diagnostic, Fix, Safety, Severity};
-use crate::yaml::{MapKey, Value};
+use crate::yaml::{MapKey, Node, Value};
 
 /// Providers that stand for whatever is at `base_url`.
 const WITHOUT_ADDRESS: [&str; 4] = ["custom", "ollama", "vllm", "llamacpp"];
+/// Built-in providers that do not follow `base_url` to OpenRouter, besides those that log in with OAuth.
+const OWN_ADDRESS: [&str; 9] =
+    ["anthropic", "auto", "bedrock", "copilot", "copilot-acp", "nous", "openai-codex", "openrouter", "xai"];
 /// `MINIMUM_CONTEXT_LENGTH` in Hermes.
 const SMALLEST_WINDOW: i128 = 64_000;
 
@@ -17,6 +21,9 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let findings = [
         missing_address(cx, &model),
         ignored_address(&model),
+        stale_address(&model),
+        outranked_address(cx, &model),
+        unselected_entry(cx, root, &model),
         ignored_key_env(cx, &model),
         small_window(&model),
         variable_as_name(cx, &model),
@@ -50,15 +57,54 @@ fn ignored_address(model: &Field) -> Option<Diagnostic> {
     })
 }
 
+/// The example config names OpenRouter's address, and `hermes config set model.provider` leaves it there.
+fn stale_address(model: &Field) -> Option<Diagnostic> {
+    let url = filled(model, "base_url").filter(|url| url.node.text().contains("//openrouter.ai/"))?;
+    let name = text_of(model.node, "provider");
+    (SHADOWING_PROVIDERS.contains(&name) && !OWN_ADDRESS.contains(&name) && !name.ends_with("-oauth")).then(|| {
+        let predicate = format!("is OpenRouter's address, so requests go there with the key of `{name}`");
+        url.finding(&RULE, Severity::Warning, predicate)
+            .help("remove it, or write `provider: openrouter`")
+            .fix(removal(&url))
+    })
+}
+
+fn outranked_address<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
+    let url = filled(model, "base_url")?;
+    let used = providers::address(providers::selected(cx, model.node)?)?;
+    let is_variable = url.node.text().contains("${") || used.text().contains("${");
+    (!is_variable && !providers::is_same_address(used, url.node)).then(|| {
+        doubtful(&url, "is ignored, because the named provider has another address")
+            .related(used.span(), "this is what is read")
+            .help("put the address that you mean there, and remove this one")
+    })
+}
+
+/// Bare `custom` takes the `api_key` of an entry with its address, but not the `key_env`.
+fn unselected_entry<'t>(cx: &Context<'t>, root: &Field<'_, 't>, model: &Field<'_, 't>) -> Option<Diagnostic> {
+    let provider = model.get("provider").filter(|_| is_bare_custom(cx, model) && !is_set(model.node, "api_key"))?;
+    let url = model.node.get("base_url")?;
+    let is_there = |entry: &Node| providers::address(*entry).is_some_and(|own| providers::is_same_address(own, url));
+    let entry = root.node.get("custom_providers")?.items().find(is_there).filter(|it| !is_set(*it, "api_key"))?;
+    let variable = entry.get("key_env").filter(|name| !name.is_empty() && !is_found(name.text(), url.text()))?;
+    let meant = format!("custom:{}", unknown_provider::normalised(entry.get("name")?.text()));
+    let predicate = "does not select the entry with this address, so a placeholder is sent as the key";
+    let finding = provider.finding(&RULE, Severity::Warning, predicate).related(variable.span(), "this is not read");
+    Some(bad_value::suggesting(&provider, finding, Some(&meant)))
+}
+
+/// Hermes finds ACME_API_KEY by itself for a host under acme.com.
+fn is_found(variable: &str, url: &str) -> bool {
+    variable.strip_suffix("_API_KEY").is_some_and(|vendor| {
+        let host = url.split('/').nth(2).unwrap_or_default();
+        host.rsplit('.').nth(1).is_some_and(|label| label.replace('-', "_").eq_ignore_ascii_case(vendor))
+    })
+}
+
 fn ignored_key_env<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
     let field = filled(model, "key_env").or_else(|| filled(model, "api_key_env"))?;
     let (name, url) = (field.node.as_str()?, text_of(model.node, "base_url"));
-    // Hermes finds ACME_API_KEY by itself for a host under acme.com.
-    let is_found = name.strip_suffix("_API_KEY").is_some_and(|vendor| {
-        let host = url.split('/').nth(2).unwrap_or_default();
-        host.rsplit('.').nth(1).is_some_and(|label| label.replace('-', "_").eq_ignore_ascii_case(vendor))
-    });
-    if !is_bare_custom(cx, model) || url.is_empty() || is_found || is_set(model.node, "api_key") {
+    if !is_bare_custom(cx, model) || url.is_empty() || is_found(name, url) || is_set(model.node, "api_key") {
         return None;
     }
     let reference = Value::String(format!("${{{name}}}"));

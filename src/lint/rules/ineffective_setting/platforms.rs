@@ -1,10 +1,12 @@
-//! Platforms with more than one block. Of the keys outside `extra`, the adapter gets those of one block only.
+//! Misspelt platforms, and those with more than one block.
+//!
+//! Of the keys outside `extra`, the adapter gets those of one block only.
 
-use super::{doubtful, filled, is_set, removal, void};
+use super::{doubtful, filled, is_set, removal, renaming, void};
 use crate::catalog::{Status, Traits};
-use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::misplaced_key;
+use crate::lint::{Diagnostic, closest};
 use crate::yaml::{Kind, Node};
 
 /// The fields of Hermes's `PlatformConfig`, which are merged from every nested block.
@@ -46,7 +48,7 @@ const COPIED_FOR_TELEGRAM: [&str; 3] = ["allowed_chats", "group_allowed_chats", 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let gateway = root.get("gateway");
     let holders = [Some(*root), gateway.as_ref().and_then(|gateway| gateway.get("platforms")), root.get("platforms")];
-    let mut findings = Vec::new();
+    let mut findings = misspelt_names(root);
     for &(name, _) in root.spec.named("platforms").map_or(&[][..], |platforms| platforms.children) {
         let blocks = holders.iter().flatten().filter_map(|holder| holder.get(name));
         let blocks: Vec<Field> = blocks.filter(|block| block.node.kind() == Kind::Map).collect();
@@ -63,6 +65,28 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
         }
     }
     findings
+}
+
+/// The mappings that hold something for each platform take any name, since plugins add platforms.
+fn misspelt_names(root: &Field) -> Vec<Diagnostic> {
+    let (display, skills) = (root.get("display"), root.get("skills"));
+    let holders = [
+        root.get("platform_toolsets"),
+        root.get("platform_hints"),
+        display.as_ref().and_then(|display| display.get("platforms")),
+        skills.as_ref().and_then(|skills| skills.get("platform_disabled")),
+    ];
+    let platforms = root.spec.named("platforms").map_or(&[][..], |platforms| platforms.children);
+    let known = || platforms.iter().map(|&(name, _)| name).chain(["cli", "cron", "acp", "tui"]);
+    let report = |holder: &Field, field: Field| {
+        let is_known = known().any(|name| name == field.name());
+        // A slip for a platform with a line of its own is an unknown key.
+        let meant =
+            (!is_known).then(|| closest(field.name(), known()))?.filter(|it| holder.spec.named(it).is_none())?;
+        let finding = doubtful(&field, "names no platform, so it is never used");
+        Some(finding.help(format!("did you mean `{meant}`?")).fix(renaming(&field, meant)))
+    };
+    holders.iter().flatten().flat_map(|holder| holder.entries().filter_map(|field| report(holder, field))).collect()
 }
 
 fn is_live(field: &Field) -> bool {

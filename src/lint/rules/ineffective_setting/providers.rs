@@ -1,11 +1,14 @@
-//! Entries of `providers`, whose main reader knows fewer spellings than that of `custom_providers`.
+//! Entries of `providers` and `custom_providers` that are read in part, or never.
 
-use super::{filled, is_attempted, is_set, renaming, void};
+use rustc_hash::FxHashMap;
+
+use super::{doubtful, filled, is_attempted, is_set, renaming, text_of, void};
 use crate::catalog::Status;
 use crate::catalog::builtin::{BUILTIN_PROVIDERS, LATER_PROVIDERS};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{missing_key, unknown_provider};
 use crate::lint::{Diagnostic, Severity};
+use crate::yaml::Node;
 
 /// The names of the address, the strongest first.
 const ADDRESSES: [&str; 3] = ["api", "url", "base_url"];
@@ -21,8 +24,51 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
         };
         findings.extend(addresses.filter_map(|other| outranked(cx, &other, &used)));
         findings.extend(UNREAD_SPELLINGS.iter().filter_map(|name| unread_spelling(cx, &entry, name)));
+        findings.extend(unread_timeouts(cx, root, &entry));
     }
+    findings.extend(root.get("custom_providers").iter().flat_map(same_names));
     findings
+}
+
+pub fn address(entry: Node<'_>) -> Option<Node<'_>> {
+    ADDRESSES.iter().filter_map(|name| entry.get(name)).find(|url| !url.is_empty())
+}
+
+pub fn is_same_address(left: Node, right: Node) -> bool {
+    left.text().trim_end_matches('/') == right.text().trim_end_matches('/')
+}
+
+/// The entry that the `provider` of a section names, unless a built-in provider has that name.
+pub fn selected<'t>(cx: &Context<'t>, section: Node) -> Option<Node<'t>> {
+    let name = unknown_provider::normalised(text_of(section, "provider"));
+    let own = name.strip_prefix("custom:").or((!BUILTIN_PROVIDERS.contains(&name.as_str())).then_some(&name))?;
+    unknown_provider::entry(cx, own)
+}
+
+/// Timeouts are looked up under the id of the running provider, which is `custom` for each one that the user defines.
+fn unread_timeouts<'t>(cx: &Context<'t>, root: &Field<'_, 't>, entry: &Field<'_, 't>) -> Option<Diagnostic> {
+    let timeout = filled(entry, "request_timeout_seconds").or_else(|| filled(entry, "stale_timeout_seconds"))?;
+    let is_main = selected(cx, root.node.get("model")?)?.id() == entry.node.id();
+    let is_covered = root.node.at(&["providers", "custom", timeout.name()]).is_some();
+    (is_main && !is_covered && !cx.newer).then(|| {
+        doubtful(&timeout, "is not read for the main model, so the default timeout applies")
+            .help(format!("set `providers.custom.{}`", timeout.name()))
+    })
+}
+
+/// Hermes itself repeats a name for each model of one endpoint, so only another address is a fault.
+fn same_names<'t>(list: &Field<'_, 't>) -> Vec<Diagnostic> {
+    let mut first = FxHashMap::default();
+    let report = |entry: Field<'_, 't>| {
+        let (name, url) = (filled(&entry, "name")?, address(entry.node)?);
+        let used = *first.entry(unknown_provider::normalised(name.node.text())).or_insert(url);
+        (!is_same_address(used, url)).then(|| {
+            doubtful(&name, "is the name of an earlier entry too, so it never selects this one")
+                .related(used.span(), "this address is used")
+                .help("give each entry a name of its own")
+        })
+    };
+    list.items().filter_map(report).collect()
 }
 
 /// An entry for a built-in provider only tunes it, and so may one for a plugin's.
@@ -37,9 +83,8 @@ fn missing_address(entry: &Field) -> Option<Diagnostic> {
 }
 
 fn outranked(cx: &Context, other: &Field, used: &Field) -> Option<Diagnostic> {
-    let [own, winner] = [other, used].map(|field| field.node.text().trim_end_matches('/'));
     // A winner that is no URL at all is reported as that.
-    (own != winner && winner.contains("://")).then(|| {
+    (!is_same_address(other.node, used.node) && used.node.text().contains("://")).then(|| {
         void(cx, other, format!("is ignored, because `{}` names another address and wins", used.name()))
             .related(used.key_span(), "this is what is read")
             .help("keep one of the two")

@@ -1,6 +1,6 @@
 //! Settings of the terminal and web tools that the chosen backend cannot use.
 
-use super::{RULE, filled, text_of};
+use super::{RULE, filled, joined_arguments, text_of};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{bad_value, null_section};
 use crate::lint::{Diagnostic, Severity};
@@ -16,6 +16,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
             DOCKER_JSON.iter().filter_map(|name| terminal.get(name)).filter(|it| it.node.is_null() && !cx.newer);
         let predicate = "is empty, which reaches the docker backend as \"None\", so every command fails";
         findings.extend(nulls.map(|field| null_section::report(cx, &field, predicate)));
+        findings.extend(terminal.get("docker_extra_args").and_then(|args| joined_arguments(&args)));
         if let Some(volumes) = terminal.get("docker_volumes") {
             findings.extend(volumes.items().filter_map(|volume| without_target(&volume)));
         }

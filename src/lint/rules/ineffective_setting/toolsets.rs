@@ -1,10 +1,10 @@
 //! Lists of toolsets that select or remove nothing.
 
-use super::{RULE, doubtful, renaming};
+use super::{RULE, doubtful};
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
-use crate::lint::{Diagnostic, Severity, closest};
+use crate::lint::{Diagnostic, Severity};
 use crate::yaml::Kind;
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
@@ -15,7 +15,6 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
         findings.extend(list.items().filter_map(|item| protected(&item).or_else(|| prefixed_server(cx, &item))));
     }
     if let Some(platforms) = root.get("platform_toolsets") {
-        findings.extend(platforms.entries().filter_map(|list| misspelt_platform(cx, &list)));
         findings.extend(platforms.get("cli").and_then(|list| no_tools(&list)));
     }
     findings
@@ -23,8 +22,8 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
 
 fn root_list(list: &Field) -> Option<Diagnostic> {
     let names = || list.node.items().map(|item| item.resolved().text());
-    let restricts =
-        names().any(|name| name != "kanban") && !names().any(|name| matches!(name, "hermes-cli" | "all" | "*"));
+    let restricts = names().any(|name| name != "kanban")
+        && !names().any(|name| matches!(name, "hermes-cli" | "hermes" | "all" | "*"));
     restricts.then(|| {
         list.finding_at_key(&RULE, Severity::Warning, "selects no tools, so every default toolset stays enabled")
             .help("list them under `platform_toolsets.cli`, and likewise for each other platform")
@@ -41,14 +40,6 @@ fn protected(item: &Field) -> Option<Diagnostic> {
         )
         .help("list the toolsets themselves, such as `terminal` and `file`")
     })
-}
-
-fn misspelt_platform(cx: &Context, list: &Field) -> Option<Diagnostic> {
-    let platforms = cx.catalog()?.root.named("platforms")?;
-    let known = || platforms.children.iter().map(|&(name, _)| name).chain(["cli", "cron", "acp", "tui"]);
-    let meant = closest(list.name(), known()).filter(|_| !known().any(|name| name == list.name()))?;
-    let finding = doubtful(list, "names no platform, so this list is never used");
-    Some(finding.help(format!("did you mean `{meant}`?")).fix(renaming(list, meant)))
 }
 
 fn prefixed_server(cx: &Context, item: &Field) -> Option<Diagnostic> {

@@ -1,0 +1,42 @@
+//! Speech settings that the chosen provider does not look at.
+
+use super::{doubtful, filled, text_of};
+use crate::lint::context::{Context, Field};
+use crate::lint::rules::{bad_value, misplaced_key};
+use crate::lint::{Diagnostic, Severity};
+
+const MODIFIERS: [&str; 8] = ["ctrl", "control", "alt", "option", "opt", "super", "win", "windows"];
+
+pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
+    let mut findings = Vec::from_iter(root.get("voice").and_then(|voice| record_key(cx, &voice)));
+    if let Some(tts) = root.get("tts") {
+        let outcome = "is read only for a plugin's provider, so the default is used";
+        findings.extend(["voice", "model"].iter().filter_map(|name| outside_provider(cx, &tts, name, "edge", outcome)));
+    }
+    if let Some(stt) = root.get("stt") {
+        let outcome = "is read only by the CLI's voice mode, so voice messages use another model";
+        findings.extend(outside_provider(cx, &stt, "model", "local", outcome));
+    }
+    findings
+}
+
+fn outside_provider(cx: &Context, section: &Field, name: &str, default: &str, outcome: &str) -> Option<Diagnostic> {
+    let field = filled(section, name).filter(|_| !cx.newer)?;
+    let provider = Some(text_of(section.node, "provider")).filter(|name| !name.is_empty()).unwrap_or(default);
+    let block = section.spec.named(provider)?;
+    let (own, _) = block.children.iter().find(|(own, key)| *own == name || key.mistaken.contains(&name))?;
+    let destination = section.path().join(provider).join(*own);
+    let is_repeated = cx.tree.root().find(&destination).is_some_and(|node| node.text() == field.node.text());
+    (!is_repeated).then(|| misplaced_key::relocation(cx, &field, &destination, false, doubtful(&field, outcome)))
+}
+
+fn record_key(cx: &Context, voice: &Field) -> Option<Diagnostic> {
+    let field = filled(voice, "record_key").filter(|_| !cx.newer)?;
+    let text = field.node.as_str().filter(|text| !text.contains("${"))?.to_lowercase();
+    let is_chord =
+        text.split_once('+').is_some_and(|(held, key)| MODIFIERS.contains(&held.trim()) && !key.contains('+'));
+    (!is_chord).then(|| {
+        let predicate = format!("is {}, which is not one modifier and one key, so Ctrl+B is used", cx.show(field.node));
+        field.finding(&bad_value::RULE, Severity::Warning, predicate).help("write it like `ctrl+o` or `alt+space`")
+    })
+}
