@@ -77,9 +77,14 @@ pub fn check_variable(cx: &Context, field: &Field) -> Option<Diagnostic> {
     (is_whole && is_changed()).then(|| check(cx, field))
 }
 
-/// `channel: #general` is null with a comment.
+/// `channel: #general` is null with a comment, and `cwd: ~` is null too.
 pub fn check_comment(field: &Field) -> Option<Diagnostic> {
     let (source, span) = (field.node.tree().source(), field.written.span());
+    if field.name() == "cwd" && field.written.spelling() == "~" {
+        let finding =
+            field.finding(&RULE, Severity::Warning, "is ~, which YAML reads as null and not as the home folder");
+        return Some(finding.help("put it in quotes").fix(field.rewrite(false, "Quote it", "~".into())));
+    }
     if !span.is_empty() || !field.spec.shapes.intersects(Shapes::TEXT) {
         return None;
     }

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     name: "plaintext-secret",
     summary: "A credential stands in the file in clear text.",
     explanation: "It works, but configs get committed, backed up and pasted into bug reports. Keep the value in the \
-profile's `.env`. References such as `${NAME}` and placeholders such as `your-key-here` are not reported.",
+profile's `.env`, also where it is part of a URL or an option. References such as `${NAME}` and placeholders such as `your-key-here` are not reported.",
     bad: "model:\n  api_key: sk-0a1b2c3d4e5f6a7b8c9d\n",
     good: "model:\n  api_key: ${LAB_KEY}\n",
 };
@@ -35,9 +35,11 @@ const PLACEHOLDER_PARTS: [&str; 17] = [
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let text = field.node.as_str()?.trim();
     let text = text.strip_prefix("Bearer ").unwrap_or(text);
-    if text.len() < 8 || text.contains(' ') {
+    if text.len() < 6 || text.contains(' ') {
         return None;
     }
+    let embedded = embedded_credential(text);
+    let text = embedded.unwrap_or(text);
     let name = field.name();
     let is_marked = field.spec.key.traits.contains(Traits::SECRET);
     let is_secret_place =
@@ -45,8 +47,9 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let is_password = || name.to_lowercase().contains("password") && !name.ends_with("hash");
     let is_random =
         || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);
-    let is_credential =
-        secret::has_key_prefix(text) || (is_secret_place && (is_password() || is_random()) && !name.ends_with("hash"));
+    let is_credential = embedded.is_some()
+        || secret::has_key_prefix(text)
+        || (is_secret_place && (is_password() || is_random()) && !name.ends_with("hash"));
     if !is_credential || names::is_variable(text) || is_placeholder(text) {
         return None;
     }
@@ -64,4 +67,14 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
 pub fn is_placeholder(text: &str) -> bool {
     let lower = text.to_lowercase();
     PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part))
+}
+
+/// The password or key inside a URL or an option, where it looks like a real one.
+fn embedded_credential(text: &str) -> Option<&str> {
+    if !(text.contains("://") || text.starts_with("--")) || !text.contains(['@', '=']) {
+        return None;
+    }
+    let start = secret::scrub(text).find(secret::HIDDEN)?;
+    let credential = text.get(start..)?.split(['@', '&']).next()?;
+    (credential.len() >= 10 && credential.contains(|char: char| char.is_ascii_digit())).then_some(credential)
 }

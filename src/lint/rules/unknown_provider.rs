@@ -79,6 +79,12 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let defined = cx.providers.get().into_iter().flat_map(|defined| defined.0.keys().map(String::as_str).take(1000));
     let meant = match custom {
         Some(custom) => closest(custom, defined).map(|meant| format!("custom:{meant}")),
+        None if let Some(own) =
+            name.strip_prefix("custom").and_then(|rest| rest.strip_prefix(['/', '-', '_', '.']))
+            && entry(cx, own).is_some() =>
+        {
+            Some(format!("custom:{own}"))
+        }
         None if has_url && name.contains("compatible") => Some("custom".to_owned()),
         None if name == "openai" => Some(if has_url { "custom" } else { "openai-api" }.to_owned()),
         // Groq is another company than the maker of Grok.

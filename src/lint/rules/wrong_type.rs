@@ -125,6 +125,12 @@ fn expand(field: &Field) -> Option<Value> {
     if let Some((name, rest)) = pair.filter(|(name, rest)| field.spec.named(name).is_some() && !rest.contains(' ')) {
         return Some(Value::map([(name, Value::from_json_text(rest).unwrap_or(rest.into()))]));
     }
+    if field.spec.any_child.is_some_and(|any| any.shapes.intersects(Shapes::TEXT) && any.values.is_empty()) {
+        let is_name = |name: &str| name.chars().all(|char| char.is_alphanumeric() || "-_".contains(char));
+        let (name, rest) =
+            pair.filter(|(name, rest)| is_name(name) && !rest.contains(['=', ',']) && !rest.starts_with("//"))?;
+        return Some(Value::map([(name, rest.into())]));
+    }
     let takes = |name: &&str| {
         field.spec.named(name).is_some_and(|key| key.is_read() && Reader::new(key, false).could_take(field.node))
     };

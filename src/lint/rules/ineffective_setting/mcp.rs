@@ -23,6 +23,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
         findings.extend(transport(cx, &server));
         findings.extend(command_line(&server));
         findings.extend(server.get("args").and_then(|args| joined_arguments(&args)));
+        findings.extend(event_stream(&server));
         findings.extend(unused_oauth(cx, &server));
         findings.extend(server.get("tools").iter().flat_map(|tools| filters(cx, tools)));
     }
@@ -72,6 +73,24 @@ fn command_line(server: &Field) -> Option<Diagnostic> {
     Some(finding.help("keep the program here, and list the rest under `args`").fix(fix))
 }
 
+/// Other clients fall back to SSE by themselves.
+fn event_stream(server: &Field) -> Option<Diagnostic> {
+    let url = server.get("url").filter(|url| url.node.text().trim_end_matches('/').ends_with("/sse"))?;
+    (!is_attempted(server, "transport")).then(|| {
+        let finding = url.finding(&RULE, Severity::Warning, "ends in `/sse`, but Hermes speaks Streamable HTTP to it");
+        needing(finding, server, "transport", "sse".into())
+    })
+}
+
+/// Filters hold the names that the server gives its tools, not those that the model sees.
+fn prefixed_tool(server: &str, tool: &Field) -> Option<Diagnostic> {
+    let own =
+        tool.node.text().strip_prefix("mcp__")?.strip_prefix(&server.replace(['-', '.'], "_"))?.strip_prefix("__")?;
+    let finding =
+        tool.finding(&bad_value::RULE, Severity::Warning, "has the prefix that Hermes adds, so it matches no tool");
+    Some(bad_value::suggesting(tool, finding, Some(own)))
+}
+
 fn unused_oauth(cx: &Context, server: &Field) -> Option<Diagnostic> {
     let oauth = filled(server, "oauth").filter(|oauth| oauth.node.kind() == Kind::Map)?;
     (!is_attempted(server, "auth"))
@@ -96,5 +115,7 @@ fn filters(cx: &Context, tools: &Field) -> Vec<Diagnostic> {
         doubtful(list, "is empty, which filters nothing, so every tool is offered")
             .help("list the tools that you want, or write `enabled: false` for the server")
     });
-    both.chain(patterns).chain(none).collect()
+    let server = tools.parent.map_or("", Field::name);
+    let listed = include.iter().chain(&exclude).flat_map(Field::items);
+    both.chain(patterns).chain(none).chain(listed.filter_map(|tool| prefixed_tool(server, &tool))).collect()
 }

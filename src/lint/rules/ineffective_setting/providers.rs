@@ -49,8 +49,8 @@ pub fn selected<'t>(cx: &Context<'t>, section: Node) -> Option<Node<'t>> {
 fn unread_timeouts<'t>(cx: &Context<'t>, root: &Field<'_, 't>, entry: &Field<'_, 't>) -> Option<Diagnostic> {
     let timeout = filled(entry, "request_timeout_seconds").or_else(|| filled(entry, "stale_timeout_seconds"))?;
     let is_main = selected(cx, root.node.get("model")?)?.id() == entry.node.id();
-    let is_covered = root.node.at(&["providers", "custom", timeout.name()]).is_some();
-    (is_main && !is_covered && !cx.newer).then(|| {
+    let is_covered = || root.node.at(&["providers", "custom", timeout.name()]).is_some();
+    (is_main && !is_covered() && !cx.newer).then(|| {
         doubtful(&timeout, "is not read for the main model, so the default timeout applies")
             .help(format!("set `providers.custom.{}`", timeout.name()))
     })
