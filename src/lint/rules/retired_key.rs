@@ -20,7 +20,9 @@ pub fn check_moved(cx: &Context, field: &Field, pattern: &str) -> Option<Diagnos
     let destination = misplaced_key::listed_destination(field, pattern);
     let default = cx.catalog()?.find(&destination).and_then(|spec| spec.default_value());
     let is_setting = |node: Node| !node.is_empty() && Some(node.value()) != default;
-    if !is_setting(field.node) || cx.tree.root().find(&destination).is_some_and(is_setting) {
+    // The migration drops a limit on background subagents unless it is above the default of its successor.
+    let is_dropped = field.name() == "max_async_children" && matches!(field.node.value(), Value::Int(..=3));
+    if !is_setting(field.node) || is_dropped || cx.tree.root().find(&destination).is_some_and(is_setting) {
         return Some(leftover(field));
     }
     let since = field.spec.version.map_or(String::new(), |version| format!(" with config version {version}"));

@@ -77,7 +77,7 @@ fn false_indent(field: &Field) -> Option<Diagnostic> {
     let key = field.key.filter(|key| key.style() == Style::Plain && key.text().starts_with(char::is_whitespace))?;
     let indent = &key.text()[..key.text().len() - key.text().trim_start().len()];
     let start = key.content_span().start;
-    let splice = Splice::replace(Span::new(start, start + indent.len()), &" ".repeat(indent.chars().count()));
+    let splice = Splice::replace(Span::new(start, start + indent.len()), " ".repeat(indent.chars().count()));
     let predicate = "is indented with characters that only look like spaces, so they are part of its name";
     let finding = field.finding_at_key(&misplaced_key::RULE, Severity::Error, predicate);
     Some(finding.help("indent it with plain spaces").fix(Fix::text(Safety::Unsafe, "Write plain spaces", vec![splice])))

@@ -24,6 +24,11 @@ pub fn check_collection(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if field.node.is_empty() {
         return None;
     }
+    if field.name() == "disabled_toolsets" && field.node.kind() == Kind::Map {
+        let finding =
+            field.finding(&RULE, Severity::Warning, "is a mapping, so each key is disabled whatever its value");
+        return Some(finding.help("write a list").fix(reshape::fix(cx, field)));
+    }
     let noun = if field.node.kind() == Kind::Map { "a mapping" } else { "a list" };
     Some(describe(cx, field, Severity::Error, noun).fix(reshape::fix(cx, field)))
 }

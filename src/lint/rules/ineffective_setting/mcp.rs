@@ -8,7 +8,7 @@ use super::{
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::boolean_word;
-use crate::lint::rules::{bad_value, missing_key};
+use crate::lint::rules::{bad_value, missing_key, shifted_key};
 use crate::lint::{Diagnostic, Fix, Safety, Severity};
 use crate::yaml::{Kind, Node, Value};
 
@@ -17,6 +17,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
         server.node.kind() == Kind::Map
             && !server.node.is_empty()
             && boolean_word(text_of(server.node, "enabled")) != Some(false)
+            && shifted_key::check_entry(cx, server).is_none()
     };
     let mut findings = Vec::new();
     for server in root.get("mcp_servers").iter().flat_map(Field::entries).filter(is_live) {

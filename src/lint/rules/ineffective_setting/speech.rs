@@ -36,7 +36,7 @@ fn record_key(cx: &Context, voice: &Field) -> Option<Diagnostic> {
     let is_chord =
         text.split_once('+').is_some_and(|(held, key)| MODIFIERS.contains(&held.trim()) && !key.contains('+'));
     (!is_chord).then(|| {
-        let predicate = format!("is {}, which is not one modifier and one key, so Ctrl+B is used", cx.show(field.node));
+        let predicate = format!("is {}, which is not ctrl or alt and one key, so Ctrl+B is used", cx.show(field.node));
         field.finding(&bad_value::RULE, Severity::Warning, predicate).help("write it like `ctrl+o` or `alt+space`")
     })
 }
