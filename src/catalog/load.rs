@@ -139,7 +139,7 @@ impl Linker {
             }
         }
         key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
-        key.children = children.into_iter().map(|((_, name), child)| (name, child)).collect::<Vec<_>>().leak();
+        key.children = children.into_iter().map(|((.., name), child)| (name, child)).collect::<Vec<_>>().leak();
         Ok(())
     }
 

@@ -143,9 +143,9 @@ impl Key {
     }
 }
 
-/// Length first, which settles most comparisons without touching the text.
-pub fn name_order(name: &str) -> (usize, &str) {
-    (name.len(), name)
+/// Length and last byte first, which settle most comparisons without a call to compare texts.
+pub fn name_order(name: &str) -> (usize, Option<u8>, &str) {
+    (name.len(), name.bytes().next_back(), name)
 }
 
 /// The keys of one kind of file.

@@ -12,7 +12,7 @@ use crate::key::{request, resolve};
 use crate::project::{Project, ReadAs};
 use crate::report::terminal::escape;
 use crate::report::{Format, Report, Style};
-use crate::secret::{self, Mask};
+use crate::secret::{self, Secrets};
 use crate::yaml::write::{self, Quoting};
 use crate::yaml::{self, KeyPath, Parsed, Value};
 
@@ -113,8 +113,9 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
 
 impl GetArgs {
     fn data(&self, parsed: &Parsed, catalog: Option<&Catalog>) -> Value {
-        let mask = if self.show_secrets { Mask::default() } else { Mask::of(parsed, catalog) };
-        parsed.tree.as_ref().map_or(Value::Null, |tree| mask.value(tree.root()))
+        let show =
+            |root: yaml::Node| if self.show_secrets { root.value() } else { Secrets::of(parsed, catalog).value(root) };
+        parsed.tree.as_ref().map_or(Value::Null, |tree| show(tree.root()))
     }
 }
 

@@ -6,7 +6,7 @@ use super::rules::{unknown_provider, unknown_toolset};
 use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Safety, Severity};
 use crate::catalog::{CONFIG_VERSION, Catalog, Shapes, Spec, Traits};
 use crate::edit::{self, Operation};
-use crate::secret::{self, Mask};
+use crate::secret::{self, Secrets};
 use crate::text::{self, Span};
 use crate::yaml::write::{self, Quoting};
 use crate::yaml::{KeyPath, Kind, Node, Parsed, Step, Tree, Value};
@@ -21,7 +21,7 @@ pub struct Context<'t> {
     pub newer: bool,
     pub toolsets: OnceCell<unknown_toolset::Defined<'t>>,
     pub providers: OnceCell<unknown_provider::Defined<'t>>,
-    mask: OnceCell<Mask>,
+    secrets: OnceCell<Secrets<'t>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -34,7 +34,7 @@ impl<'t> Context<'t> {
             newer: options.dialect.is_hermes_config() && is_newer(tree),
             toolsets: OnceCell::new(),
             providers: OnceCell::new(),
-            mask: OnceCell::new(),
+            secrets: OnceCell::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -60,7 +60,7 @@ impl<'t> Context<'t> {
     pub fn show(&self, node: Node) -> String {
         let value = match node.resolved().is_empty() {
             true => node.value(),
-            false => self.mask.get_or_init(|| Mask::of(self.parsed, self.catalog())).value(node),
+            false => self.secrets.get_or_init(|| Secrets::of(self.parsed, self.catalog())).value(node),
         };
         let spelled = match &value {
             Value::String(text) => write::quoted(text, false),

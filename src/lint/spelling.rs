@@ -1,5 +1,7 @@
 //! Near misses of known names.
 
+use crate::text::LetterSet;
+
 /// The known name that `word` is most likely a slip for, if one is close enough to be worth suggesting.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > 64 {
@@ -19,7 +21,10 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         (distance <= allowed || (distance == 1 && same_letters()) || same_words(word, name)).then_some(distance)
     };
     // Separators do not count, so a name may be longer by a few of them.
-    let plausible = known.into_iter().filter(|name| *name != word && name.len().abs_diff(word.len()) <= 4);
+    let set = LetterSet::of(word);
+    let plausible = known.into_iter().filter(|name| {
+        name.len().abs_diff(word.len()) <= 4 && LetterSet::of(name).differences(set) <= 2 * allowed && *name != word
+    });
     plausible.filter_map(|name| Some((distance(name)?, name))).min().map(|(_, name)| name)
 }
 

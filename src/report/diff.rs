@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::terminal::{BOLD, CYAN, GREEN, RED, escape, paint};
 use crate::catalog::Catalog;
-use crate::secret::Mask;
+use crate::secret::Secrets;
 use crate::text::{Span, lines};
 use crate::yaml::Parsed;
 
@@ -25,10 +25,18 @@ pub fn render(path: &str, old: &Parsed, new: &Parsed, catalog: Option<&Catalog>,
         &new_lines,
         Some(Instant::now() + SEARCH_TIME),
     );
-    let masks = Mask::of_versions([old, new], catalog);
+    let hunks = similar::group_diff_ops(operations, CONTEXT_LINES);
+    let secrets = Secrets::of_versions([old, new], catalog);
+    let masks = [0, 1].map(|side| {
+        let shown = hunks
+            .iter()
+            .flatten()
+            .flat_map(|operation| if side == 0 { operation.old_range() } else { operation.new_range() });
+        secrets[side].mask(&shown.map(|line| sides[side].1[line]).collect::<Vec<_>>())
+    });
     let mut output = paint(&format!("--- {0}\n+++ {0}", escape(path)), BOLD, colour).into_owned() + "\n";
     let show = |side: usize, line: usize| escape(&masks[side].show(sides[side].0, sides[side].1[line])).into_owned();
-    for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
+    for hunk in hunks {
         let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
         let (before, after) =
             (first.old_range().start..last.old_range().end, first.new_range().start..last.new_range().end);

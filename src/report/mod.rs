@@ -8,11 +8,13 @@ mod sarif;
 mod short;
 pub mod terminal;
 
+use std::borrow::Cow;
+
 use serde_json::value::RawValue;
 
 use crate::catalog::Catalog;
 use crate::lint::{Diagnostic, Safety, Severity};
-use crate::secret::Mask;
+use crate::secret::{Mask, Secrets};
 use crate::text::{ColumnUnit, LineIndex, Span};
 use crate::yaml::Parsed;
 
@@ -80,9 +82,8 @@ impl Report {
         catalog: Option<&Catalog>,
         diagnostics: &[Diagnostic],
     ) -> Report {
-        let needs_mask = style.format == Format::Rich && !diagnostics.is_empty();
-        let mask = if needs_mask { Mask::of(parsed, catalog) } else { Mask::default() };
-        Report::render(style, path, parsed.source, &mask, diagnostics, &[])
+        let mask = |lines: &[Span]| Cow::Owned(Secrets::of(parsed, catalog).mask(lines));
+        Report::render(style, path, parsed.source, mask, diagnostics, &[])
     }
 
     /// The findings of an audit, each with the tokens that it wastes.
@@ -94,14 +95,15 @@ impl Report {
         findings: &[(Diagnostic, usize)],
     ) -> Report {
         let (diagnostics, wasted): (Vec<_>, Vec<_>) = findings.iter().cloned().unzip();
-        Report::render(style, path, source, mask, &diagnostics, &wasted)
+        Report::render(style, path, source, |_| Cow::Borrowed(mask), &diagnostics, &wasted)
     }
 
-    fn render(
+    /// `mask` is asked for the lines that are about to be shown, if there are any.
+    fn render<'m>(
         style: Style,
         path: &str,
         source: &str,
-        mask: &Mask,
+        mask: impl FnOnce(&[Span]) -> Cow<'m, Mask>,
         diagnostics: &[Diagnostic],
         wasted: &[usize],
     ) -> Report {
@@ -112,7 +114,10 @@ impl Report {
         let file = Located { path, index: LineIndex::new(source, ColumnUnit::Char) };
         let each = diagnostics.iter();
         match style.format {
-            Format::Rich => report.text = rich::render(&file, source, mask, diagnostics, style.colour),
+            Format::Rich => {
+                let lines = rich::shown_lines(&file, source, diagnostics).into_iter().map(|line| file.index.line(line));
+                report.text = rich::render(&file, source, &mask(&lines.collect::<Vec<_>>()), diagnostics, style.colour);
+            }
             Format::Short => report.text = each.map(|finding| short::render(&file, finding, style.colour)).collect(),
             Format::Github => report.text = each.map(|finding| github::render(&file, finding)).collect(),
             Format::Json => {

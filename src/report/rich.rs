@@ -2,6 +2,7 @@
 //!
 //! miette is given only those lines, masked and clipped, so that it shows no secret and never searches a large file.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use miette::{
@@ -32,6 +33,14 @@ pub fn render(file: &Located, source: &str, mask: &Mask, findings: &[Diagnostic]
     output
 }
 
+/// The numbers of the lines that are marked, and of their neighbours.
+pub fn shown_lines(file: &Located, source: &str, findings: &[Diagnostic]) -> BTreeSet<usize> {
+    let has_text = |line: &usize| *line < file.index.line_count() && file.index.line(*line).start < source.len();
+    let around = |line: usize| [line.checked_sub(1), Some(line), Some(line + 1).filter(has_text)].into_iter().flatten();
+    let marks = findings.iter().flat_map(|finding| finding.related.iter().map(|(span, _)| span).chain([&finding.span]));
+    marks.flat_map(|span| around(file.index.line_of(span.start))).collect()
+}
+
 /// Lines that follow each other in the file.
 #[derive(Debug)]
 struct Passage {
@@ -55,14 +64,9 @@ impl Excerpt {
         let related = finding.related.iter().map(|(span, label)| (*span, Some(label.as_str())));
         let marks: Vec<_> = [(finding.span, finding.label.as_deref())].into_iter().chain(related).collect();
         let line_of = |span: Span| file.index.line_of(span.start);
-        let has_text = |line: &usize| *line < file.index.line_count() && file.index.line(*line).start < source.len();
-        let around =
-            |line: usize| [line.checked_sub(1), Some(line), Some(line + 1).filter(has_text)].into_iter().flatten();
-        let lines: std::collections::BTreeSet<usize> =
-            marks.iter().flat_map(|(span, _)| around(line_of(*span))).collect();
         let mut excerpt =
             Excerpt { name: escape(file.path).into(), text: String::new(), passages: Vec::new(), labels: Vec::new() };
-        for number in lines {
+        for number in shown_lines(file, source, std::slice::from_ref(finding)) {
             let (line, start) = (file.index.line(number), excerpt.text.len());
             let own = || marks.iter().enumerate().filter(|(_, (span, _))| line_of(*span) == number);
             let centre = own().next().map_or(line.start, |(_, (span, _))| span.start.clamp(line.start, line.end));

@@ -5,23 +5,33 @@
 use super::{Found, embedded, names};
 use crate::catalog::Catalog;
 use crate::text::{Span, lines};
-use crate::yaml::Parsed;
+use crate::yaml::Tree;
 
-pub fn scan<'a>(parsed: &Parsed<'a>, catalog: Option<&Catalog>, found: &mut Found<'a>) {
-    let source = parsed.source;
-    let mut reader =
-        Reader { source, catalog, broken: parsed.tree.is_err(), secret_columns: [None; 2], after_flag: false, found };
-    let mut comments = parsed.tree.iter().flat_map(|tree| tree.comments(Span::new(0, source.len()))).peekable();
-    if !reader.broken && comments.peek().is_none() {
-        return;
-    }
+pub fn in_broken_file<'a>(source: &'a str, catalog: Option<&Catalog>) -> Found<'a> {
+    let mut reader = Reader { source, catalog, broken: true, is_shown: true, ..Reader::default() };
     for line in lines::all(source) {
-        let comment = match reader.broken {
-            true => comment_start(line.slice(source)).map(|at| line.start + at),
-            false => comments.next_if(|comment| comment.start < line.end).map(|comment| comment.start),
-        };
-        reader.line(line, comment.unwrap_or(line.end));
+        reader.line(line, comment_start(line.slice(source)).map_or(line.end, |at| line.start + at));
     }
+    reader.found
+}
+
+/// The secrets in the comments on these lines, which must be in order.
+pub fn in_comments(tree: &Tree, shown: &[Span]) -> Vec<Span> {
+    let (source, mut read_to) = (tree.source(), 0);
+    let mut reader = Reader { source, ..Reader::default() };
+    for &last in shown.iter().filter(|&&line| tree.comments(line).next().is_some()) {
+        // Nothing above a root key bears on what lies below it.
+        let unread =
+            std::iter::once(last).chain(lines::above(source, last.start)).take_while(|line| line.start >= read_to);
+        let mut start = last.start;
+        unread.inspect(|line| start = line.start).find(|line| line.slice(source).starts_with(char::is_alphabetic));
+        for line in lines::from(&source[..last.end], start) {
+            reader.is_shown = line == last;
+            reader.line(line, tree.comments(line).next().map_or(line.end, |comment| comment.start));
+        }
+        read_to = last.end;
+    }
+    reader.found.spans
 }
 
 /// Only a comment that has the line to itself is certain to be one when quotes cannot be trusted.
@@ -29,14 +39,17 @@ fn comment_start(line: &str) -> Option<usize> {
     line.trim_start().starts_with('#').then(|| line.len() - line.trim_start().len())
 }
 
-struct Reader<'a, 'c, 'f> {
+#[derive(Default)]
+struct Reader<'a, 'c> {
     source: &'a str,
     catalog: Option<&'c Catalog>,
     broken: bool,
+    /// False for a line that is read only for its bearing on those below.
+    is_shown: bool,
     /// The column of the secret name that the next lines may lie under, in the config and in a run of comments.
     secret_columns: [Option<usize>; 2],
     after_flag: bool,
-    found: &'f mut Found<'a>,
+    found: Found<'a>,
 }
 
 /// A line, taken apart as `- name: value`.
@@ -47,7 +60,7 @@ struct Parts<'a> {
     value: Span,
 }
 
-impl<'a> Reader<'a, '_, '_> {
+impl<'a> Reader<'a, '_> {
     fn line(&mut self, line: Span, comment: usize) {
         let (code, comment) = (Span::new(line.start, comment), Span::new(comment, line.end));
         let has_code = !code.slice(self.source).trim().is_empty();
@@ -78,7 +91,7 @@ impl<'a> Reader<'a, '_, '_> {
         let after_flag =
             std::mem::replace(&mut self.after_flag, names::is_secret_flag(text.trim_matches(['"', '\'', ','])));
         let on_secret = is_secret || under_secret || after_flag;
-        if is_comment || self.broken {
+        if self.is_shown && (is_comment || self.broken) {
             let suspect = name.is_some_and(names::is_variable) || (!is_comment && !self.is_known(name, is_item, text));
             if (on_secret || suspect) && !names::is_harmless(text) {
                 self.found.spans.push(value);

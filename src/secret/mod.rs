@@ -2,117 +2,105 @@
 
 mod embedded;
 mod lines;
+mod mask;
 pub mod names;
 mod nodes;
 
 use std::borrow::Cow;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 pub use embedded::has_key_prefix;
+pub use mask::{HIDDEN, Mask};
 
 use crate::catalog::Catalog;
 use crate::text::{self, Span};
 use crate::yaml::{KeyPath, Kind, MapKey, Node, Parsed, Step, Value};
 
-/// What stands for a secret, whatever its length.
-pub const HIDDEN: &str = "********";
-
 /// A shorter secret is not searched for elsewhere in the file, since it would match ordinary words.
 const SHORTEST_ECHO: usize = 8;
+/// A longer one is recognised by its beginning, which keeps the automaton small.
+const LONGEST_ECHO: usize = 256;
 
-/// The secrets of one text, as sorted spans that neither overlap nor cross a line break.
-#[derive(Debug, Default)]
-pub struct Mask(Vec<Span>);
+/// The secrets of one text. Those that their place gives away are found at once; reading values and comments for
+/// more costs as much as parsing, and is done only for what is about to be shown.
+pub struct Secrets<'a> {
+    parsed: &'a Parsed<'a>,
+    placed: Mask,
+    /// Finds the credentials again, wherever else they stand.
+    echoes: Option<AhoCorasick>,
+}
 
 /// What a scan of one text has found.
 #[derive(Default)]
 struct Found<'a> {
     spans: Vec<Span>,
-    /// The values that are credentials for certain, which must not show in any other place either.
+    /// The values that are credentials for certain.
     credentials: Vec<&'a str>,
 }
 
-impl Mask {
-    pub fn of(parsed: &Parsed, catalog: Option<&Catalog>) -> Mask {
-        let [mask] = Mask::of_versions([parsed], catalog);
-        mask
+impl<'a> Secrets<'a> {
+    pub fn of(parsed: &'a Parsed<'a>, catalog: Option<&Catalog>) -> Self {
+        let [secrets] = Secrets::of_versions([parsed], catalog);
+        secrets
     }
 
-    /// Masks for versions of one file: what is a credential in one is hidden in all.
-    pub fn of_versions<const N: usize>(versions: [&Parsed; N], catalog: Option<&Catalog>) -> [Mask; N] {
+    /// For versions of one file: what is a credential in one is hidden in all.
+    pub fn of_versions<const N: usize>(versions: [&'a Parsed<'a>; N], catalog: Option<&Catalog>) -> [Self; N] {
         let mut credentials = Vec::new();
-        let found = versions.map(|parsed| {
-            let mut found = Found::default();
-            if let Ok(tree) = &parsed.tree {
-                nodes::scan(tree, catalog, &mut found);
-            }
-            lines::scan(parsed, catalog, &mut found);
+        let placed = versions.map(|parsed| {
+            let found = match &parsed.tree {
+                Ok(tree) => nodes::placed(tree, catalog),
+                Err(_) => lines::in_broken_file(parsed.source, catalog),
+            };
             credentials.extend(found.credentials.into_iter().filter(|text| text.len() >= SHORTEST_ECHO));
-            (parsed.source, found.spans)
+            (parsed, Mask::new(parsed.source, found.spans))
         });
-        // A key is recognised by its beginning, which keeps the automaton small.
-        let patterns = credentials.iter().map(|text| &text[..text.floor_char_boundary(256)]);
-        let builder = || {
-            AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
-                .build(patterns)
-                .ok()
-        };
-        let echoes = (!credentials.is_empty()).then(builder).flatten();
-        found.map(|(source, mut spans)| {
-            spans.extend(
-                echoes
-                    .iter()
-                    .flat_map(|echoes| echoes.find_iter(source))
-                    .map(|echo| Span::new(echo.start(), echo.end())),
-            );
-            Mask::new(source, spans)
-        })
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false);
+        let patterns = credentials.iter().map(|text| &text[..text.floor_char_boundary(LONGEST_ECHO)]);
+        let echoes = (!credentials.is_empty()).then(|| builder.build(patterns).ok()).flatten();
+        placed.map(|(parsed, placed)| Secrets { parsed, placed, echoes: echoes.clone() })
     }
 
-    pub fn new(source: &str, mut spans: Vec<Span>) -> Mask {
-        spans.sort_unstable();
-        spans.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
-        let pieces = spans.into_iter().flat_map(|span| text::lines::from(&source[..span.end], span.start));
-        let trimmed =
-            pieces.map(|piece| Span::new(text::lines::skip_blanks(source, piece.start).min(piece.end), piece.end));
-        Mask(trimmed.filter(|piece| !piece.is_empty()).collect())
-    }
-
-    /// The secrets that overlap `span`, cut to fit it.
-    pub fn within(&self, span: Span) -> impl Iterator<Item = Span> {
-        let from = self.0.partition_point(|secret| secret.end <= span.start);
-        let overlapping = self.0[from..].iter().take_while(move |secret| secret.start < span.end);
-        overlapping.map(move |secret| Span::new(secret.start.max(span.start), secret.end.min(span.end)))
-    }
-
-    /// A span of the text, with its secrets hidden.
-    pub fn show(&self, source: &str, span: Span) -> String {
-        let (mut shown, mut copied) = (String::new(), span.start);
-        for secret in self.within(span) {
-            shown.extend([&source[copied..secret.start], HIDDEN]);
-            copied = secret.end;
+    /// A mask under which these lines, and no others, can be shown. They must be in order.
+    pub fn mask(&self, shown: &[Span]) -> Mask {
+        let mut spans: Vec<Span> = shown.iter().flat_map(|&line| self.placed_or_echoed(line)).collect();
+        if let Ok(tree) = &self.parsed.tree {
+            nodes::embedded_on_lines(tree, shown, &mut spans);
+            spans.extend(lines::in_comments(tree, shown));
         }
-        shown + &source[copied..span.end]
+        Mask::new(self.parsed.source, spans).only_showing(shown)
     }
 
     /// The data of a node, with its secrets hidden.
     pub fn value(&self, node: Node) -> Value {
-        let (node, source) = (node.resolved(), node.tree().source());
+        let node = node.resolved();
         match node.kind() {
             Kind::List => Value::List(node.items().map(|item| self.value(item)).collect()),
             Kind::Map => Value::Map(
                 node.entries().map(|entry| (MapKey(self.value(entry.key)), self.value(entry.value))).collect(),
             ),
-            _ if self.within(node.content_span()).next().is_none() => node.value(),
-            // Where the text stands in the file letter for letter, only the secret part of it goes.
-            _ => match node.spelling().find(node.text()).map(|at| at + node.content_span().start) {
-                Some(start) => Value::String(self.show(source, Span::new(start, start + node.text().len()))),
-                None => Value::from(HIDDEN),
-            },
+            _ => self.scalar(node),
         }
+    }
+
+    fn scalar(&self, node: Node) -> Value {
+        let source = self.parsed.source;
+        let mut spans: Vec<Span> = self.placed_or_echoed(node.content_span()).collect();
+        nodes::embedded_in(node, &mut spans);
+        if spans.is_empty() {
+            return node.value();
+        }
+        // Where the text stands in the file letter for letter, only the secret part of it goes.
+        let verbatim = node.spelling().find(node.text()).map(|at| Span::new(at, at + node.text().len()));
+        let shown = verbatim.map(|span| Mask::new(source, spans).show(source, span.shifted(node.content_span().start)));
+        Value::String(shown.unwrap_or(HIDDEN.to_owned()))
+    }
+
+    fn placed_or_echoed(&self, span: Span) -> impl Iterator<Item = Span> {
+        let echoes = self.echoes.iter().flat_map(move |echoes| echoes.find_iter(span.slice(self.parsed.source)));
+        self.placed.within(span).chain(echoes.map(move |echo| Span::new(echo.start(), echo.end()).shifted(span.start)))
     }
 }
 

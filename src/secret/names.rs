@@ -1,8 +1,19 @@
 //! What the name of a key, variable or flag says about its value.
 
+use crate::text::LetterSet;
+
 /// Words that make a name secret wherever they stand in it.
-const STRONG: [&str; 9] =
-    ["password", "passwd", "passphrase", "secret", "token", "apikey", "authorization", "bearer", "jwt"];
+const STRONG: [(&str, LetterSet); 9] = [
+    with_letters("password"),
+    with_letters("passwd"),
+    with_letters("passphrase"),
+    with_letters("secret"),
+    with_letters("token"),
+    with_letters("apikey"),
+    with_letters("authorization"),
+    with_letters("bearer"),
+    with_letters("jwt"),
+];
 /// Words that do so only at its end.
 const WEAK: [&str; 13] = [
     "key",
@@ -42,26 +53,22 @@ const NO_SECRETS: [&str; 5] = ["recordkey", "publickey", "hotkey", "sessionkey",
 
 /// Whether the value under this name is a credential. Misspelt names count, since findings point right at them.
 pub fn is_secret(name: &str) -> bool {
-    if name.len() > 64 {
-        return false;
-    }
-    let mut buffer = [0; 64];
-    let letters = squash(name, &mut buffer);
-    let last = last_word(name);
+    let (last, set) = (last_word(name), LetterSet::of(name));
     let is_last = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(last));
-    let holds = |word: &&str| {
-        word.len() <= letters.len() && letters.split_once(word).is_some_and(|(_, rest)| !rest.starts_with(['s', 'i']))
+    let has_strong_word = |(word, word_set): (&str, LetterSet)| {
+        // Nearly every name is turned down by the letters that it has, before any search.
+        let may_hold = word_set.is_within(set);
+        let may_be_near = word.len() > 4 && word_set.differences(set) <= 2 && name.len() <= word.len() + 3;
+        (may_hold || may_be_near) && {
+            let letters = squash(name);
+            letters.split_once(word).is_some_and(|(_, rest)| !rest.starts_with(['s', 'i']))
+                || (may_be_near && letters.strip_suffix('s') != Some(word) && strsim::osa_distance(word, &letters) <= 1)
+        }
     };
-    let is_near = |word: &&str| {
-        word.len().abs_diff(letters.len()) <= 1
-            && letters.strip_suffix('s') != Some(word)
-            && word.bytes().take(2).any(|first| letters.bytes().take(2).any(|other| other == first))
-            && strsim::osa_distance(word, letters) <= 1
-    };
-    let misspelt_key = || last.len() < name.len() && matches!(last, "kye" | "ky" | "ke" | "keyy" | "kay");
-    (is_last(&WEAK) || STRONG.iter().any(holds) || STRONG[..7].iter().any(is_near) || misspelt_key())
+    let is_misspelt_key = last.len() < name.len() && matches!(last, "kye" | "ky" | "ke" | "keyy" | "kay");
+    (is_last(&WEAK) || is_misspelt_key || (name.len() <= 128 && STRONG.into_iter().any(has_strong_word)))
         && !is_last(&ABOUT)
-        && !NO_SECRETS.contains(&letters)
+        && !NO_SECRETS.contains(&squash(name).as_str())
 }
 
 /// Whether this names a collection of variables or headers, any of which may be a credential.
@@ -99,19 +106,22 @@ pub fn is_harmless(value: &str) -> bool {
 }
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.
-fn squash<'a>(name: &str, buffer: &'a mut [u8; 64]) -> &'a str {
-    let letters = name.bytes().filter(u8::is_ascii_alphabetic);
-    let length = buffer.iter_mut().zip(letters).map(|(slot, letter)| *slot = letter.to_ascii_lowercase()).count();
-    std::str::from_utf8(&buffer[..length]).unwrap_or_default()
+fn squash(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+const fn with_letters(word: &str) -> (&str, LetterSet) {
+    (word, LetterSet::of(word))
 }
 
 /// The last word of `snake_case`, `kebab-case` or `camelCase`, without a number after it.
 fn last_word(name: &str) -> &str {
-    let name = name.trim_end_matches(|char: char| !char.is_ascii_alphabetic());
-    let word = &name[name.trim_end_matches(|char: char| char.is_ascii_alphabetic()).len()..];
-    let hump =
-        word.as_bytes().windows(2).rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    &word[hump.map_or(0, |at| at + 1)..]
+    let bytes = name.as_bytes();
+    let end = bytes.iter().rposition(u8::is_ascii_alphabetic).map_or(0, |last| last + 1);
+    let begins_word = |&at: &usize| {
+        !bytes[at - 1].is_ascii_alphabetic() || (bytes[at - 1].is_ascii_lowercase() && bytes[at].is_ascii_uppercase())
+    };
+    &name[(1..end).rev().find(begins_word).unwrap_or(0)..end]
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Found, embedded, names};
 use crate::catalog::{Catalog, Spec, Traits};
 use crate::text::{Span, lines};
-use crate::yaml::{Kind, Node, NodeId, Style, Tree};
+use crate::yaml::{Entry, Kind, Node, NodeId, Style, Tree, Type};
 
 /// What a node's place says about it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,19 +16,50 @@ enum Secrecy {
     Certain,
 }
 
-pub fn scan<'a>(tree: &'a Tree, catalog: Option<&Catalog>, found: &mut Found<'a>) {
-    let mut scanner = Scanner { found, followed: FxHashSet::default() };
+/// The values whose key, or whose place after a flag, shows them to be secret.
+pub fn placed<'a>(tree: &'a Tree, catalog: Option<&Catalog>) -> Found<'a> {
+    let mut scanner = Scanner::default();
     for document in tree.documents() {
         scanner.visit(tree.node(document.root), catalog.map(Catalog::root), Secrecy::Open);
     }
+    scanner.found
 }
 
-struct Scanner<'a, 'f> {
-    found: &'f mut Found<'a>,
+/// Adds the credentials inside each scalar that touches one of the lines, which must be in order.
+pub fn embedded_on_lines(tree: &Tree, lines: &[Span], spans: &mut Vec<Span>) {
+    let mut scanned = None;
+    for line in lines {
+        let from = tree.node_before(line.start).unwrap_or(tree.root());
+        let touching = from.onwards().take_while(|node| node.span().start < line.end);
+        for node in touching.filter(|node| node.is_scalar() && node.span().end > line.start) {
+            if scanned.replace(node.id()) != Some(node.id()) {
+                embedded_in(node, spans);
+            }
+        }
+    }
+}
+
+pub fn embedded_in(scalar: Node, spans: &mut Vec<Span>) {
+    let inner = without_quotes(scalar);
+    embedded::scan(inner.slice(scalar.tree().source()), inner.start, spans);
+}
+
+fn without_quotes(scalar: Node) -> Span {
+    let span = scalar.content_span();
+    match scalar.style() {
+        Style::SingleQuoted | Style::DoubleQuoted => Span::new(span.start + 1, span.end - 1),
+        Style::BlockScalar => Span::new(lines::end(scalar.tree().source(), span.start), span.end),
+        _ => span,
+    }
+}
+
+#[derive(Default)]
+struct Scanner<'a> {
+    found: Found<'a>,
     followed: FxHashSet<(NodeId, Secrecy)>,
 }
 
-impl<'a> Scanner<'a, '_> {
+impl<'a> Scanner<'a> {
     fn visit(&mut self, node: Node<'a>, spec: Option<Spec>, secrecy: Secrecy) {
         match node.kind() {
             // What an alias brings into a secret place is secret where it is written.
@@ -36,6 +67,7 @@ impl<'a> Scanner<'a, '_> {
                 self.visit(node.resolved(), spec, secrecy)
             }
             Kind::Alias => {}
+            Kind::Scalar(_) if secrecy == Secrecy::Open => {}
             Kind::Scalar(_) => self.scalar(node, secrecy),
             Kind::List => {
                 let mut after_flag = false;
@@ -45,7 +77,10 @@ impl<'a> Scanner<'a, '_> {
                 }
             }
             Kind::Map => {
-                for entry in node.written_entries() {
+                // A boolean is no secret, and neither is what is not there.
+                let may_hide =
+                    |entry: &Entry| entry.value.kind() != Kind::Scalar(Type::Bool) && entry.value.spelling() != "''";
+                for entry in node.written_entries().filter(may_hide) {
                     // `{NAME:value}` without a space is one key, with the secret in it.
                     let swallowed_value = entry.value.span().is_empty() && entry.name().contains([':', '=', ' ']);
                     self.visit(entry.key, None, if swallowed_value { secrecy } else { Secrecy::Open });
@@ -61,21 +96,11 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn scalar(&mut self, node: Node<'a>, secrecy: Secrecy) {
-        let (source, span) = (node.tree().source(), node.content_span());
-        let inner = match node.style() {
-            Style::SingleQuoted | Style::DoubleQuoted => Span::new(span.start + 1, span.end - 1),
-            Style::BlockScalar => Span::new(lines::end(source, span.start), span.end),
-            _ => span,
-        };
-        if secrecy == Secrecy::Open {
-            if !node.is_key() || node.text().len() >= 12 {
-                embedded::scan(inner.slice(source), inner.start, &mut self.found.spans);
-            }
-        } else if node.tag().is_some() || (span.is_empty() && !node.span().is_empty()) {
+        if node.tag().is_some() || (node.content_span().is_empty() && !node.span().is_empty()) {
             // An unquoted password that begins with `!` or `&` is read as a tag or an anchor.
             self.found.spans.push(node.span());
         } else if !names::is_harmless(node.text()) {
-            self.found.spans.push(inner);
+            self.found.spans.push(without_quotes(node));
             self.found.credentials.extend((secrecy == Secrecy::Certain).then(|| node.text().trim()));
         }
     }
@@ -87,7 +112,7 @@ fn secrecy_of(name: &str, spec: Option<Spec>, value: Node) -> Secrecy {
     let described = spec.is_some_and(|spec| {
         spec.lists(spec.values, value.text()) || (value.kind() == Kind::Map && !spec.children.is_empty())
     });
-    if value.as_bool().is_some() || (described && !marked) {
+    if described && !marked {
         Secrecy::Open
     } else if names::is_secret(name) || (marked && value.is_scalar()) {
         if value.is_scalar() { Secrecy::Certain } else { Secrecy::Possible }

@@ -1,10 +1,12 @@
 //! Byte spans, lines and splices of any text. A line ends at LF, CRLF or a lone CR, as in YAML and in editors.
 
 mod index;
+mod letters;
 pub mod lines;
 mod splice;
 
 pub use index::{ColumnUnit, LineIndex, Position};
+pub use letters::LetterSet;
 pub use splice::{Splice, apply_splices};
 
 pub const BOM: &str = "\u{feff}";

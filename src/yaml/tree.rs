@@ -303,6 +303,11 @@ impl<'t> Node<'t> {
         (self.id.0..self.raw().after).map(move |id| self.tree.node(NodeId(id)))
     }
 
+    /// This node and all that follow it in the text.
+    pub fn onwards(self) -> impl Iterator<Item = Node<'t>> {
+        (self.id.0..self.tree.nodes.len() as u32).map(move |id| self.tree.node(NodeId(id)))
+    }
+
     /// The first id after [`Node::subtree`].
     pub fn subtree_end(self) -> NodeId {
         NodeId(self.raw().after)
