@@ -72,7 +72,7 @@ impl Code {
         let number = self.statics.len();
         self.statics.insert(key, number);
         let Key { status, format, version, doc, default, effect, env, shorthand, min, max, .. } = key;
-        let Key { values, synonyms, later_values, examples, true_words, mistaken, suggest, .. } = key;
+        let Key { values, synonyms, later_values, examples, true_words, mistaken, suggest, fingerprints, .. } = key;
         writeln!(
             self.text,
             "static KEY_{number}: Key = Key {{ shapes: Shapes::from_bits_retain({}), \
@@ -81,7 +81,7 @@ impl Code {
              env: {env:?}, shorthand: {shorthand:?}, min: {min:?}, max: {max:?}, values: &{values:?}, \
              synonyms: &{synonyms:?}, later_values: &{later_values:?}, examples: &{examples:?}, \
              true_words: &{true_words:?}, mistaken: &{mistaken:?}, suggest: &{suggest:?}, children: &[{children}], \
-             any_child: {}, item: {} }};",
+             fingerprints: &{fingerprints:?}, any_child: {}, item: {} }};",
             key.shapes.bits(),
             key.later_shapes.bits(),
             key.traits.bits(),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use toml::Spanned;
 
 use super::line::{Line, leak};
-use super::model::{Catalog, Key, Shapes, Status, Traits, name_order};
+use super::model::{Catalog, Key, Shapes, Status, Traits, fingerprint};
 
 /// A mistake in a catalogue file.
 #[derive(Debug, thiserror::Error)]
@@ -128,18 +128,22 @@ impl Linker {
     }
 
     fn link_children(&mut self, path: &str, key: &mut Key) -> Result<(), LoadError> {
-        let mut children: BTreeMap<_, _> =
-            key.children.iter().map(|&(name, child)| (name_order(name), child)).collect();
+        let mut children: BTreeMap<&str, &Key> = key.children.iter().copied().collect();
         for below in self.steps.get(path).cloned().unwrap_or_default() {
             match split_last(&below).1 {
                 "*" => key.any_child = self.link(&below)?,
                 "[]" => key.item = self.link(&below)?,
                 name if name.starts_with('@') => {}
-                name => children.extend(self.link(&below)?.map(|child| (name_order(leak(name)), child))),
+                name => children.extend(self.link(&below)?.map(|child| (leak(name), child))),
             }
         }
-        key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
-        key.children = children.into_iter().map(|((.., name), child)| (name, child)).collect::<Vec<_>>().leak();
+        for (summary, flag) in [(Traits::HAS_REQUIRED, Traits::REQUIRED), (Traits::HAS_SECRET, Traits::SECRET)] {
+            key.traits.set(summary, children.values().chain(&key.any_child).any(|child| child.traits.contains(flag)));
+        }
+        let mut children: Vec<_> = children.into_iter().collect();
+        children.sort_by_key(|(name, _)| fingerprint(name));
+        key.fingerprints = children.iter().map(|(name, _)| fingerprint(name)).collect::<Vec<_>>().leak();
+        key.children = children.leak();
         Ok(())
     }
 

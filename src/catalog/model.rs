@@ -39,6 +39,8 @@ bitflags! {
         const TRUE_FAILS = 1 << 9;
         /// Set by the loader on a mapping with a `required` key, so that others skip the search.
         const HAS_REQUIRED = 1 << 10;
+        /// Likewise, on one with a `secret` key directly in it.
+        const HAS_SECRET = 1 << 11;
     }
 }
 
@@ -97,7 +99,8 @@ pub struct Key {
     pub true_words: Words,
     pub mistaken: Words,
     pub suggest: &'static [(&'static str, &'static str)],
-    /// Sorted by [`name_order`].
+    /// The [`fingerprint`] of each child's name, in ascending order.
+    pub fingerprints: &'static [u32],
     pub children: &'static [(&'static str, &'static Key)],
     /// What every key without a line of its own takes.
     pub any_child: Option<&'static Key>,
@@ -127,6 +130,7 @@ impl Key {
         true_words: &[],
         mistaken: &[],
         suggest: &[],
+        fingerprints: &[],
         children: &[],
         any_child: None,
         item: None,
@@ -134,8 +138,11 @@ impl Key {
 
     /// The child that has a line of its own under this name.
     pub fn named(&self, name: &str) -> Option<&'static Key> {
-        let found = self.children.binary_search_by_key(&name_order(name), |(child, _)| name_order(child));
-        found.ok().map(|index| self.children[index].1)
+        let wanted = fingerprint(name);
+        let first = self.fingerprints.partition_point(|&other| other < wanted);
+        let alike =
+            self.fingerprints[first..].iter().take_while(|&&other| other == wanted).zip(&self.children[first..]);
+        alike.map(|(_, child)| child).find(|(other, _)| *other == name).map(|&(_, child)| child)
     }
 
     pub fn is_read(&self) -> bool {
@@ -143,9 +150,10 @@ impl Key {
     }
 }
 
-/// Length and last byte first, which settle most comparisons without a call to compare texts.
-pub fn name_order(name: &str) -> (usize, Option<u8>, &str) {
-    (name.len(), name.bytes().next_back(), name)
+/// Tells nearly all names of one mapping apart, so that a look-up compares numbers and then one text.
+pub fn fingerprint(name: &str) -> u32 {
+    let byte = |index: usize| name.as_bytes().get(index).copied().unwrap_or_default();
+    u32::from_be_bytes([name.len() as u8, byte(0), byte(name.len() / 2), byte(name.len().wrapping_sub(1))])
 }
 
 /// The keys of one kind of file.

@@ -38,6 +38,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Report what the agent would not read as it is written
     #[command(after_help = "\

@@ -101,21 +101,36 @@ pub fn discover(paths: &[PathBuf], profiles: &ProfileArgs) -> Result<(Vec<Target
             targets.push(Target::of_file(path.clone()));
             continue;
         }
-        let mut walk = ignore::WalkBuilder::new(path);
-        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-        let first = targets.len();
-        for entry in walk.build() {
-            match entry {
-                Ok(entry) if is_yaml_file(&entry) => targets.push(Target::of_file(entry.into_path())),
-                Ok(_) => {}
-                Err(error) => failures.push(anyhow::anyhow!("{error}")),
-            }
-        }
-        targets[first..].sort_by(|left, right| left.path.cmp(&right.path));
+        let (found, unlisted) = yaml_files(path);
+        targets.extend(found.into_iter().map(Target::of_file));
+        failures.extend(unlisted.into_iter().map(anyhow::Error::msg));
     }
     let mut seen = std::collections::HashSet::new();
     targets.retain(|target| seen.insert(target.name()));
     Ok((targets, failures))
+}
+
+/// The YAML files below a folder, and what could not be listed, each in order.
+fn yaml_files(folder: &Path) -> (Vec<PathBuf>, Vec<String>) {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+    let (sender, receiver) = std::sync::mpsc::channel();
+    walk.build_parallel().run(|| {
+        Box::new(|entry| {
+            let _ = entry.as_ref().map_or(true, is_yaml_file).then(|| sender.send(entry));
+            ignore::WalkState::Continue
+        })
+    });
+    let (mut found, mut unlisted) = (Vec::new(), Vec::new());
+    for entry in receiver.try_iter() {
+        match entry {
+            Ok(entry) => found.push(entry.into_path()),
+            Err(error) => unlisted.push(error.to_string()),
+        }
+    }
+    found.sort_unstable();
+    unlisted.sort_unstable();
+    (found, unlisted)
 }
 
 fn is_yaml_file(entry: &ignore::DirEntry) -> bool {

@@ -2,6 +2,9 @@
 
 use crate::text::LetterSet;
 
+/// More letters than this are not looked at.
+const LONGEST_NAME: usize = 96;
+
 /// Words that make a name secret wherever they stand in it.
 const STRONG: [(&str, LetterSet); 9] = [
     with_letters("password"),
@@ -60,21 +63,26 @@ pub fn is_secret(name: &str) -> bool {
         let may_hold = word_set.is_within(set);
         let may_be_near = word.len() > 4 && word_set.differences(set) <= 2 && name.len() <= word.len() + 3;
         (may_hold || may_be_near) && {
-            let letters = squash(name);
-            letters.split_once(word).is_some_and(|(_, rest)| !rest.starts_with(['s', 'i']))
-                || (may_be_near && letters.strip_suffix('s') != Some(word) && strsim::osa_distance(word, &letters) <= 1)
+            let mut buffer = [0; LONGEST_NAME];
+            let letters = squash(name, &mut buffer);
+            let at = (0..letters.len())
+                .find(|&at| letters.as_bytes()[at] == word.as_bytes()[0] && letters[at..].starts_with(word));
+            at.is_some_and(|at| !letters[at + word.len()..].starts_with(['s', 'i']))
+                || (may_be_near && letters.strip_suffix('s') != Some(word) && strsim::osa_distance(word, letters) <= 1)
         }
     };
     let is_misspelt_key = last.len() < name.len() && matches!(last, "kye" | "ky" | "ke" | "keyy" | "kay");
-    (is_last(&WEAK) || is_misspelt_key || (name.len() <= 128 && STRONG.into_iter().any(has_strong_word)))
+    (is_last(&WEAK) || is_misspelt_key || STRONG.into_iter().any(has_strong_word))
         && !is_last(&ABOUT)
-        && !NO_SECRETS.contains(&squash(name).as_str())
+        && !NO_SECRETS.contains(&squash(name, &mut [0; LONGEST_NAME]))
 }
 
 /// Whether this names a collection of variables or headers, any of which may be a credential.
 pub fn is_container(name: &str) -> bool {
-    let last = last_word(name);
-    ["headers", "header", "envs", "environment", "vars"].iter().any(|word| word.eq_ignore_ascii_case(last))
+    let ends_with = |word: &&str| {
+        name.len() >= word.len() && name.as_bytes()[name.len() - word.len()..].eq_ignore_ascii_case(word.as_bytes())
+    };
+    ["headers", "header", "envs", "environment", "vars"].iter().any(ends_with)
         || matches!(name, "env" | "docker_env" | "extra_env" | "stringData")
 }
 
@@ -87,7 +95,7 @@ pub fn is_secret_flag(argument: &str) -> bool {
 
 /// `GITHUB_PAT`, but not `NOTE`.
 pub fn is_variable(name: &str) -> bool {
-    name.contains('_') && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+    name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_') && name.contains('_')
 }
 
 /// Whether a value in a secret's place is plainly none: a reference to a variable, a switch or a scheme.
@@ -106,8 +114,10 @@ pub fn is_harmless(value: &str) -> bool {
 }
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.
-fn squash(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
+fn squash<'a>(name: &str, buffer: &'a mut [u8; LONGEST_NAME]) -> &'a str {
+    let letters = name.bytes().filter(u8::is_ascii_alphabetic);
+    let length = buffer.iter_mut().zip(letters).map(|(slot, letter)| *slot = letter.to_ascii_lowercase()).count();
+    std::str::from_utf8(&buffer[..length]).unwrap_or_default()
 }
 
 const fn with_letters(word: &str) -> (&str, LetterSet) {

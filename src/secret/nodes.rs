@@ -81,17 +81,23 @@ impl<'a> Scanner<'a> {
                 let may_hide =
                     |entry: &Entry| entry.value.kind() != Kind::Scalar(Type::Bool) && entry.value.spelling() != "''";
                 for entry in node.written_entries().filter(may_hide) {
-                    // `{NAME:value}` without a space is one key, with the secret in it.
-                    let swallowed_value = entry.value.span().is_empty() && entry.name().contains([':', '=', ' ']);
-                    self.visit(entry.key, None, if swallowed_value { secrecy } else { Secrecy::Open });
-                    let below = if entry.is_merge() { spec } else { spec.and_then(|spec| spec.child(entry.name())) };
-                    self.visit(
-                        entry.value,
-                        below,
-                        secrecy.max(secrecy_of(entry.name(), below, entry.value.resolved())),
-                    );
+                    self.entry(entry, spec, secrecy);
                 }
             }
+        }
+    }
+
+    fn entry(&mut self, entry: Entry<'a>, spec: Option<Spec>, secrecy: Secrecy) {
+        let (name, value) = (entry.name(), entry.value);
+        // `{NAME:value}` without a space is one key, with the secret in it.
+        if !entry.key.is_scalar() || (value.span().is_empty() && name.contains([':', '=', ' '])) {
+            self.visit(entry.key, None, secrecy);
+        }
+        let is_suspect = names::is_secret(name) || names::is_container(name) || names::is_variable(name);
+        let may_be_marked = spec.is_some_and(|spec| spec.key.traits.contains(Traits::HAS_SECRET));
+        if is_suspect || may_be_marked || secrecy != Secrecy::Open || !value.is_scalar() {
+            let below = if entry.is_merge() { spec } else { spec.and_then(|spec| spec.child(name)) };
+            self.visit(value, below, secrecy.max(secrecy_of(name, is_suspect, below, value.resolved())));
         }
     }
 
@@ -106,13 +112,13 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn secrecy_of(name: &str, spec: Option<Spec>, value: Node) -> Secrecy {
+fn secrecy_of(name: &str, is_suspect: bool, spec: Option<Spec>, value: Node) -> Secrecy {
     let marked = spec.is_some_and(|spec| spec.key.traits.contains(Traits::SECRET));
     // The catalogue knows better than the name where it lists a key's values or its keys.
     let described = spec.is_some_and(|spec| {
         spec.lists(spec.values, value.text()) || (value.kind() == Kind::Map && !spec.children.is_empty())
     });
-    if described && !marked {
+    if !marked && (described || !is_suspect) {
         Secrecy::Open
     } else if names::is_secret(name) || (marked && value.is_scalar()) {
         if value.is_scalar() { Secrecy::Certain } else { Secrecy::Possible }

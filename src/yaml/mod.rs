@@ -1,6 +1,7 @@
 //! YAML as Hermes reads it: a tree with exact byte spans that keeps duplicates, typed by the rules of YAML 1.1.
 
 pub mod extent;
+mod input;
 mod parse;
 mod path;
 pub mod scalar;

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use saphyr_parser::{Event, ParseOptions, Parser, ScalarStyle, Tag};
 
 use super::extent::{self, CharOffsets};
+use super::input::Remaining;
 use super::tree::{Marks, RawNode};
 use super::{Document, Kind, MapKey, Node, NodeId, Style, Tree, Type, scalar};
 use crate::text::{self, Span, lines};
@@ -67,7 +68,7 @@ pub fn parse(source: &str) -> Result<Tree<'_>, ParseError> {
     let start = text::content_start(source);
     let mut builder = Builder::new(source, start);
     let options = ParseOptions::default().max_block_depth(MAX_DEPTH + 1);
-    for event in Parser::new_from_str_with_options(&source[start..], options) {
+    for event in Parser::new_with_options(Remaining(&source[start..]), options) {
         match event {
             Ok((event, span)) => builder.accept(event, span)?,
             Err(error) if error.info() == "recursion limit exceeded" => return Err(Limit::Depth.into()),
@@ -111,8 +112,8 @@ impl<'a> Builder<'a> {
     fn new(source: &'a str, start: usize) -> Self {
         let tree = Tree {
             source,
-            nodes: Vec::with_capacity(source.len() / 12),
-            texts: String::with_capacity(source.len()),
+            nodes: Vec::with_capacity(source.len() / 8),
+            texts: String::new(),
             tags: Vec::new(),
             documents: Vec::new(),
             duplicates: Vec::new(),
@@ -175,7 +176,7 @@ impl<'a> Builder<'a> {
 
     /// The end of the node's anchor and tag, if it has either.
     fn properties_end(&self, start: usize, anchor: usize, tag: Option<&Tag>) -> Option<usize> {
-        let count = usize::from(anchor > 0) + usize::from(tag.is_some());
+        let count = Some(usize::from(anchor > 0) + usize::from(tag.is_some())).filter(|&count| count > 0)?;
         extent::properties(self.tree.source, start).take(count).last().map(|span| span.end)
     }
 
@@ -244,8 +245,10 @@ impl<'a> Builder<'a> {
         let properties_end = self.properties_end(start, anchor, tag);
         let content_start =
             properties_end.map_or(start, |end| if unwritten { end } else { lines::skip_trivia(source, end) });
+        let text_start = content_start + usize::from(matches!(style, Style::SingleQuoted | Style::DoubleQuoted));
+        let is_verbatim = style != Style::BlockScalar && source[text_start..].starts_with(text);
         let end = match style {
-            Style::Plain if source[content_start..].starts_with(text) => content_start + text.len(),
+            Style::Plain if is_verbatim => content_start + text.len(),
             Style::Plain => self.offsets.byte(span.end.index()),
             Style::BlockScalar => {
                 extent::block_scalar_end(source, content_start, self.offsets.byte(span.end.index()), text)
@@ -255,8 +258,10 @@ impl<'a> Builder<'a> {
         let text = if style == Style::BlockScalar && end == source.len() { without_implied_break(text) } else { text };
         let tag = tag.map(full_tag);
         let kind = Kind::Scalar(scalar::resolve(text, style == Style::Plain, tag.as_deref()));
-        let text_start = self.tree.texts.len();
-        self.tree.texts.push_str(text);
+        let text_start = if is_verbatim { text_start } else { source.len() + self.tree.texts.len() };
+        if !is_verbatim {
+            self.tree.texts.push_str(text);
+        }
         let id = self.push(kind, style, start, Span::new(content_start, end), [text_start, text_start + text.len()]);
         self.record_properties(id, anchor, tag);
         self.complete(id, anchor, Bulk { weight: NODE_WEIGHT + text.len(), depth: 0 });

@@ -59,7 +59,8 @@ pub fn only_pyyaml_reads_as_text(text: &str) -> bool {
 }
 
 fn resolve_numeric(text: &str) -> Type {
-    if is_int(unsigned(text)) {
+    let is_plain_decimal = is_digits(text, 1..=usize::MAX) && !text.starts_with('0');
+    if is_plain_decimal || is_int(unsigned(text)) {
         Type::Int
     } else if is_float(text) {
         Type::Float
@@ -142,6 +143,9 @@ pub fn read_bool(text: &str) -> Option<bool> {
 }
 
 fn read_int(text: &str) -> Option<Value> {
+    if let (b'1'..=b'9', Ok(int)) = (*text.as_bytes().first()?, text.parse::<i64>()) {
+        return Some(Value::Int(int.into()));
+    }
     let compact = unsigned(text).replace('_', "");
     let (digits, radix) = split_radix(&compact);
     if !digits.split(':').all(|part| !part.is_empty() && all_digits(part, radix)) {

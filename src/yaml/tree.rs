@@ -59,7 +59,8 @@ pub(super) struct RawNode {
     pub start: u32,
     pub content_start: u32,
     pub end: u32,
-    /// For a scalar, its range in [`Tree::texts`]. For an alias, its target. For a collection, its number of children.
+    /// For a scalar, the range of its text in the source, or in [`Tree::texts`] counted on from the source's end.
+    /// For an alias, its target. For a collection, its number of children.
     pub data: [u32; 2],
     /// Itself, for a root.
     pub parent: u32,
@@ -82,7 +83,7 @@ pub struct Document {
 pub struct Tree<'a> {
     pub(super) source: &'a str,
     pub(super) nodes: Vec<RawNode>,
-    /// The decoded text of every scalar, end to end.
+    /// The texts of the scalars that do not stand in the source letter for letter, end to end.
     pub(super) texts: String,
     pub(super) tags: Vec<(NodeId, String)>,
     pub(super) documents: Vec<Document>,
@@ -217,8 +218,12 @@ impl<'t> Node<'t> {
 
     /// The decoded text of a scalar, and nothing for other nodes.
     pub fn text(self) -> &'t str {
-        let [start, end] = self.raw().data;
-        if self.is_scalar() { &self.tree.texts[start as usize..end as usize] } else { "" }
+        let ([start, end], Tree { source, texts, .. }) = (self.raw().data.map(|offset| offset as usize), self.tree);
+        match start.checked_sub(source.len()) {
+            _ if !self.is_scalar() => "",
+            Some(from) => &texts[from..end - source.len()],
+            None => &source[start..end],
+        }
     }
 
     pub fn as_str(self) -> Option<&'t str> {

@@ -26,7 +26,7 @@ fn swallowed_items(node: Node<'_>) -> impl Iterator<Item = Span> {
 
 pub fn is_folded(node: Node) -> bool {
     let in_list = || node.parent().is_some_and(|parent| parent.kind() == Kind::List && parent.style() == Style::Block);
-    swallowed_items(node).next().is_some() && in_list()
+    !node.is_key() && in_list() && swallowed_items(node).next().is_some()
 }
 
 pub fn check(cx: &mut Context) {

@@ -157,6 +157,8 @@ fn quoting(node: Node, what: &str, safety: Safety) -> Cause {
 fn unconstructable(node: Node, kind: Type) -> Option<Cause> {
     let what = match kind {
         Type::String | Type::Null => return None,
+        // Without a tag, only a date or a number such as `0x_` can match its type and still not be one.
+        Type::Bool | Type::Int | Type::Float if node.tag().is_none() && !node.text().ends_with('_') => return None,
         Type::Merge | Type::Equals if node.is_key() => return None,
         Type::Merge | Type::Equals => "YAML 1.1 reserves a bare `=` or `<<`",
         _ if scalar::construct(node.text(), kind).is_some() => return None,
