@@ -1,13 +1,20 @@
 //! Compiles the catalogues in `rules/` to constant data, so that they cost nothing at start-up.
 
 // The library uses the parts of these modules that the build does not.
-#[allow(dead_code)]
+#![allow(dead_code)]
+
 #[path = "src/catalog"]
 mod catalog {
     pub mod line;
     pub mod load;
     pub mod model;
 }
+#[path = "src/secret"]
+mod secret {
+    pub mod names;
+}
+#[path = "src/text/letters.rs"]
+mod text;
 
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -15,7 +22,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use catalog::model::Key;
+use catalog::model::{Details, Key};
 use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -39,6 +46,7 @@ struct Code {
     text: String,
     /// The static that holds each key. `like` shares keys, and so does the generated code.
     statics: HashMap<*const Key, usize>,
+    details: HashMap<String, usize>,
 }
 
 impl Code {
@@ -71,24 +79,35 @@ impl Code {
         });
         let number = self.statics.len();
         self.statics.insert(key, number);
-        let Key { status, format, version, doc, default, effect, env, shorthand, min, max, .. } = key;
-        let Key { values, synonyms, later_values, examples, true_words, mistaken, suggest, fingerprints, .. } = key;
+        let Key { status, format, doc, default, fingerprints, .. } = key;
+        let [shapes, later_shapes, traits] = [key.shapes.bits(), key.later_shapes.bits(), key.traits.bits()];
+        let (details, any_child, item) = (self.details(key.details)?, any_child?, item?);
         writeln!(
             self.text,
-            "static KEY_{number}: Key = Key {{ shapes: Shapes::from_bits_retain({}), \
-             later_shapes: Shapes::from_bits_retain({}), traits: Traits::from_bits_retain({}), status: {status:?}, \
-             format: {format:?}, version: {version:?}, doc: {doc:?}, default: {default:?}, effect: {effect:?}, \
-             env: {env:?}, shorthand: {shorthand:?}, min: {min:?}, max: {max:?}, values: &{values:?}, \
-             synonyms: &{synonyms:?}, later_values: &{later_values:?}, examples: &{examples:?}, \
-             true_words: &{true_words:?}, mistaken: &{mistaken:?}, suggest: &{suggest:?}, children: &[{children}], \
-             fingerprints: &{fingerprints:?}, any_child: {}, item: {} }};",
-            key.shapes.bits(),
-            key.later_shapes.bits(),
-            key.traits.bits(),
-            any_child?,
-            item?,
+            "static KEY_{number}: Key = Key {{ shapes: Shapes::from_bits_retain({shapes}), \
+             later_shapes: Shapes::from_bits_retain({later_shapes}), traits: Traits::from_bits_retain({traits}), \
+             status: {status:?}, format: {format:?}, doc: {doc:?}, default: {default:?}, details: &DETAILS_{details}, \
+             fingerprints: &{fingerprints:?}, children: &[{children}], any_child: {any_child}, item: {item} }};",
         )?;
         Ok(format!("&KEY_{number}"))
+    }
+
+    /// Writes equal details once, and returns the number of their static.
+    fn details(&mut self, details: &Details) -> Result<usize> {
+        let Details { effect, env, shorthand, version, min, max, suggest, .. } = details;
+        let Details { values, synonyms, later_values, examples, true_words, mistaken, .. } = details;
+        let code = format!(
+            "Details {{ effect: {effect:?}, env: {env:?}, shorthand: {shorthand:?}, version: {version:?}, \
+             min: {min:?}, max: {max:?}, values: &{values:?}, synonyms: &{synonyms:?}, examples: &{examples:?}, \
+             later_values: &{later_values:?}, true_words: &{true_words:?}, mistaken: &{mistaken:?}, \
+             suggest: &{suggest:?} }}"
+        );
+        let next = self.details.len();
+        let number = *self.details.entry(code.clone()).or_insert(next);
+        if number == next {
+            writeln!(self.text, "static DETAILS_{number}: Details = {code};")?;
+        }
+        Ok(number)
     }
 
     fn providers(&mut self) -> Result<()> {

@@ -78,9 +78,10 @@ impl Line {
 
     /// Overwrites in `key` what this line states.
     pub fn apply(&self, key: &mut Key) {
+        let mut details = *key.details;
         if self.alias_of.is_some() {
             // These describe the main spelling, and would count twice.
-            (key.default, key.mistaken) = (None, &[]);
+            (key.default, details.mistaken) = (None, &[]);
             key.traits.remove(Traits::REQUIRED);
         }
         key.shapes = self.shapes.map_or(key.shapes, |words| words.0);
@@ -90,25 +91,25 @@ impl Line {
         key.status = self.status().unwrap_or(if is_typed_anew { Status::Read } else { key.status });
         key.doc = leak_text(&self.doc).unwrap_or(key.doc);
         key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
-        key.effect = leak_text(&self.effect).or(key.effect);
-        key.env = leak_text(&self.env).or(key.env);
-        key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
+        details.effect = leak_text(&self.effect).or(details.effect);
+        details.env = leak_text(&self.env).or(details.env);
+        details.shorthand = leak_text(&self.shorthand).or(details.shorthand);
         key.format = self.format.or(key.format);
-        key.version = self.version.or(key.version);
-        key.min = self.min.or(key.min);
-        key.max = self.max.or(key.max);
+        details.version = self.version.or(details.version);
+        details.min = self.min.or(details.min);
+        details.max = self.max.or(details.max);
         for (stated, words) in [
-            (&self.values, &mut key.values),
-            (&self.synonyms, &mut key.synonyms),
-            (&self.later_values, &mut key.later_values),
-            (&self.examples, &mut key.examples),
-            (&self.true_words, &mut key.true_words),
-            (&self.mistaken, &mut key.mistaken),
+            (&self.values, &mut details.values),
+            (&self.synonyms, &mut details.synonyms),
+            (&self.later_values, &mut details.later_values),
+            (&self.examples, &mut details.examples),
+            (&self.true_words, &mut details.true_words),
+            (&self.mistaken, &mut details.mistaken),
         ] {
             *words = stated.as_deref().map_or(*words, leak_words);
         }
         if let Some(pairs) = &self.suggest {
-            key.suggest = pairs.iter().map(|(wrong, right)| (leak(wrong), leak(right))).collect::<Vec<_>>().leak();
+            details.suggest = pairs.iter().map(|(wrong, right)| (leak(wrong), leak(right))).collect::<Vec<_>>().leak();
         }
         for (stated, flag) in [
             (self.exact_case, Traits::EXACT_CASE),
@@ -124,6 +125,7 @@ impl Line {
         ] {
             key.traits.set(flag, stated.unwrap_or(key.traits.contains(flag)));
         }
+        key.details = Box::leak(Box::new(details));
     }
 
     fn status(&self) -> Option<Status> {

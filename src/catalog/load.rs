@@ -7,6 +7,7 @@ use toml::Spanned;
 
 use super::line::{Line, leak};
 use super::model::{Catalog, Key, Shapes, Status, Traits, fingerprint};
+use crate::secret::names;
 
 /// A mistake in a catalogue file.
 #[derive(Debug, thiserror::Error)]
@@ -121,6 +122,7 @@ impl Linker {
         if path.is_empty() {
             key.shapes = Shapes::MAP;
         }
+        key.traits.set(Traits::TELLING_NAME, names::is_telling(split_last(path).1));
         self.link_children(path, &mut key)?;
         let key = &*Box::leak(Box::new(key));
         self.linked.insert(path.to_owned(), Some(key));
@@ -137,9 +139,7 @@ impl Linker {
                 name => children.extend(self.link(&below)?.map(|child| (leak(name), child))),
             }
         }
-        for (summary, flag) in [(Traits::HAS_REQUIRED, Traits::REQUIRED), (Traits::HAS_SECRET, Traits::SECRET)] {
-            key.traits.set(summary, children.values().chain(&key.any_child).any(|child| child.traits.contains(flag)));
-        }
+        key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
         let mut children: Vec<_> = children.into_iter().collect();
         children.sort_by_key(|(name, _)| fingerprint(name));
         key.fingerprints = children.iter().map(|(name, _)| fingerprint(name)).collect::<Vec<_>>().leak();

@@ -8,7 +8,7 @@ mod schema;
 pub mod toolsets;
 
 pub use load::{LoadError, load};
-pub use model::{Catalog, Format, Key, Shapes, Status, Traits, Words};
+pub use model::{Catalog, Details, Format, Key, Shapes, Status, Traits, Words};
 pub use schema::json_schema;
 
 use crate::yaml::{MapKey, Step, Value};
@@ -16,7 +16,7 @@ use crate::yaml::{MapKey, Step, Value};
 /// The catalogues in `rules/`, compiled by `build.rs`.
 pub mod builtin {
     use super::toolsets::{Toolset, ToolsetKind};
-    use super::{Catalog, Format::*, Key, Shapes, Status::*, Traits, Words};
+    use super::{Catalog, Details, Format::*, Key, Shapes, Status::*, Traits, Words};
 
     include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 }

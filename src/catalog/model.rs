@@ -39,8 +39,8 @@ bitflags! {
         const TRUE_FAILS = 1 << 9;
         /// Set by the loader on a mapping with a `required` key, so that others skip the search.
         const HAS_REQUIRED = 1 << 10;
-        /// Likewise, on one with a `secret` key directly in it.
-        const HAS_SECRET = 1 << 11;
+        /// Set by the loader on a key whose name suggests a secret, so that no run has to work that out again.
+        const TELLING_NAME = 1 << 11;
     }
 }
 
@@ -82,14 +82,26 @@ pub struct Key {
     pub traits: Traits,
     pub status: Status,
     pub format: Option<Format>,
-    pub version: Option<u32>,
     pub doc: &'static str,
     /// As JSON.
     pub default: Option<&'static str>,
+    pub details: &'static Details,
+    /// The [`fingerprint`] of each child's name, in ascending order.
+    pub fingerprints: &'static [u32],
+    pub children: &'static [(&'static str, &'static Key)],
+    /// What every key without a line of its own takes.
+    pub any_child: Option<&'static Key>,
+    pub item: Option<&'static Key>,
+}
+
+/// The facts that most keys lack. Kept apart and shared, they leave the catalogue a third of the pages to be mapped.
+#[derive(Clone, Copy, Debug)]
+pub struct Details {
     pub effect: Option<&'static str>,
     pub env: Option<&'static str>,
     /// The child that a bare scalar in this place is meant for.
     pub shorthand: Option<&'static str>,
+    pub version: Option<u32>,
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub values: Words,
@@ -99,12 +111,32 @@ pub struct Key {
     pub true_words: Words,
     pub mistaken: Words,
     pub suggest: &'static [(&'static str, &'static str)],
-    /// The [`fingerprint`] of each child's name, in ascending order.
-    pub fingerprints: &'static [u32],
-    pub children: &'static [(&'static str, &'static Key)],
-    /// What every key without a line of its own takes.
-    pub any_child: Option<&'static Key>,
-    pub item: Option<&'static Key>,
+}
+
+impl Details {
+    pub const NONE: Details = Details {
+        effect: None,
+        env: None,
+        shorthand: None,
+        version: None,
+        min: None,
+        max: None,
+        values: &[],
+        synonyms: &[],
+        later_values: &[],
+        examples: &[],
+        true_words: &[],
+        mistaken: &[],
+        suggest: &[],
+    };
+}
+
+impl std::ops::Deref for Key {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        self.details
+    }
 }
 
 impl Key {
@@ -115,21 +147,9 @@ impl Key {
         traits: Traits::empty(),
         status: Status::Read,
         format: None,
-        version: None,
         doc: "",
         default: None,
-        effect: None,
-        env: None,
-        shorthand: None,
-        min: None,
-        max: None,
-        values: &[],
-        synonyms: &[],
-        later_values: &[],
-        examples: &[],
-        true_words: &[],
-        mistaken: &[],
-        suggest: &[],
+        details: &Details::NONE,
         fingerprints: &[],
         children: &[],
         any_child: None,

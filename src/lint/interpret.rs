@@ -3,6 +3,11 @@
 use crate::catalog::{Format, Key, Shapes};
 use crate::yaml::{self, Kind, MapKey, Node, Style, Type, Value};
 
+/// Whether a text holds a `${NAME}`, or the start of one.
+pub fn has_reference(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair == b"${")
+}
+
 /// The collection that a text spells in JSON, Python or flow YAML.
 pub fn collection(text: &str) -> Option<Value> {
     let text = text.trim();

@@ -4,6 +4,15 @@ use crate::text::LetterSet;
 
 /// The known name that `word` is most likely a slip for, if one is close enough to be worth suggesting.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_where(word, known, |_| true)
+}
+
+/// Likewise, among the names that `fits` accepts. It is asked only about the few that are close.
+pub fn closest_where<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    fits: impl Fn(&str) -> bool,
+) -> Option<&'a str> {
     if word.len() > 64 {
         return None;
     }
@@ -25,7 +34,11 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let plausible = known.into_iter().filter(|name| {
         name.len().abs_diff(word.len()) <= 4 && LetterSet::of(name).differences(set) <= 2 * allowed && *name != word
     });
-    plausible.filter_map(|name| Some((distance(name)?, name))).min().map(|(_, name)| name)
+    plausible
+        .filter_map(|name| Some((distance(name)?, name)))
+        .filter(|(_, name)| fits(name))
+        .min()
+        .map(|(_, name)| name)
 }
 
 /// Whether two names differ only in letter case and separators, as `maxTurns` and `max_turns` do.

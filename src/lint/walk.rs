@@ -1,9 +1,9 @@
 //! Walks the data beside the catalogue, and hands each place to the rules that have something to say about it.
 
-use super::Diagnostic;
 use super::context::{Context, Field, LATER_NOTE};
 use super::judge::{Misfit, Reader};
 use super::rules::*;
+use super::{Diagnostic, interpret};
 use crate::catalog::{Format, Key, Shapes, Status, Traits};
 use crate::yaml::{Entry, Kind, Node};
 
@@ -53,7 +53,7 @@ fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     let Some(format) = field.spec.format else {
         return bad_value::check_example(cx, field).or_else(|| wrong_type::check_joined(cx, field));
     };
-    if field.node.text().contains("${") || field.node.as_bool().is_some() {
+    if interpret::has_reference(field.node.text()) || field.node.as_bool().is_some() {
         return None;
     }
     match format {

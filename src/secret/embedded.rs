@@ -44,9 +44,23 @@ pub fn scan(text: &str, base: usize, spans: &mut Vec<Span>) {
         };
         announced = if secret.is_none() && names::is_secret(name) { 3 } else { announced - announced.min(1) };
         offset = secret.map_or(word.end, |secret| secret.end);
-        spans
-            .extend(secret.filter(|secret| !names::is_harmless(secret.slice(text))).map(|secret| secret.shifted(base)));
+        spans.extend(secret.filter(|secret| !is_harmless(secret.slice(text))).map(|secret| secret.shifted(base)));
     }
+}
+
+/// Whether a value in a secret's place is plainly none: a reference to a variable, a switch or a scheme.
+pub fn is_harmless(value: &str) -> bool {
+    let value = value.trim().trim_matches(['"', '\'']);
+    let value = value.strip_prefix("Bearer ").unwrap_or(value);
+    let braced = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    braced.is_some_and(|name| is_name(name.strip_prefix("env:").unwrap_or(name)))
+        || value.strip_prefix('$').is_some_and(names::is_variable)
+        || matches!(
+            value,
+            "" | "~" | "null" | "none" | "oauth" | "header" | "bearer" | "{}" | "[]" | "|" | "|-" | ">" | ">-"
+        )
+        || crate::yaml::scalar::read_bool(value).is_some()
 }
 
 fn is_word_byte(byte: &u8) -> bool {

@@ -93,7 +93,7 @@ impl<'a> Reader<'a, '_> {
         let on_secret = is_secret || under_secret || after_flag;
         if self.is_shown && (is_comment || self.broken) {
             let suspect = name.is_some_and(names::is_variable) || (!is_comment && !self.is_known(name, is_item, text));
-            if (on_secret || suspect) && !names::is_harmless(text) {
+            if (on_secret || suspect) && !embedded::is_harmless(text) {
                 self.found.spans.push(value);
                 self.found.credentials.extend((is_secret && !is_comment).then(|| text.trim_matches(['"', '\''])));
             }

@@ -107,7 +107,10 @@ impl<'a> Secrets<'a> {
 /// A name or a line from anywhere, with what looks like a credential hidden.
 pub fn scrub(text: &str) -> Cow<'_, str> {
     let mut spans = Vec::new();
-    embedded::scan(text, 0, &mut spans);
+    // Most names are one word in lower case, which holds no credential.
+    if !text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+        embedded::scan(text, 0, &mut spans);
+    }
     if spans.is_empty() { text.into() } else { Mask::new(text, spans).show(text, Span::new(0, text.len())).into() }
 }
 

@@ -1,4 +1,4 @@
-//! What the name of a key, variable or flag says about its value.
+//! What the name of a key, variable or flag says about its value. `build.rs` compiles this file too.
 
 use crate::text::LetterSet;
 
@@ -98,19 +98,9 @@ pub fn is_variable(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_') && name.contains('_')
 }
 
-/// Whether a value in a secret's place is plainly none: a reference to a variable, a switch or a scheme.
-pub fn is_harmless(value: &str) -> bool {
-    let value = value.trim().trim_matches(['"', '\'']);
-    let value = value.strip_prefix("Bearer ").unwrap_or(value);
-    let braced = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    braced.is_some_and(|name| is_name(name.strip_prefix("env:").unwrap_or(name)))
-        || value.strip_prefix('$').is_some_and(is_variable)
-        || matches!(
-            value,
-            "" | "~" | "null" | "none" | "oauth" | "header" | "bearer" | "{}" | "[]" | "|" | "|-" | ">" | ">-"
-        )
-        || crate::yaml::scalar::read_bool(value).is_some()
+/// Whether any of the tests above holds for the name of a key.
+pub fn is_telling(name: &str) -> bool {
+    is_secret(name) || is_container(name) || is_variable(name)
 }
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.

@@ -77,9 +77,8 @@ impl<'a> Scanner<'a> {
                 }
             }
             Kind::Map => {
-                // A boolean is no secret, and neither is what is not there.
-                let may_hide =
-                    |entry: &Entry| entry.value.kind() != Kind::Scalar(Type::Bool) && entry.value.spelling() != "''";
+                // A boolean is no secret.
+                let may_hide = |entry: &Entry| entry.value.kind() != Kind::Scalar(Type::Bool);
                 for entry in node.written_entries().filter(may_hide) {
                     self.entry(entry, spec, secrecy);
                 }
@@ -93,32 +92,30 @@ impl<'a> Scanner<'a> {
         if !entry.key.is_scalar() || (value.span().is_empty() && name.contains([':', '=', ' '])) {
             self.visit(entry.key, None, secrecy);
         }
-        let is_suspect = names::is_secret(name) || names::is_container(name) || names::is_variable(name);
-        let may_be_marked = spec.is_some_and(|spec| spec.key.traits.contains(Traits::HAS_SECRET));
-        if is_suspect || may_be_marked || secrecy != Secrecy::Open || !value.is_scalar() {
-            let below = if entry.is_merge() { spec } else { spec.and_then(|spec| spec.child(name)) };
-            self.visit(value, below, secrecy.max(secrecy_of(name, is_suspect, below, value.resolved())));
-        }
+        let named = spec.and_then(|spec| spec.named(name));
+        let below = spec
+            .and_then(|spec| if entry.is_merge() { Some(spec) } else { Some(spec.below(named.or(spec.any_child)?)) });
+        let is_telling = named.map_or_else(|| names::is_telling(name), |key| key.traits.contains(Traits::TELLING_NAME));
+        self.visit(value, below, secrecy.max(secrecy_of(name, is_telling, below, value.resolved())));
     }
 
     fn scalar(&mut self, node: Node<'a>, secrecy: Secrecy) {
         if node.tag().is_some() || (node.content_span().is_empty() && !node.span().is_empty()) {
             // An unquoted password that begins with `!` or `&` is read as a tag or an anchor.
             self.found.spans.push(node.span());
-        } else if !names::is_harmless(node.text()) {
+        } else if !embedded::is_harmless(node.text()) {
             self.found.spans.push(without_quotes(node));
             self.found.credentials.extend((secrecy == Secrecy::Certain).then(|| node.text().trim()));
         }
     }
 }
 
-fn secrecy_of(name: &str, is_suspect: bool, spec: Option<Spec>, value: Node) -> Secrecy {
+fn secrecy_of(name: &str, is_telling: bool, spec: Option<Spec>, value: Node) -> Secrecy {
     let marked = spec.is_some_and(|spec| spec.key.traits.contains(Traits::SECRET));
     // The catalogue knows better than the name where it lists a key's values or its keys.
-    let described = spec.is_some_and(|spec| {
-        spec.lists(spec.values, value.text()) || (value.kind() == Kind::Map && !spec.children.is_empty())
-    });
-    if !marked && (described || !is_suspect) {
+    let is_described =
+        |spec: Spec| spec.lists(spec.values, value.text()) || (value.kind() == Kind::Map && !spec.children.is_empty());
+    if !marked && (!is_telling || spec.is_some_and(is_described)) {
         Secrecy::Open
     } else if names::is_secret(name) || (marked && value.is_scalar()) {
         if value.is_scalar() { Secrecy::Certain } else { Secrecy::Possible }

@@ -1,4 +1,4 @@
-//! A cheap first test of whether two words can be alike.
+//! A cheap first test of whether two words can be alike. `build.rs` compiles this file too.
 
 /// Which of the 26 ASCII letters a word has, in either case.
 #[derive(Clone, Copy)]

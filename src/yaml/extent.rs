@@ -5,21 +5,27 @@ use crate::text::{Span, lines};
 /// Turns character counts into byte offsets. It remembers the last answer, since the next is near.
 pub struct CharOffsets<'a> {
     text: &'a str,
-    ascii: bool,
+    /// A place in characters and in bytes, from which `ascii` bytes are ASCII.
     chars: usize,
     byte: usize,
+    ascii: usize,
 }
 
 impl<'a> CharOffsets<'a> {
     /// Characters are counted from the byte at `start`.
     pub fn new(text: &'a str, start: usize) -> Self {
-        CharOffsets { text, ascii: text[start..].is_ascii(), chars: 0, byte: start }
+        CharOffsets { text, chars: 0, byte: start, ascii: 0 }
     }
 
+    #[inline]
     pub fn byte(&mut self, chars: usize) -> usize {
-        if self.ascii {
-            return (self.byte + chars).min(self.text.len());
+        match chars.checked_sub(self.chars).filter(|&ahead| ahead <= self.ascii) {
+            Some(ahead) => self.byte + ahead,
+            None => self.seek(chars),
         }
+    }
+
+    fn seek(&mut self, chars: usize) -> usize {
         while self.chars > chars {
             self.byte = self.text.floor_char_boundary(self.byte - 1);
             self.chars -= 1;
@@ -27,10 +33,11 @@ impl<'a> CharOffsets<'a> {
         // No character is shorter than a byte, so a jump by the missing count never overshoots.
         while self.chars < chars && self.byte < self.text.len() {
             let end = self.text.ceil_char_boundary((self.byte + chars - self.chars).min(self.text.len()));
-            let passed = &self.text[self.byte..end];
-            self.chars += if passed.is_ascii() { passed.len() } else { passed.chars().count() };
+            self.chars += self.text[self.byte..end].chars().count();
             self.byte = end;
         }
+        let ahead = self.text.as_bytes()[self.byte..].chunks(32).take(64);
+        self.ascii = ahead.take_while(|chunk| chunk.is_ascii()).map(<[u8]>::len).sum();
         self.byte
     }
 }

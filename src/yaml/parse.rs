@@ -1,14 +1,11 @@
 //! saphyr's events to a [`Tree`].
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 use saphyr_parser::{Event, ParseOptions, Parser, ScalarStyle, Tag};
 
 use super::extent::{self, CharOffsets};
 use super::input::Remaining;
-use super::tree::{Marks, RawNode};
-use super::{Document, Kind, MapKey, Node, NodeId, Style, Tree, Type, scalar};
+use super::tree::{Marks, RawNode, UNINDEXED_KEYS};
+use super::{Document, Kind, MapKey, NodeId, Style, Tree, Type, scalar};
 use crate::text::{self, Span, lines};
 
 pub const MAX_BYTES: usize = 64 << 20;
@@ -117,7 +114,7 @@ impl<'a> Builder<'a> {
             tags: Vec::new(),
             documents: Vec::new(),
             duplicates: Vec::new(),
-            indexes: Default::default(),
+            indexes: Vec::new(),
         };
         Builder {
             tree,
@@ -180,6 +177,7 @@ impl<'a> Builder<'a> {
         extent::properties(self.tree.source, start).take(count).last().map(|span| span.end)
     }
 
+    #[inline]
     fn push(&mut self, kind: Kind, style: Style, start: usize, content: Span, data: [usize; 2]) -> usize {
         let id = self.tree.nodes.len();
         let (mut marks, mut position) = (Marks::empty(), 0);
@@ -187,11 +185,10 @@ impl<'a> Builder<'a> {
         if let Some(parent) = self.tree.nodes.get_mut(parent) {
             position = parent.data[0];
             parent.data[0] += 1;
+            marks.set(Marks::IN_FLOW, parent.style != Style::Block);
             if parent.kind == Kind::Map && position % 2 == 0 {
-                marks = Marks::KEY;
-                parent
-                    .marks
-                    .set(Marks::MERGES, parent.marks.contains(Marks::MERGES) || kind == Kind::Scalar(Type::Merge));
+                marks |= Marks::KEY;
+                parent.marks |= if kind == Kind::Scalar(Type::Merge) { Marks::MERGES } else { Marks::empty() };
             }
         }
         self.tree.nodes.push(RawNode {
@@ -217,6 +214,7 @@ impl<'a> Builder<'a> {
         self.tree.tags.extend(tag.map(|tag| (NodeId(id as u32), tag)));
     }
 
+    #[inline]
     fn complete(&mut self, id: usize, anchor: usize, bulk: Bulk) {
         if anchor > 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
@@ -246,7 +244,11 @@ impl<'a> Builder<'a> {
         let content_start =
             properties_end.map_or(start, |end| if unwritten { end } else { lines::skip_trivia(source, end) });
         let text_start = content_start + usize::from(matches!(style, Style::SingleQuoted | Style::DoubleQuoted));
-        let is_verbatim = style != Style::BlockScalar && source[text_start..].starts_with(text);
+        let is_verbatim = match style {
+            Style::Plain if span.start.line() == span.end.line() => true,
+            Style::BlockScalar => false,
+            _ => source[text_start..].starts_with(text),
+        };
         let end = match style {
             Style::Plain if is_verbatim => content_start + text.len(),
             Style::Plain => self.offsets.byte(span.end.index()),
@@ -263,7 +265,9 @@ impl<'a> Builder<'a> {
             self.tree.texts.push_str(text);
         }
         let id = self.push(kind, style, start, Span::new(content_start, end), [text_start, text_start + text.len()]);
-        self.record_properties(id, anchor, tag);
+        if properties_end.is_some() {
+            self.record_properties(id, anchor, tag);
+        }
         self.complete(id, anchor, Bulk { weight: NODE_WEIGHT + text.len(), depth: 0 });
     }
 
@@ -325,10 +329,18 @@ impl<'a> Builder<'a> {
         self.complete(id, anchor, bulk);
     }
 
+    /// Finds the duplicates of a mapping, and keeps the sorted hashes as its index.
     fn find_duplicates(&mut self, map: NodeId) {
         let tree = &self.tree;
         self.key_hashes.clear();
-        self.key_hashes.extend(tree.node(map).written_entries().map(|entry| (key_hash(entry.key), entry.key.id())));
+        self.key_hashes.extend(tree.node(map).written_entries().map(|entry| (entry.key.key_hash(), entry.key.id())));
+        // Few keys are compared faster than they are sorted, and there is nearly never a duplicate.
+        let hashes = &self.key_hashes;
+        let repeats =
+            |(index, (hash, _)): (usize, &(u64, NodeId))| hashes[..index].iter().any(|(other, _)| other == hash);
+        if hashes.len() <= UNINDEXED_KEYS && !hashes.iter().enumerate().any(repeats) {
+            return;
+        }
         self.key_hashes.sort_unstable();
         let mut found: Vec<Vec<NodeId>> = Vec::new();
         for alike in self.key_hashes.chunk_by(|left, right| left.0 == right.0).filter(|alike| alike.len() > 1) {
@@ -344,13 +356,12 @@ impl<'a> Builder<'a> {
                 self.tree.nodes[key.0 as usize].marks.insert(Marks::OVERRIDDEN);
             }
         }
+        let node = &mut self.tree.nodes[map.0 as usize];
+        node.marks.set(Marks::REPEATS, !found.is_empty());
+        node.data[1] = self.tree.indexes.len() as u32;
+        self.tree.indexes.append(&mut self.key_hashes);
         self.tree.duplicates.append(&mut found);
     }
-}
-
-/// The same as the hash of the key's [`MapKey`], without building one for a string.
-fn key_hash(key: Node) -> u64 {
-    key.as_str().map_or_else(|| FxBuildHasher.hash_one(MapKey(key.value())), |text| FxBuildHasher.hash_one(text))
 }
 
 fn full_tag(tag: &Tag) -> String {

@@ -86,7 +86,16 @@ impl fmt::Display for KeyPath {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.iter().enumerate().try_for_each(|(position, step)| match step {
             Step::Index(index) => write!(out, "[{index}]"),
-            Step::Name(name) => write!(out, "{}{}", if position == 0 { "" } else { "." }, name.replace('.', "\\.")),
+            Step::Name(name) => name.split('.').enumerate().try_for_each(|(part, text)| {
+                out.write_str(if part > 0 {
+                    "\\."
+                } else if position > 0 {
+                    "."
+                } else {
+                    ""
+                })?;
+                out.write_str(text)
+            }),
         })
     }
 }

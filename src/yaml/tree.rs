@@ -1,10 +1,10 @@
 //! The parsed file: a flat list of nodes in the order of the text, and a handle to move about it.
 
-use std::cell::RefCell;
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{KeyPath, Step, Type, Value, extent};
+use super::{KeyPath, MapKey, Step, Type, Value, extent, scalar};
 use crate::text::{Span, lines};
 
 /// The index of a node in its tree. A node's descendants follow it directly.
@@ -46,6 +46,9 @@ bitflags::bitflags! {
         /// A mapping with a `<<` key.
         const MERGES = 1 << 4;
         const TAGGED = 1 << 5;
+        const IN_FLOW = 1 << 6;
+        /// A mapping with duplicate keys.
+        const REPEATS = 1 << 7;
     }
 }
 
@@ -60,7 +63,7 @@ pub(super) struct RawNode {
     pub content_start: u32,
     pub end: u32,
     /// For a scalar, the range of its text in the source, or in [`Tree::texts`] counted on from the source's end.
-    /// For an alias, its target. For a collection, its number of children.
+    /// For an alias, its target. For a collection, its number of children, and where its index begins.
     pub data: [u32; 2],
     /// Itself, for a root.
     pub parent: u32,
@@ -88,11 +91,11 @@ pub struct Tree<'a> {
     pub(super) tags: Vec<(NodeId, String)>,
     pub(super) documents: Vec<Document>,
     pub(super) duplicates: Vec<Vec<NodeId>>,
-    /// Built on the first look-up in a large mapping, so that many look-ups stay linear.
-    pub(super) indexes: RefCell<FxHashMap<NodeId, FxHashMap<String, NodeId>>>,
+    /// The keys of each mapping with more than [`UNINDEXED_KEYS`], sorted by their hashes, end to end.
+    pub(super) indexes: Vec<(u64, NodeId)>,
 }
 
-const INDEXED_FROM: usize = 64;
+pub(super) const UNINDEXED_KEYS: usize = 12;
 
 impl<'a> Tree<'a> {
     pub fn source(&self) -> &'a str {
@@ -217,6 +220,7 @@ impl<'t> Node<'t> {
     }
 
     /// The decoded text of a scalar, and nothing for other nodes.
+    #[inline]
     pub fn text(self) -> &'t str {
         let ([start, end], Tree { source, texts, .. }) = (self.raw().data.map(|offset| offset as usize), self.tree);
         match start.checked_sub(source.len()) {
@@ -235,7 +239,7 @@ impl<'t> Node<'t> {
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        (self.kind() == Kind::Scalar(Type::Bool)).then(|| super::scalar::read_bool(self.text())).flatten()
+        (self.kind() == Kind::Scalar(Type::Bool)).then(|| scalar::read_bool(self.text())).flatten()
     }
 
     pub fn is_null(self) -> bool {
@@ -244,8 +248,11 @@ impl<'t> Node<'t> {
 
     /// Null, `""`, `[]` or `{}`.
     pub fn is_empty(self) -> bool {
-        let node = self.resolved();
-        node.is_null() || node.as_str() == Some("") || (!node.is_scalar() && node.member_count() == 0)
+        let RawNode { kind, data: [start, end], .. } = *self.resolved().raw();
+        match kind {
+            Kind::Scalar(kind) => kind == Type::Null || start == end,
+            _ => start == 0,
+        }
     }
 
     pub fn is_key(self) -> bool {
@@ -268,7 +275,7 @@ impl<'t> Node<'t> {
 
     /// Whether the node stands inside brackets or braces.
     pub fn in_flow(self) -> bool {
-        self.parent().is_some_and(|parent| parent.style() != Style::Block)
+        self.raw().marks.contains(Marks::IN_FLOW)
     }
 
     /// The `&name` of the node.
@@ -374,7 +381,10 @@ impl<'t> Node<'t> {
 
     /// The mappings that `<<` brings in, the strongest first.
     pub fn merge_sources(self) -> Vec<Node<'t>> {
-        let merges: Vec<_> = self.written_entries().filter(|entry| entry.is_merge()).collect();
+        let merges: Vec<_> = match self.raw().marks.contains(Marks::REPEATS) {
+            true => self.written_entries().filter(|entry| entry.is_merge()).collect(),
+            false => self.own_entry("<<").into_iter().collect(),
+        };
         let mut sources = Vec::new();
         for value in merges.iter().rev().map(|entry| entry.value.resolved()) {
             match value.kind() {
@@ -394,14 +404,36 @@ impl<'t> Node<'t> {
     /// The entry that is read under `name`, looking through an alias.
     pub fn entry(self, name: &str) -> Option<Entry<'t>> {
         let map = self.resolved();
-        if map.member_count() < INDEXED_FROM && !map.has_merge() {
-            return map.own_entries().find(|entry| entry.name() == name);
+        let merged = || map.merge_sources().into_iter().find_map(|source| source.entry(name));
+        map.own_entry(name).or_else(|| map.has_merge().then(merged)?)
+    }
+
+    fn own_entry(self, name: &str) -> Option<Entry<'t>> {
+        let is_it = |entry: &Entry| entry.name() == name && !entry.key.is_overridden();
+        if self.kind() != Kind::Map || self.member_count() <= UNINDEXED_KEYS {
+            // Most keys are turned down by their length, without a look at their text.
+            let may_match = |entry: &Entry| {
+                let [start, end] = entry.key.raw().data;
+                end.wrapping_sub(start) as usize == name.len() || !entry.key.is_scalar()
+            };
+            return self.written_entries().filter(may_match).find(is_it);
         }
-        let mut indexes = self.tree.indexes.borrow_mut();
-        let index = indexes
-            .entry(map.id)
-            .or_insert_with(|| map.entries().map(|entry| (entry.name().to_owned(), entry.key.id)).collect());
-        index.get(name).map(|&key| Entry::of_key(self.tree.node(key)))
+        let index = &self.tree.indexes[self.raw().data[1] as usize..][..self.member_count()];
+        let find = |hash: u64| {
+            let alike = index[index.partition_point(|&(other, _)| other < hash)..].iter();
+            alike
+                .take_while(|&&(other, _)| other == hash)
+                .map(|&(_, key)| Entry::of_key(self.tree.node(key)))
+                .find(is_it)
+        };
+        // A key such as a chat id is hashed as the number that it is.
+        let typed = Some(scalar::resolve_plain(name)).filter(|&kind| kind != Type::String);
+        find(FxBuildHasher.hash_one(name)).or_else(|| find(FxBuildHasher.hash_one(MapKey(Value::scalar(name, typed?)))))
+    }
+
+    /// The hash of the key that this node loads as.
+    pub(super) fn key_hash(self) -> u64 {
+        self.as_str().map_or_else(|| FxBuildHasher.hash_one(MapKey(self.value())), |text| FxBuildHasher.hash_one(text))
     }
 
     /// The value that is read under `name`, looking through aliases.

@@ -39,7 +39,7 @@ pub struct ToolsArgs {
     pub rates: Rates,
 }
 
-/// What turns bytes into tokens and time.
+// What turns bytes into tokens and time. As a doc comment, clap would take this for the description of `tools`.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Rates {
     /// The bytes of schema to a token

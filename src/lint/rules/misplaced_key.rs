@@ -55,7 +55,13 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let (catalog, name, here) = (cx.catalog()?, field.name(), field.parent?.path());
     let places = catalog.places_of(name);
     let (is_unique, is_distinctive) = (places.len() == 1, places.len() <= 2 || name.contains('_'));
-    let reachable = places.filter_map(|pattern| bind(pattern, &here)).filter(|parent| {
+    // A name such as `enabled` has hundreds of places, and only those in this section or at the top can be near.
+    let section = here.first().and_then(Step::name).unwrap_or_default();
+    let may_be_near = |pattern: &&str| {
+        is_unique
+            || if here.is_empty() { !pattern.contains('.') } else { pattern.is_empty() || pattern.starts_with(section) }
+    };
+    let reachable = places.filter(may_be_near).filter_map(|pattern| bind(pattern, &here)).filter(|parent| {
         let spec = catalog.find(&parent.join(name));
         spec.is_some_and(|spec| {
             spec.status == Status::Read

@@ -35,7 +35,7 @@ const PLACEHOLDER_PARTS: [&str; 17] = [
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let text = field.node.as_str()?.trim();
     let text = text.strip_prefix("Bearer ").unwrap_or(text);
-    if text.len() < 6 || text.contains(' ') {
+    if text.len() < 6 || text.starts_with('$') || text.contains(' ') {
         return None;
     }
     let embedded = embedded_credential(text);
@@ -43,13 +43,13 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let name = field.name();
     let is_marked = field.spec.key.traits.contains(Traits::SECRET);
     let is_secret_place =
-        is_marked || (field.has(Traits::SECRET) || field.spec.doc.is_empty()) && names::is_secret(name);
+        || is_marked || (field.has(Traits::SECRET) || field.spec.doc.is_empty()) && names::is_secret(name);
     let is_password = || name.to_lowercase().contains("password") && !name.ends_with("hash");
     let is_random =
         || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);
     let is_credential = embedded.is_some()
         || secret::has_key_prefix(text)
-        || (is_secret_place && (is_password() || is_random()) && !name.ends_with("hash"));
+        || (is_secret_place() && (is_random() || is_password()) && !name.ends_with("hash"));
     if !is_credential || names::is_variable(text) || is_placeholder(text) {
         return None;
     }
@@ -71,7 +71,7 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// The password or key inside a URL or an option, where it looks like a real one.
 fn embedded_credential(text: &str) -> Option<&str> {
-    if !(text.contains("://") || text.starts_with("--")) || !text.contains(['@', '=']) {
+    if !text.contains(['@', '=']) || !(text.starts_with("--") || text.contains("://")) {
         return None;
     }
     let start = secret::scrub(text).find(secret::HIDDEN)?;

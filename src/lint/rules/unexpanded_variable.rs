@@ -19,7 +19,8 @@ The fix writes the form that works, where there is one.",
 
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let text = field.node.text();
-    if !cx.options.dialect.is_hermes_config() || !text.contains(['$', '{', '/', ':', '%', '_']) {
+    // Without a dollar sign, only a secret can be a reference in some other program's style.
+    if !cx.options.dialect.is_hermes_config() || !(field.has(Traits::SECRET) || text.contains('$')) {
         return None;
     }
     let (before, reference) = text.strip_prefix("Bearer ").map_or(("", text), |rest| ("Bearer ", rest));
@@ -50,7 +51,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         }
         let foreign =
             [("{{", "}}"), ("env:", ""), ("os.environ/", ""), ("%", "%")].into_iter().find_map(|(open, close)| {
-                Some((format!("{open}NAME{close}"), reference.strip_prefix(open)?.strip_suffix(close)?.trim()))
+                let name = reference.strip_prefix(open)?.strip_suffix(close)?.trim();
+                Some((format!("{open}NAME{close}"), name))
             });
         let (form, name) = foreign
             .filter(|(_, name)| field.has(Traits::SECRET) && split_name(name) == (name, "") && is_upper(name))?;

@@ -3,7 +3,7 @@ use super::{misplaced_key, misread_scalar, shifted_key};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, spelling};
+use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, spelling};
 use crate::secret;
 use crate::text::{Span, Splice, enumerate};
 use crate::yaml::{Kind, Node, Style};
@@ -42,8 +42,13 @@ pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> 
     if is_closed && let Some(finding) = misplaced() {
         return Some(finding);
     }
-    let fits = |(_, key): &(&str, &'static _)| is_closed || Reader::new(key, true).could_take(field.node);
-    if let Some(meant) = closest(name, siblings().filter(fits).map(|(name, _)| name)) {
+    let fits = |name: &str| {
+        parent
+            .spec
+            .named(name)
+            .is_some_and(|key| key.is_read() && (is_closed || Reader::new(key, true).could_take(field.node)))
+    };
+    if let Some(meant) = spelling::closest_where(name, parent.spec.children.iter().map(|&(name, _)| name), fits) {
         // Beside its namesake, a name of the user's choice is a choice.
         if is_closed || parent.node.entry(meant).is_none() {
             return Some(misnamed(cx, field, parent, meant));

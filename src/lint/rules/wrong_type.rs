@@ -39,7 +39,9 @@ pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
         Kind::Scalar(Type::Bool) => format!("the boolean {shown}"),
         Kind::Scalar(Type::Int | Type::Float) => format!("the number {shown}"),
         Kind::Scalar(Type::Timestamp) => format!("the date {shown}"),
-        _ if field.node.text().contains("${") => format!("{shown}, which stays a string when it is expanded"),
+        _ if interpret::has_reference(field.node.text()) => {
+            format!("{shown}, which stays a string when it is expanded")
+        }
         _ => format!("the string {shown}"),
     };
     // `section: false` is ignored, but that shows only if the section is on by default.
@@ -83,7 +85,7 @@ fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diag
 fn convert(cx: &Context, field: &Field) -> Option<Fix> {
     let (text, shapes) = (field.node.text(), field.spec.shapes);
     let is_string = field.node.as_str().is_some();
-    if text.contains("${") && !shapes.intersects(Shapes::COLLECTION) {
+    if interpret::has_reference(text) && !shapes.intersects(Shapes::COLLECTION) {
         None
     } else if lacks_quotes(field) {
         Some(field.rewrite(true, "Quote it", text.into()))

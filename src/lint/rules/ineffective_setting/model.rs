@@ -4,6 +4,7 @@ use super::{RULE, doubtful, filled, is_attempted, is_set, providers, removal, te
 use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
+use crate::lint::interpret;
 use crate::lint::rules::{bad_value, unexpanded_variable, unknown_provider};
 use crate::lint::{Diagnostic, Fix, Safety, Severity};
 use crate::yaml::{MapKey, Node, Value};
@@ -51,7 +52,7 @@ fn missing_address<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagno
 fn ignored_address(model: &Field) -> Option<Diagnostic> {
     let url = filled(model, "base_url").filter(|_| text_of(model.node, "provider") == "openrouter")?;
     let text = url.node.text();
-    (!text.contains("openrouter.ai") && !text.contains("${")).then(|| {
+    (!text.contains("openrouter.ai") && !interpret::has_reference(text)).then(|| {
         doubtful(&url, "is ignored with `provider: openrouter`, so requests go to OpenRouter")
             .help("write `provider: custom` to use this address, or remove it")
     })
@@ -72,7 +73,7 @@ fn stale_address(model: &Field) -> Option<Diagnostic> {
 fn outranked_address<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
     let url = filled(model, "base_url")?;
     let used = providers::address(providers::selected(cx, model.node)?)?;
-    let is_variable = url.node.text().contains("${") || used.text().contains("${");
+    let is_variable = interpret::has_reference(url.node.text()) || interpret::has_reference(used.text());
     (!is_variable && !providers::is_same_address(used, url.node)).then(|| {
         doubtful(&url, "is ignored, because the named provider has another address")
             .related(used.span(), "this is what is read")
@@ -133,7 +134,7 @@ fn variable_as_name(cx: &Context, model: &Field) -> Option<Diagnostic> {
     let root = cx.tree.root();
     let has_gateway = || is_set(root, "platforms") || root.get("gateway").is_some_and(|it| is_set(it, "platforms"));
     let name = model.get("default").unwrap_or(*model);
-    (name.node.text().contains("${") && has_gateway()).then(|| {
+    (interpret::has_reference(name.node.text()) && has_gateway()).then(|| {
         let predicate = "is not expanded by the gateway, so chats ask for a model of that very name";
         name.finding(&unexpanded_variable::RULE, Severity::Warning, predicate).help("write the model's name itself")
     })

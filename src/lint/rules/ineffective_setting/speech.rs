@@ -2,6 +2,7 @@
 
 use super::{doubtful, filled, text_of};
 use crate::lint::context::{Context, Field};
+use crate::lint::interpret;
 use crate::lint::rules::{bad_value, misplaced_key};
 use crate::lint::{Diagnostic, Severity};
 
@@ -32,7 +33,7 @@ fn outside_provider(cx: &Context, section: &Field, name: &str, default: &str, ou
 
 fn record_key(cx: &Context, voice: &Field) -> Option<Diagnostic> {
     let field = filled(voice, "record_key").filter(|_| !cx.newer)?;
-    let text = field.node.as_str().filter(|text| !text.contains("${"))?.to_lowercase();
+    let text = field.node.as_str().filter(|text| !interpret::has_reference(text))?.to_lowercase();
     let is_chord =
         text.split_once('+').is_some_and(|(held, key)| MODIFIERS.contains(&held.trim()) && !key.contains('+'));
     (!is_chord).then(|| {

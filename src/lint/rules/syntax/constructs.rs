@@ -21,7 +21,10 @@ pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
         ));
     }
     let mut anchors = FxHashMap::default();
-    for node in tree.nodes() {
+    let is_ordinary = |node: &Node| {
+        node.kind() == Kind::Scalar(Type::String) && !node.in_flow() && node.span() == node.content_span()
+    };
+    for node in tree.nodes().filter(|node| !is_ordinary(node)) {
         if node.span() != node.content_span() {
             causes.extend(node.anchor().and_then(|span| anchor(tree.source(), span, &mut anchors)));
             causes.extend(tag(node));
