@@ -2,7 +2,7 @@
   name: asmeant
   description: Report agent config that would not be read as it is written
   entry: asmeant check
-  language: rust
+  language: python
   types: [yaml]
   require_serial: true
 
@@ -10,6 +10,6 @@
   name: asmeant fix
   description: Apply the safe fixes, and report what remains
   entry: asmeant fix
-  language: rust
+  language: python
   types: [yaml]
   require_serial: true

@@ -46,7 +46,9 @@ def run(command: Command) -> float:
 
 def peak_mebibytes(command: Command) -> float:
     """By GNU time, since a child of this process would start out with this process's peak."""
-    done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    done = subprocess.run(
+        ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+    )
     return int(done.stderr.splitlines()[-1]) / 1024
 
 
@@ -95,7 +97,10 @@ def against_peers(binary: Path, bare: Path, configs: list[str]) -> Iterator[str]
         own, peer, floor = race([[binary, "check", *ours], [*RYL, *theirs], [bare, *files]], rounds)
         yield f"| {name} | {own} | ryl: {peer} | {peer.seconds / own.seconds:.2f} | {floor} |"
     text = one.read_text()
-    edits: list[Command] = [[binary, "set", "-f", one, "agent.max_turns", "77"], ["yq", "-i", ".agent.max_turns = 77", one]]
+    edits: list[Command] = [
+        [binary, "set", "-f", one, "agent.max_turns", "77"],
+        ["yq", "-i", ".agent.max_turns = 77", one],
+    ]
     own, peer = race(edits, 300, lambda: one.write_text(text))
     yield f"| `set`, one 15 KB config | {own} | yq: {peer} | {peer.seconds / own.seconds:.2f} | |"
     latency = statistics.median(change_latencies(binary, nearest(configs, 60_000), 300))
@@ -159,7 +164,9 @@ def growth(binary: Path, configs: list[str]) -> Iterator[str]:
     yield row("`add --all-profiles`, 100 profiles", 100, add, profiles, writes=True)
     yield row("`undo`, 100 profiles", 100, ["undo"], edited, writes=True)
     yield row("`tools`, 1,000,000 messages", 1_000_000, ["tools"], history)
-    yield row("`audit`, 1,000 tools", 1000, ["audit", "tools.json"], lambda count: write("tools.json", declarations(count)))
+    yield row(
+        "`audit`, 1,000 tools", 1000, ["audit", "tools.json"], lambda count: write("tools.json", declarations(count))
+    )
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
 use super::files::{self, Target};
+use super::parallel;
 use super::{Output, Status};
 use crate::audit::baseline::{self, Change};
 use crate::audit::{self, Audit, Options, Size};
@@ -50,7 +51,7 @@ pub fn run(args: &AuditArgs, output: &mut Output) -> Result<Status> {
     let before = read_baseline(&args.baseline)?;
     let (mut audited, mut status) = (Vec::new(), Status::Done);
     let paths: Vec<_> = args.files.iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
-    for result in files::in_parallel(&paths, |path| audit_file(path, args, &project, style.format)) {
+    for result in parallel::map(&paths, |path| audit_file(path, args, &project, style.format)) {
         match result {
             Ok(file) => audited.push(file),
             Err(error) => status = output.error(&error),

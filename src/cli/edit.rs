@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::args::TargetArgs;
-use super::files::{self, Target, Text};
+use super::files::{self, Target};
+use super::parallel;
+use super::text::Text;
 use super::{Output, Refused, Status, surprises};
 use crate::hermes::surroundings;
 use crate::key::request::{self, Request, RequestError};
@@ -17,6 +19,7 @@ use crate::yaml::Parsed;
 
 /// How often an edit is made anew because another program wrote the file meanwhile.
 pub const ATTEMPTS: usize = 5;
+pub const DRY_RUN: &str = "this was a dry run, and nothing was written";
 
 #[derive(clap::Args, Default)]
 pub struct EditArgs {
@@ -35,11 +38,23 @@ pub struct EditArgs {
 
 pub fn run(request: &Request, args: &EditArgs, output: &mut Output) -> Result<Status> {
     let jobs: Vec<_> = files::targets(&args.target)?.into_iter().map(|target| (target, request.clone())).collect();
-    perform(&request.title(), &jobs, args, output)
+    let Outcome { findings, notes, refusal } = perform(&request.title(), &jobs, args, output)?;
+    output.print(&findings.finish(output.style.format, jobs.len()));
+    notes.iter().for_each(|note| output.note(note));
+    refusal.map_or(Ok(Status::Done), |reason| Err(Refused(reason).into()))
 }
 
-/// Makes each file's edit, as one entry of the history. Of `args`, the choice of files is not looked at.
-pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output: &mut Output) -> Result<Status> {
+/// What is left to tell after the diffs.
+#[derive(Default)]
+pub struct Outcome {
+    pub findings: Report,
+    pub notes: indexmap::IndexSet<String>,
+    /// With one, nothing was written, and the findings are those that stand in the way.
+    pub refusal: Option<String>,
+}
+
+/// Makes each file's edit, as one entry of the history, and prints the diffs. Of `args`, the choice of files is not looked at.
+pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output: &mut Output) -> Result<Outcome> {
     let project = Project::default();
     // Profiles that are linked to one file share one edit.
     let mut by_file = indexmap::IndexMap::new();
@@ -53,13 +68,16 @@ pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output:
     let (plans, methods) = loop {
         let editor = Editor { project: &project, args, style: output.style };
         let jobs: Vec<_> = by_file.iter().collect();
-        let mut plans = files::in_parallel(&jobs, |(path, (target, request))| editor.plan(path, target, request))
+        let plans = parallel::map(&jobs, |(path, (target, request))| editor.plan(path, target, request))
             .into_iter()
             .collect::<Result<Vec<_>>>()?;
         if let Some(reason) = plans.iter().find_map(|plan| plan.refusal.clone()) {
-            plans.retain(|plan| plan.refusal.is_some());
-            print_findings(plans, output);
-            return Err(Refused(reason).into());
+            let mut outcome = Outcome { refusal: Some(reason), ..Outcome::default() };
+            plans
+                .into_iter()
+                .filter(|plan| plan.refusal.is_some())
+                .for_each(|plan| outcome.findings.absorb(plan.findings));
+            return Ok(outcome);
         }
         let changes: Vec<Change> = plans.iter().filter_map(|plan| plan.change.clone()).collect();
         let written = store
@@ -72,27 +90,15 @@ pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output:
         }
     };
     drop((locks, store));
-    let mut methods = methods.into_iter();
-    let mut notes = indexmap::IndexSet::new();
-    for plan in &plans {
+    let (mut methods, mut outcome) = (methods.into_iter(), Outcome::default());
+    for plan in plans {
         output.print_for_people(&plan.diff);
-        notes.extend(plan.notes.iter().cloned());
-        plan.change
-            .as_ref()
-            .and_then(|_| methods.next())
-            .into_iter()
-            .for_each(|method| explain_method(&plan.name, method, output));
+        outcome.findings.absorb(plan.findings);
+        outcome.notes.extend(plan.notes);
+        outcome.notes.extend(plan.change.and_then(|_| in_place_note(&plan.name, methods.next()?)));
     }
-    notes.extend(args.dry_run.then(|| "this was a dry run, and nothing was written".to_owned()));
-    print_findings(plans, output);
-    notes.iter().for_each(|note| output.note(note));
-    Ok(Status::Done)
-}
-
-fn print_findings(plans: Vec<Plan>, output: &mut Output) {
-    let (mut report, files) = (Report::default(), plans.len());
-    plans.into_iter().for_each(|plan| report.absorb(plan.findings));
-    output.print(&report.finish(output.style.format, files));
+    outcome.notes.extend(args.dry_run.then(|| DRY_RUN.to_owned()));
+    Ok(outcome)
 }
 
 /// The edit of one file, not yet written.
@@ -196,8 +202,7 @@ pub fn refuse_if_managed(target: &Target, project: &Project) -> Result<()> {
     }
 }
 
-pub fn explain_method(name: &str, method: Method, output: &Output) {
-    if let Method::InPlace(reason) = method {
-        output.note(&format!("{name} was written in place, after its backup, because {reason}"));
-    }
+pub fn in_place_note(name: &str, method: Method) -> Option<String> {
+    let Method::InPlace(reason) = method else { return None };
+    Some(format!("{name} was written in place, after its backup, because {reason}"))
 }

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail};
 
 use super::args::{ProfileArgs, TargetArgs};
 use crate::hermes::Profile;
-use crate::lint::{Diagnostic, Dialect, Options, rules};
+use crate::lint::{Dialect, Options};
 use crate::project::{Mistake, Project, ReadAs, Settings};
 use crate::report::{Report, Style};
 use crate::store;
@@ -138,47 +137,6 @@ fn is_yaml_file(entry: &ignore::DirEntry) -> bool {
         && (entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file())
 }
 
-/// The bytes of a file as text. Bytes that are not UTF-8 are replaced, and the file then counts as not parsing.
-pub struct Text<'b> {
-    bytes: &'b [u8],
-    text: std::borrow::Cow<'b, str>,
-    invalid_at: Option<usize>,
-}
-
-impl<'b> Text<'b> {
-    pub fn new(bytes: &'b [u8]) -> Self {
-        match std::str::from_utf8(bytes) {
-            Ok(text) => Text { bytes, text: text.into(), invalid_at: None },
-            // In UTF-16 no secret would be recognised, so nothing past the first bad byte is kept for showing.
-            Err(error) => Text {
-                bytes,
-                text: String::from_utf8_lossy(&bytes[..=error.valid_up_to()]),
-                invalid_at: Some(error.valid_up_to()),
-            },
-        }
-    }
-
-    pub fn is_utf8(&self) -> bool {
-        self.invalid_at.is_none()
-    }
-
-    pub fn parse(&self, name: &str) -> Result<Parsed<'_>> {
-        match self.invalid_at {
-            Some(offset) => {
-                Ok(Parsed { source: &self.text, tree: Err(SyntaxError { offset, reason: "not UTF-8".into() }) })
-            }
-            None => Parsed::new(&self.text).with_context(|| format!("cannot read {name}")),
-        }
-    }
-
-    pub fn lint(&self, parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
-        match self.invalid_at {
-            Some(offset) => vec![rules::syntax::not_utf8(self.bytes, offset, &options.dialect)],
-            None => crate::lint::lint(parsed, options),
-        }
-    }
-}
-
 pub fn report_mistake(mistake: &Mistake, style: Style) -> Report {
     let unparsed = Parsed { source: &mistake.source, tree: Err(SyntaxError { offset: 0, reason: "not YAML".into() }) };
     let relative =
@@ -192,28 +150,4 @@ pub fn sound_settings(project: &Project, path: &Path) -> Result<Arc<Settings>> {
     project
         .settings(path)
         .map_err(|mistake| anyhow::anyhow!("{}: {}", display(&mistake.path), mistake.diagnostic.message))
-}
-
-/// Runs `work` on all cores, and returns the results in the order of the items.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let drain = || {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
-    };
-    // Even asking for the number of cores shows in the time for one file.
-    let threads =
-        if items.len() > 1 { std::thread::available_parallelism().map_or(1, usize::from).min(items.len()) } else { 1 };
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(drain)).collect();
-        let mut results = drain();
-        results.extend(
-            helpers
-                .into_iter()
-                .flat_map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        );
-        results
-    });
-    results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }

@@ -2,10 +2,12 @@
 
 use anyhow::{Context as _, Result, bail};
 
-use super::check::{Context, File, FileArgs, Survey};
-use super::edit::{ATTEMPTS, explain_method, open_store, refuse_if_managed};
-use super::files::{self, Text};
-use super::{Output, Status};
+use super::edit::{ATTEMPTS, in_place_note, open_store, refuse_if_managed};
+
+use super::parallel;
+use super::survey::{Context, File, FileArgs, Survey};
+use super::text::Text;
+use super::{Output, Status, surprises};
 use crate::lint::{self, Dialect, Keep, Options, Safety};
 use crate::report::{Report, Style, diff};
 use crate::store::{self, Change, Edit, FolderLocks, StoreError, Together};
@@ -33,6 +35,7 @@ struct Outcome {
     /// The new text and its diff.
     change: Option<(String, String)>,
     applied: usize,
+    note: Option<String>,
     remaining: (Dialect, Report),
 }
 
@@ -43,18 +46,19 @@ pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
     }
     let mut store = (!args.dry_run && store::has_unfinished_edit()).then(|| open_store(output)).transpose()?;
     let fixer = Fixer { args, context: &context, style: output.style };
-    let outcomes = files::in_parallel(&files, |file| fixer.fix(file));
+    let outcomes = parallel::map(&files, |file| fixer.fix(file));
     if store.is_none() && !args.dry_run && outcomes.iter().flatten().any(|outcome| outcome.change.is_some()) {
         store = Some(open_store(output)?);
     }
     let mut entry = store.as_ref().map(|store| store.begin("fix", Together::No));
-    let (mut applied, mut changed) = (0, 0);
+    let (mut applied, mut changed, mut notes) = (0, 0, indexmap::IndexSet::new());
     for (file, outcome) in files.iter().zip(outcomes) {
         let outcome = match (outcome, &mut entry) {
             (Ok(outcome), Some(entry)) => fixer.write(file, outcome, entry, output),
             (outcome, _) => outcome,
         };
-        if let Ok(Outcome { change: Some((_, diff)), applied: count, .. }) = &outcome {
+        if let Ok(Outcome { change: Some((_, diff)), applied: count, note, .. }) = &outcome {
+            notes.extend(note.clone());
             output.print_for_people(diff);
             (applied, changed) = (applied + count, changed + 1);
         }
@@ -77,7 +81,9 @@ pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
     } else {
         String::new()
     };
-    Ok(tally.conclude(&(done + &held), args.files.strict, output))
+    let status = tally.conclude(&(done + &held), args.files.strict, output);
+    notes.iter().for_each(|note| output.note(note));
+    Ok(status)
 }
 
 struct Fixer<'a> {
@@ -97,6 +103,7 @@ impl Fixer<'_> {
                 before,
                 change: None,
                 applied: 0,
+                note: None,
             });
         }
         let old = text.parse(&name)?;
@@ -106,10 +113,13 @@ impl Fixer<'_> {
         let catalog = options.dialect.catalog();
         let report =
             Report::of_file(self.style, &name, new.as_ref().unwrap_or(&old), catalog, &lint::sum_up(fixed.remaining));
+        let trees = old.tree.as_ref().ok().zip(new.as_ref().and_then(|new| new.tree.as_ref().ok()));
+        let note = trees.and_then(|(old, new)| surprises::lost_web_search(&options.dialect, old, new));
         let diff = new.map(|new| diff::render(&name, &old, &new, catalog, self.style.colour));
         Ok(Outcome {
             change: fixed.text.zip(diff),
             applied: fixed.applied,
+            note,
             remaining: (options.dialect, report),
             before,
         })
@@ -134,7 +144,10 @@ impl Fixer<'_> {
             match entry.write(&[change], &locks) {
                 Err(StoreError::Changed(_)) => outcome = self.fix(file)?,
                 written => {
-                    written?.into_iter().for_each(|method| explain_method(&file.target.name(), method, output));
+                    written?
+                        .into_iter()
+                        .filter_map(|method| in_place_note(&file.target.name(), method))
+                        .for_each(|note| output.note(&note));
                     return Ok(outcome);
                 }
             }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::args::{KEY_HELP, TargetArgs};
-use super::files::{self, Target, Text};
+use super::files::{self, Target};
+use super::text::Text;
 use super::{Output, Refused, Status, edit, explain, surprises};
 use crate::catalog::Catalog;
 use crate::hermes::surroundings::Overlay;

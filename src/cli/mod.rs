@@ -11,7 +11,10 @@ mod fix;
 mod get;
 mod history;
 mod output;
+mod parallel;
 mod surprises;
+mod survey;
+mod text;
 mod tools;
 mod undo;
 

@@ -1,6 +1,7 @@
 //! Why an edit that was made as asked may still not do what the user expects.
 
 use super::files::Target;
+use crate::budget::setup::DISABLED_KEY;
 use crate::catalog::{HERMES_RELEASE, Spec, Traits};
 use crate::hermes::surroundings::{self, Overlay};
 use crate::lint::{self, Dialect};
@@ -29,17 +30,20 @@ pub fn after_edit(
     if spec.traits.contains(Traits::RESTART) {
         notes.push(format!("a running gateway reads `{key}` only when it starts; run `hermes gateway restart`"));
     }
-    let disables_browser = |tree: &Tree| {
-        tree.root()
-            .at(&["agent", "disabled_toolsets"])
-            .is_some_and(|list| list.items().any(|item| item.resolved().text() == "browser"))
-    };
-    if disables_browser(new) && (!disables_browser(old) || old.duplicates().next().is_some()) && !lint::is_newer(new) {
-        notes.push(format!(
-            "on Hermes {HERMES_RELEASE}, disabling `browser` also removes `web_search`; to keep it, leave `browser` out of `platform_toolsets` instead"
-        ));
-    }
+    notes.extend(lost_web_search(dialect, old, new));
     notes
+}
+
+pub fn lost_web_search(dialect: &Dialect, old: &Tree, new: &Tree) -> Option<String> {
+    let disables_browser = |tree: &Tree| {
+        tree.root().at(&DISABLED_KEY).is_some_and(|list| list.items().any(|item| item.resolved().text() == "browser"))
+    };
+    (dialect.is_hermes_config() && disables_browser(new) && !disables_browser(old) && !lint::is_newer(new)).then(|| {
+        format!(
+            "on Hermes {HERMES_RELEASE}, disabling `browser` also removes `web_search`; \
+             to keep it, leave `browser` out of `platform_toolsets` instead"
+        )
+    })
 }
 
 /// The variable and the `.env` file that give this key another value. The value itself may be a secret.

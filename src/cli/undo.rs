@@ -3,8 +3,10 @@
 use anyhow::{Context, Result};
 
 use super::args::TargetArgs;
-use super::files::{self, Text};
+use super::files::{self};
 use super::history::Scope;
+use super::parallel;
+use super::text::Text;
 use super::{Output, Refused, Status, edit};
 use crate::project::Project;
 use crate::report::diff;
@@ -60,15 +62,16 @@ pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
     };
     drop((locks, store));
     let (project, colour) = (Project::default(), output.style.colour);
-    files::in_parallel(&changes, |change| render(&project, change, colour))
+    parallel::map(&changes, |change| render(&project, change, colour))
         .iter()
         .for_each(|diff| output.print_for_people(diff));
     changes
         .iter()
         .zip(methods)
-        .for_each(|(change, method)| edit::explain_method(&files::display(&change.path), method, output));
+        .filter_map(|(change, method)| edit::in_place_note(&files::display(&change.path), method))
+        .for_each(|note| output.note(&note));
     output.note(&match (args.dry_run, overwrites) {
-        (true, _) => "this was a dry run, and nothing was written".to_owned(),
+        (true, _) => edit::DRY_RUN.to_owned(),
         (false, false) => format!("undid edit {} ({})", past.id, past.action()),
         (false, true) => format!(
             "undid edit {} ({}); `asmeant undo {}` brings back what was overwritten",

@@ -127,10 +127,7 @@ fn as_list(path: &[Step], spec: Option<Spec>, current: Option<Value>) -> Option<
     let default = || match path {
         // A platform without a list has its bundle, and would lose all its tools to a list of one.
         [Step::Name(section), Step::Name(platform)] if section == "platform_toolsets" && spec.is_some() => {
-            let bundles =
-                [platform.replace('_', "-"), platform.replace("_cloud", "")].map(|name| format!("hermes-{name}"));
-            let known = bundles.iter().find(|name| toolsets::find(name).is_some());
-            Some(Value::List(vec![Value::String(known.cloned().unwrap_or(format!("hermes-{platform}")))]))
+            Some(Value::List(vec![Value::String(toolsets::default_bundle(platform))]))
         }
         _ => spec?.default_value(),
     };

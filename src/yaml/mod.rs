@@ -1,7 +1,10 @@
 //! YAML as Hermes reads it: a tree with exact byte spans that keeps duplicates, typed by the rules of YAML 1.1.
 
+mod builder;
+mod entry;
 pub mod extent;
 mod input;
+mod node;
 mod parse;
 mod path;
 pub mod scalar;
@@ -9,10 +12,11 @@ mod tree;
 mod value;
 pub mod write;
 
-pub use parse::{
-    Limit, MAX_BYTES, MAX_DEPTH, ParseError, Parsed, RECURSIVE_ALIAS, SyntaxError, parse, without_implied_break,
-};
+pub use builder::without_implied_break;
+pub use entry::Entry;
+pub use node::Node;
+pub use parse::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, Parsed, RECURSIVE_ALIAS, SyntaxError, parse};
 pub use path::{KeyPath, PathError, Step};
 pub use scalar::Type;
-pub use tree::{Document, Entry, Kind, Node, NodeId, Style, Tree};
+pub use tree::{Document, Kind, NodeId, Style, Tree};
 pub use value::{MapKey, Mapping, Value};

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod cost;
+mod docs;
 mod fix;
 mod keys;
 mod lsp;

@@ -1,5 +1,6 @@
 """Writes under real failures: system calls that fail or kill (strace), a full disk, a bind mount, little memory."""
 
+import os
 import re
 import resource
 import stat
@@ -28,7 +29,9 @@ def configs(home):
 
 
 def traced(home, *options):
-    return home.run("strace", "-o", "trace", "-y", "-e", f"trace={WRITE_CALLS}", *options, *SET, status=None)
+    # On one core the run has one thread, and so makes its calls in the same order each time.
+    core = ["taskset", "-c", min(os.sched_getaffinity(0))]
+    return home.run(*core, "strace", "-o", "trace", "-y", "-e", f"trace={WRITE_CALLS}", *options, *SET, status=None)
 
 
 def write_steps(home, configs):
@@ -104,7 +107,9 @@ def test_a_bind_mounted_file_is_written_in_place(home):
 
 def test_a_full_disk_loses_nothing(home):
     (home.root / "old.yaml").write_text(OLD)
-    fill = "mount -t tmpfs -o size=16k none .hermes; cp old.yaml .hermes/config.yaml; cat /dev/zero >.hermes/rest || true"
+    fill = (
+        "mount -t tmpfs -o size=16k none .hermes; cp old.yaml .hermes/config.yaml; cat /dev/zero >.hermes/rest || true"
+    )
     done = in_own_mounts(home, f"{fill}; ! asmeant set model new; cat .hermes/config.yaml; ls -A .hermes")
     assert "No space left" in done.stderr.splitlines()[-1]
     assert done.stdout == OLD + "config.yaml\nrest\n"

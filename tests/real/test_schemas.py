@@ -20,7 +20,9 @@ def validate(home):
 def test_the_schema_accepts_the_defaults_of_hermes_and_every_valid_case(home, validate):
     defaults = home.python("import json, hermes_cli.config as c; print(json.dumps(c.DEFAULT_CONFIG))")
     cases = [case for path in (REPOSITORY / "testdata").glob("*cases.json") for case in json.loads(path.read_text())]
-    texts = {"defaults": yaml.safe_dump(defaults)} | {case["id"]: case["yaml"] for case in cases if case["kind"] == "clean"}
+    texts = {"defaults": yaml.safe_dump(defaults)} | {
+        case["id"]: case["yaml"] for case in cases if case["kind"] == "clean"
+    }
     assert len(texts) > 10
     for name, text in texts.items():
         (home.root / f"{name}.yaml").write_text(text)

@@ -7,10 +7,12 @@ use anyhow::Result;
 
 use crate::budget::setup::{DISABLED_KEY, Setup};
 use crate::cli::edit;
-use crate::cli::files::{self, Target, Text};
+use crate::cli::files::{self, Target};
+use crate::cli::text::Text;
 use crate::hermes::Profile;
 use crate::hermes::surroundings::{self, Overlay};
 use crate::key::{read, request};
+use crate::lint::rules::syntax;
 use crate::lint::{Diagnostic, Severity};
 use crate::project::Project;
 use crate::yaml::{self, KeyPath, Value};
@@ -31,7 +33,7 @@ impl Config {
         let parsed = text.parse(&name)?;
         let options = target.options(project, &*files::sound_settings(project, &target.path)?, &parsed, None);
         let findings = text.lint(&parsed, &options);
-        let tree = parsed.tree.as_ref().ok().filter(|_| !findings.iter().any(stops_loading));
+        let tree = parsed.tree.as_ref().ok().filter(|_| !findings.iter().any(syntax::voids_the_config));
         let mut data = tree.map_or(Value::Null, |tree| tree.root().value());
 
         let mut notes =
@@ -74,11 +76,6 @@ fn variables(profile: &Profile) -> impl Fn(&str) -> Option<String> {
         let look_up = || surroundings::dotenv_value(&profile.home, name).or_else(|| std::env::var(name).ok());
         known.borrow_mut().entry(name.to_owned()).or_insert_with(look_up).clone().filter(|value| !value.is_empty())
     }
-}
-
-/// Some syntax errors stop only the gateway's parser, or none of Hermes's.
-fn stops_loading(finding: &Diagnostic) -> bool {
-    request::is_blocking(finding) && finding.message.ends_with("runs on its defaults")
 }
 
 fn bears_on_tools(finding: &Diagnostic) -> bool {

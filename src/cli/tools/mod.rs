@@ -87,13 +87,14 @@ fn apply(surveys: &mut [Survey], args: &ToolsArgs, output: &mut Output) -> Resul
         return Ok(());
     }
     output.print_for_people("\n");
-    // In JSON the edit would print a document of its own. As annotations, no findings are no output.
-    let format = output.style.format;
-    output.style.format = if format == Format::Json { Format::Github } else { format };
-    let edited =
-        edit::perform("tools --apply", &jobs, &EditArgs { dry_run: args.dry_run, ..EditArgs::default() }, output);
-    output.style.format = format;
-    edited?;
+    let edit = EditArgs { dry_run: args.dry_run, ..EditArgs::default() };
+    let outcome = edit::perform("tools --apply", &jobs, &edit, output)?;
+    // The JSON of this command is one document, and has no place for findings.
+    if output.style.format != Format::Json {
+        output.print(&outcome.findings.finish(output.style.format, jobs.len()));
+    }
+    outcome.notes.iter().for_each(|note| output.note(note));
+    outcome.refusal.map_or(Ok(()), |reason| Err(Refused(reason)))?;
     for survey in surveys {
         survey.is_applied = !args.dry_run && !survey.advice.names.is_empty();
     }

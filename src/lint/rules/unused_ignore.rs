@@ -42,9 +42,12 @@ pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>) {
         let scopes = spans.map(|span| Some(index.line_of(span.start))).chain([None]);
         scopes.filter(|&line| used.get_mut(&(found.rule.name, line)).map(|used| *used = true).is_some()).count() == 0
     });
+    let is_for_audit = |ignore: &Ignore| crate::audit::RULES.iter().any(|rule| rule.name == ignore.rule);
     // In a file that does not parse, the other rules have not run.
     if parsed.tree.is_ok() && !used.contains_key(&(RULE.name, None)) {
-        diagnostics.extend(ignores.iter().filter(|ignore| !used[&(ignore.rule, ignore.line)]).map(unused));
+        diagnostics.extend(
+            ignores.iter().filter(|ignore| !used[&(ignore.rule, ignore.line)] && !is_for_audit(ignore)).map(unused),
+        );
     }
 }
 

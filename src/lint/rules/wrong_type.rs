@@ -20,8 +20,10 @@ The fix is safe where only quotes or a dash are missing or too many. One that ha
 };
 
 pub fn check_collection(cx: &Context, field: &Field) -> Option<Diagnostic> {
-    // An empty collection of the wrong kind reads as unset.
-    if field.node.is_empty() {
+    // An empty collection of the wrong kind reads as unset, but in place of a section it wipes out the defaults.
+    let has_defaults =
+        || field.spec.shapes == Shapes::MAP && field.spec.default.is_none() && field.spec.default_value().is_some();
+    if field.node.is_empty() && !(field.name() == field.section() && has_defaults()) {
         return None;
     }
     if field.name() == "disabled_toolsets" && field.node.kind() == Kind::Map {

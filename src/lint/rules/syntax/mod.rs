@@ -29,6 +29,9 @@ A fix is safe if it changes only white space, drops an empty last document, or k
     good: "agent:\n  max_turns: 60\n",
 };
 
+const REFUSED_BY_ALL: &str = ", so Hermes cannot load this file and runs on its defaults";
+const REFUSED_BY_CLI: &str = ", so Hermes's main loader refuses this file and runs on its defaults";
+
 /// Which of Hermes's parsers refuse the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Refusal {
@@ -77,17 +80,23 @@ impl Cause {
             (Dialect::Yaml | Dialect::Custom(_), _) | (_, Refusal::Unknown) => "",
             (_, Refusal::Tolerated) => "; Hermes tolerates that, but the rest of the file cannot be checked",
             (Dialect::Manifest(_), _) => ", so Hermes cannot load this file",
-            (_, Refusal::All) => ", so Hermes cannot load this file and runs on its defaults",
+            (_, Refusal::All) => REFUSED_BY_ALL,
             (_, Refusal::Gateway) => {
                 ", so Hermes's gateway and scheduler drop this whole file, although the CLI reads it"
             }
             (_, Refusal::GatewayAtLeast) => ", so Hermes's gateway drops this whole file, and its CLI may too",
-            (_, Refusal::Cli) => ", so Hermes's main loader refuses this file and runs on its defaults",
+            (_, Refusal::Cli) => REFUSED_BY_CLI,
         };
         let finding =
             Diagnostic::new(&RULE, Severity::Error, self.span, self.what + outcome).help(self.help).fix(self.fix);
         self.related.into_iter().fold(finding, |finding, (span, label)| finding.related(span, label))
     }
+}
+
+/// Whether Hermes's main loader falls back to its defaults. Some errors stop only the gateway's parser, or none.
+pub fn voids_the_config(finding: &Diagnostic) -> bool {
+    finding.rule.name == RULE.name
+        && [REFUSED_BY_ALL, REFUSED_BY_CLI].iter().any(|outcome| finding.message.ends_with(outcome))
 }
 
 /// Where and why saphyr gave up.

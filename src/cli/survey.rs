@@ -1,0 +1,183 @@
+//! The many files of `check` and `fix`: which they are, how each is read, and the sum of their findings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::args::ProfileArgs;
+use super::files::{self, Target};
+use super::text::Text;
+use super::{Output, Status};
+use crate::lint::rules::schema::Schema;
+use crate::lint::{self, Dialect, Options};
+use crate::project::{self, Mistake, Project, ReadAs, Settings};
+use crate::report::{Format, Report, Style};
+use crate::text::{counted, enumerate};
+use crate::yaml::Parsed;
+
+#[derive(clap::Args)]
+pub struct FileArgs {
+    /// Files and folders, or - for standard input [default: every profile of the Hermes install]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    profiles: ProfileArgs,
+    /// Read every file as this, whatever it looks like
+    #[arg(long = "as", value_name = "KIND")]
+    read_as: Option<ReadAs>,
+    /// Also validate against this local JSON Schema
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+    /// The path that standard input stands for
+    #[arg(long, value_name = "PATH")]
+    stdin_filename: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+}
+
+/// A file that is not excluded, with its settings.
+pub struct File {
+    pub target: Target,
+    /// Under its `--stdin-filename`, if it is standard input.
+    pub seen_as: Target,
+    /// `None` if they have a mistake.
+    pub settings: Option<Arc<Settings>>,
+}
+
+/// What decides how each file is read.
+pub struct Context {
+    pub project: Project,
+    read_as: Option<ReadAs>,
+    schema: Option<Arc<Schema>>,
+}
+
+pub struct Survey {
+    pub files: Vec<File>,
+    pub context: Context,
+    pub tally: Tally,
+}
+
+impl Survey {
+    pub fn new(args: &FileArgs, output: &Output) -> Result<Survey> {
+        let load = |path: &PathBuf| {
+            project::load_schema(path).map(Arc::new).map_err(|error| anyhow!("{}: {error}", path.display()))
+        };
+        let context = Context {
+            project: Project::default(),
+            read_as: args.read_as,
+            schema: args.schema.as_ref().map(load).transpose()?,
+        };
+        let (targets, failures) = files::discover(&args.paths, &args.profiles)?;
+        if targets.is_empty() && failures.is_empty() {
+            bail!(
+                "there is nothing to check: {}",
+                if args.paths.is_empty() { "no profile has a config.yaml yet" } else { "no YAML file was found" }
+            );
+        }
+        let mut survey = Survey { files: Vec::new(), context, tally: Tally::default() };
+        failures.into_iter().for_each(|failure| survey.tally.add(Err(failure), output));
+        let mut mistakes: Vec<Arc<Mistake>> = Vec::new();
+        for target in targets {
+            let seen_as = args
+                .stdin_filename
+                .clone()
+                .filter(|_| target.is_stdin())
+                .map_or_else(|| target.clone(), Target::of_file);
+            let settings = survey.context.project.settings(&seen_as.path);
+            if let Err(mistake) = &settings
+                && !mistakes.iter().any(|other| Arc::ptr_eq(other, mistake))
+            {
+                survey.tally.report.absorb(files::report_mistake(mistake, output.style));
+                mistakes.push(mistake.clone());
+            }
+            match settings.ok() {
+                Some(settings) if settings.excludes(&seen_as.path) => survey.tally.excluded += 1,
+                settings => survey.files.push(File { target, seen_as, settings }),
+            }
+        }
+        Ok(survey)
+    }
+}
+
+impl Context {
+    pub fn options(&self, file: &File, parsed: &Parsed) -> Options {
+        let mut options =
+            file.seen_as.options(&self.project, &file.settings.clone().unwrap_or_default(), parsed, self.read_as);
+        options.schemas.extend(self.schema.clone());
+        options
+    }
+
+    pub fn check(&self, file: &File, bytes: &[u8], style: Style) -> Result<(Dialect, Report)> {
+        let (text, name) = (Text::new(bytes), file.seen_as.name());
+        let parsed = text.parse(&name)?;
+        let options = self.options(file, &parsed);
+        Ok((
+            options.dialect,
+            Report::of_file(
+                style,
+                &name,
+                &parsed,
+                options.dialect.catalog(),
+                &lint::sum_up(text.lint(&parsed, &options)),
+            ),
+        ))
+    }
+}
+
+/// The findings so far, and how many files were read as what.
+#[derive(Default)]
+pub struct Tally {
+    pub report: Report,
+    /// Hermes configs, other Hermes files, files with the user's catalogue, and plain YAML.
+    read: [usize; 4],
+    excluded: usize,
+    worst_failure: Option<Status>,
+}
+
+impl Tally {
+    /// One file that cannot be read does not stop the others.
+    pub fn add(&mut self, result: Result<(Dialect, Report)>, output: &Output) {
+        match result {
+            Ok((dialect, report)) => {
+                let kind = match dialect {
+                    Dialect::Hermes(_) => 0,
+                    Dialect::Manifest(_) => 1,
+                    Dialect::Custom(_) => 2,
+                    Dialect::Yaml => 3,
+                };
+                self.read[kind] += 1;
+                self.report.absorb(report);
+            }
+            Err(error) => self.worst_failure = self.worst_failure.max(Some(output.error(&error))),
+        }
+    }
+
+    /// Prints the findings and the summary, which ends with `advice`.
+    pub fn conclude(self, advice: &str, strict: bool, output: &mut Output) -> Status {
+        let Report { errors, warnings, .. } = self.report;
+        let nouns = ["Hermes config", "other Hermes file", "file with your catalogue", "plain YAML file"];
+        let read = self.read.iter().zip(nouns).filter(|(count, _)| **count > 0);
+        let read: Vec<_> = read
+            .map(|(&count, noun)| {
+                counted(count, noun).replace("file with your catalogues", "files with your catalogue")
+            })
+            .collect();
+        let found = [(errors, "error"), (warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
+        let found: Vec<_> = found.map(|(count, noun)| counted(count, noun)).collect();
+        let or = |parts: &[String], otherwise: &str| {
+            if parts.is_empty() { otherwise.to_owned() } else { enumerate(parts, "and") }
+        };
+        let excluded = if self.excluded > 0 { format!(" ({} excluded)", self.excluded) } else { String::new() };
+        let summary = format!("Checked {}{excluded}: {}.{advice}\n", or(&read, "no file"), or(&found, "no findings"));
+        output.print(&self.report.finish(output.style.format, self.read.iter().sum()));
+        if output.style.format == Format::Rich {
+            output.print(&summary)
+        } else {
+            output.aside(&summary)
+        }
+        let earned = if errors > 0 || (strict && warnings > 0) { Status::Failed } else { Status::Done };
+        self.worst_failure.map_or(earned, |failure| failure.max(earned))
+    }
+}
