@@ -37,7 +37,7 @@ def run(command: Command) -> float:
     silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     environment = dict(os.environ)
     started = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(program, command, environment, file_actions=silence), 0)
+    _, status = os.waitpid(os.posix_spawn(program, tuple(command), environment, file_actions=silence), 0)
     seconds = time.perf_counter() - started
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"{command[:4]} could not run")
@@ -61,7 +61,9 @@ def race(commands: Sequence[Command], rounds: int, prepare: Callable[[], object]
 
     peaks = [prepared(peak_mebibytes, command) for command in commands]
     samples = [[prepared(run, command) for command in commands] for _ in range(rounds)]
-    return [Timing(statistics.median(times), peak) for times, peak in zip(zip(*samples), peaks, strict=True)]
+    return [
+        Timing(statistics.median(times), peak) for times, peak in zip(zip(*samples, strict=True), peaks, strict=True)
+    ]
 
 
 def write(path: str, text: str) -> Path:

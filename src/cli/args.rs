@@ -8,6 +8,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand};
 use super::{audit, check, cost, edit, explain, fix, get, tools, undo};
 use crate::hermes::{Install, Profile};
 use crate::key::input::{Arguments, ValueType};
+use crate::key::request::{Action, Request};
 use crate::report::Format;
 use crate::yaml::KeyPath;
 
@@ -65,17 +66,7 @@ Examples:
   asmeant set agent.max_turns 60
   asmeant set agent.disabled_toolsets tts clarify --all-profiles
   asmeant set mcp_servers.notes.args -- serve --stdio")]
-    Set {
-        #[arg(value_parser = KeyPath::parse, help = KEY_HELP)]
-        key: KeyPath,
-        /// For a list: '["a","b"]', '[a, b]' or several values
-        #[arg(value_name = "VALUE", required = true, allow_negative_numbers = true)]
-        values: Vec<String>,
-        #[command(flatten)]
-        typed: TypeArg,
-        #[command(flatten)]
-        edit: edit::EditArgs,
-    },
+    Set(ValueArgs),
     /// Remove a key, or an item by its index
     #[command(after_help = "Examples:\n  asmeant unset agent.max_turns\n  asmeant unset 'custom_providers[1]'")]
     Unset {
@@ -86,28 +77,10 @@ Examples:
     },
     /// Add items to a list, unless it has them
     #[command(after_help = "Example:\n  asmeant add agent.disabled_toolsets tts clarify -p work,home")]
-    Add {
-        #[arg(value_parser = KeyPath::parse, help = KEY_HELP)]
-        key: KeyPath,
-        #[arg(value_name = "ITEM", required = true, allow_negative_numbers = true)]
-        items: Vec<String>,
-        #[command(flatten)]
-        typed: TypeArg,
-        #[command(flatten)]
-        edit: edit::EditArgs,
-    },
+    Add(ValueArgs),
     /// Remove items from a list, if it has them
     #[command(after_help = "Example:\n  asmeant remove agent.disabled_toolsets tts")]
-    Remove {
-        #[arg(value_parser = KeyPath::parse, help = KEY_HELP)]
-        key: KeyPath,
-        #[arg(value_name = "ITEM", required = true, allow_negative_numbers = true)]
-        items: Vec<String>,
-        #[command(flatten)]
-        typed: TypeArg,
-        #[command(flatten)]
-        edit: edit::EditArgs,
-    },
+    Remove(ValueArgs),
     /// List past edits
     History(TargetArgs),
     /// Restore the files of the last edit, byte for byte
@@ -142,15 +115,22 @@ Examples:
 pub const KEY_HELP: &str = r"A dotted key, such as agent.max_turns or custom_providers[0].name; \. is a dot in a name";
 
 #[derive(Args)]
-pub struct TypeArg {
+pub struct ValueArgs {
+    #[arg(value_parser = KeyPath::parse, help = KEY_HELP)]
+    key: KeyPath,
+    /// One value, or the items of a list: '["a","b"]', '[a, b]' or several arguments
+    #[arg(value_name = "VALUE", required = true, allow_negative_numbers = true)]
+    texts: Vec<String>,
     /// Read each value as this, whatever the key takes
     #[arg(long = "type", value_name = "TYPE")]
     forced: Option<ValueType>,
+    #[command(flatten)]
+    edit: edit::EditArgs,
 }
 
-impl TypeArg {
-    pub fn arguments(self, texts: Vec<String>) -> Arguments {
-        Arguments { texts, forced: self.forced }
+impl ValueArgs {
+    pub fn request(self, action: fn(Arguments) -> Action) -> (Request, edit::EditArgs) {
+        (Request { key: self.key, action: action(Arguments { texts: self.texts, forced: self.forced }) }, self.edit)
     }
 }
 

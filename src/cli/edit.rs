@@ -15,6 +15,7 @@ use crate::lint::{self, Diagnostic, Options};
 use crate::project::{Project, ReadAs};
 use crate::report::{Report, diff};
 use crate::store::{self, Change, FolderLocks, Method, Store, StoreError, Together};
+use crate::text::counted;
 use crate::yaml::Parsed;
 
 /// How often an edit is made anew because another program wrote the file meanwhile.
@@ -71,7 +72,11 @@ pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output:
         let plans = parallel::map(&jobs, |(path, (target, request))| editor.plan(path, target, request))
             .into_iter()
             .collect::<Result<Vec<_>>>()?;
-        if let Some(reason) = plans.iter().find_map(|plan| plan.refusal.clone()) {
+        let mut reasons = plans.iter().filter_map(|plan| plan.refusal.clone());
+        if let Some(first) = reasons.next() {
+            let others = Some(reasons.count()).filter(|&count| count > 0);
+            let reason =
+                first + &others.map_or(String::new(), |count| format!(" (likewise {})", counted(count, "other file")));
             let mut outcome = Outcome { refusal: Some(reason), ..Outcome::default() };
             plans
                 .into_iter()
@@ -147,13 +152,16 @@ impl Editor<'_> {
             error => Refused(format!("{name} was not changed: {error}")).into(),
         })?;
         if edited == old.source {
-            return Ok(Plan { notes: vec![format!("{name} is already as you ask")], ..Plan::default() });
+            return Ok(Plan {
+                notes: vec![format!("{name} was not changed: {}", request.why_void(tree, dialect))],
+                ..Plan::default()
+            });
         }
         let new =
             Parsed::new(&edited).map_err(|limit| Refused(format!("{name} was not changed, since then {limit}")))?;
         let added = request::added_findings((old.source, &known), (&edited, lint::lint(&new, &options)));
         let path = request.path(tree, dialect);
-        let refusal = (!self.args.force && added.iter().any(request::is_objection)).then(|| {
+        let refusal = (!self.args.force && added.iter().any(|finding| request.is_ruled_out_by(finding))).then(|| {
             format!("{name} was not changed, since the agent would not read it as meant; `--force` writes it anyway")
         });
         Ok(Plan {
@@ -179,7 +187,9 @@ impl Editor<'_> {
 /// Why a file with a syntax error or a duplicate key is not read or written.
 pub fn in_doubt(name: &str, target: &Target) -> String {
     let choice = target.profile.as_ref().map_or(name.to_owned(), |profile| format!("-p {}", profile.name));
-    format!("{name} has a syntax error or a duplicate key, so its data is in doubt; run `asmeant fix {choice}` first")
+    format!(
+        "{name} has a syntax error or a duplicate key, so its data is in doubt; `asmeant fix {choice}` mends it or says how"
+    )
 }
 
 pub fn open_store(output: &Output) -> Result<Store> {

@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 
 use super::{Output, Status, files};
 use crate::catalog::{Catalog, builtin};
-use crate::key::resolve;
+use crate::key::{resolve, suggest};
 use crate::lint::{Dialect, Rule, closest};
 use crate::project::{Project, SETTINGS_NAME};
 use crate::report::terminal::{BOLD, escape, paint};
-use crate::yaml::{KeyPath, Step};
+use crate::yaml::KeyPath;
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
@@ -72,7 +72,7 @@ fn describe_key(topic: &str, colour: bool) -> Result<String> {
     let Some(spec) = catalog.find(&path) else {
         let meant = closest(topic, crate::all_rules().map(|rule| rule.name))
             .map(str::to_owned)
-            .or_else(|| suggest_key(&catalog, &path));
+            .or_else(|| suggest(&catalog, &path));
         bail!(
             "`{topic}` is no rule and no known key; {}",
             meant.map_or("`asmeant explain` lists the rules".into(), |meant| format!("did you mean `{meant}`?"))
@@ -87,19 +87,4 @@ fn describe_key(topic: &str, colour: bool) -> Result<String> {
     });
     let doc = if spec.doc.is_empty() { String::new() } else { format!("{}\n", escape(spec.doc)) };
     Ok(format!("{}\n{doc}\n{}", paint(&escape(&path.to_string()), BOLD, colour), facts.collect::<String>()))
-}
-
-/// The known key that `path` is probably a slip for: a near miss, or the same name in its only place.
-pub fn suggest_key(catalog: &Catalog, path: &[Step]) -> Option<String> {
-    let known = (0..path.len()).rev().find(|&depth| catalog.find(&path[..depth]).is_some())?;
-    let name = path[known].name()?;
-    let near = closest(name, catalog.find(&path[..known])?.current_children().map(|(name, _)| name));
-    let near = near.map(|meant| KeyPath([&path[..known], &[meant.into()], &path[known + 1..]].concat()).to_string());
-    let last = path.last()?.name()?;
-    near.or_else(|| {
-        catalog
-            .places_of(last)
-            .min_by_key(|place| place.len())
-            .map(|place| format!("{place}.{last}").trim_start_matches('.').to_owned())
-    })
 }

@@ -64,24 +64,20 @@ pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
         }
         tally.add(outcome.map(|outcome| outcome.remaining), output);
     }
+    let fixes = format!("{} in {}", counted(applied, "fix"), counted(changed, "file"));
     let done = match (changed, args.dry_run) {
-        (0, _) => " Nothing was changed.".to_owned(),
-        (_, true) => {
-            format!(" That is after {} in {}; this was a dry run.", counted(applied, "fix"), counted(changed, "file"))
-        }
-        (_, false) => format!(
-            " That is after {} in {}, which `asmeant undo` takes back.",
-            counted(applied, "fix"),
-            counted(changed, "file")
-        ),
+        (0, _) => "Nothing was changed.\n".to_owned(),
+        (_, true) => format!("Would apply {fixes}; this is a dry run. After that:\n"),
+        (_, false) => format!("Applied {fixes}; `asmeant undo` takes that back.\n"),
     };
+    output.print_for_people(&done);
     let held = tally.report.unsafe_fixes;
     let held = if held > 0 {
         format!(" Held back: {}, which `--unsafe` applies.", counted(held, "fix"))
     } else {
         String::new()
     };
-    let status = tally.conclude(&(done + &held), args.files.strict, output);
+    let status = tally.conclude(&held, args.files.strict, output);
     notes.iter().for_each(|note| output.note(note));
     Ok(status)
 }

@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::args::{KEY_HELP, TargetArgs};
 use super::files::{self, Target};
 use super::text::Text;
-use super::{Output, Refused, Status, edit, explain, surprises};
+use super::{Output, Refused, Status, edit, surprises};
 use crate::catalog::Catalog;
 use crate::hermes::surroundings::Overlay;
 use crate::key::read::{self, Origin};
-use crate::key::{request, resolve};
+use crate::key::{request, resolve, suggest};
 use crate::project::{Project, ReadAs};
 use crate::report::terminal::escape;
 use crate::report::{Format, Report, Style};
@@ -90,7 +90,7 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
     }
     let Some((value, origin)) = read::read(&data, &path, catalog) else {
         let advice = catalog
-            .and_then(|catalog| explain::suggest_key(catalog, &path))
+            .and_then(|catalog| suggest(catalog, &path))
             .map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
         return Err(Refused(format!("`{key}` is not set in {name}, and has no default{advice}")).into());
     };

@@ -60,12 +60,12 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command, output: &mut Output) -> Result<Status> {
-    let mut edit = |key, action, args| edit::run(&Request { key, action }, &args, output);
+    let mut edit = |(request, args)| edit::run(&request, &args, output);
     match command {
-        Command::Set { key, values, typed, edit: args } => edit(key, Action::Set(typed.arguments(values)), args),
-        Command::Unset { key, edit: args } => edit(key, Action::Unset, args),
-        Command::Add { key, items, typed, edit: args } => edit(key, Action::Add(typed.arguments(items)), args),
-        Command::Remove { key, items, typed, edit: args } => edit(key, Action::Remove(typed.arguments(items)), args),
+        Command::Set(args) => edit(args.request(Action::Set)),
+        Command::Unset { key, edit: args } => edit((Request { key, action: Action::Unset }, args)),
+        Command::Add(args) => edit(args.request(Action::Add)),
+        Command::Remove(args) => edit(args.request(Action::Remove)),
         Command::Check(args) => check::run(&args, output),
         Command::Fix(args) => fix::run(&args, output),
         Command::Get(args) => get::run(&args, output),

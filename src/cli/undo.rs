@@ -36,7 +36,8 @@ pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
     let standing = |edit| scope.files(edit).filter(|file| !file.undone);
     let is_wanted = |edit: &PastEdit| args.id.map_or(!edit.is_undo(), |id| edit.id == id);
     let Some(past) = history.0.iter().find(|edit| is_wanted(edit) && standing(edit).next().is_some()) else {
-        return Err(Refused("there is nothing to undo; `asmeant history` lists the edits".into()).into());
+        let what = args.id.map_or("there is nothing to undo".to_owned(), |id| format!("no edit {id} is left to undo"));
+        return Err(Refused(format!("{what}; `asmeant history` lists the edits")).into());
     };
     let locks = FolderLocks::acquire(standing(past).map(|file| file.path()).filter(|_| !args.dry_run));
     let (mut changes, mut overwrites) = (Vec::new(), false);

@@ -21,6 +21,14 @@ impl<'t> Splicer<'t> {
         slot.block_scalar_fits &= lines::start(text, node.content_span().start) <= lines::next_start(text, kept_end);
         let slot = Slot { after_dash: member.is_item(), after_anchor: anchor.is_some(), ..slot };
         let Tail { first, rest } = self.renderer.tail(draft, slot);
+        // An explicit `? key` may have no colon yet.
+        if !member.is_item()
+            && node.span().is_empty()
+            && node.key().is_some_and(|key| key.span().end == node.span().start)
+        {
+            let colon = format!("{}:{first}", " ".repeat(member.column));
+            return self.insert_lines(end, &[vec![colon], rest].concat());
+        }
         let old = Span::new(
             start,
             if node.style() == Style::BlockScalar { layout::block_header(node) } else { node.span() }.end,

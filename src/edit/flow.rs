@@ -1,10 +1,10 @@
 //! Splices between brackets and braces, on one line or many.
 
-use super::Draft;
 use super::changes::Comments;
 use super::splicer::Splicer;
+use super::{Draft, layout};
 use crate::text::{Span, Splice, lines};
-use crate::yaml::{Node, write};
+use crate::yaml::{Entry, MapKey, Node, Style, write};
 
 /// An item or an entry, and the comma after it.
 struct Member<'t> {
@@ -49,6 +49,25 @@ impl<'t> Splicer<'t> {
         self.close_flow(node, &members[last_kept], trailing_comma);
     }
 
+    /// A closing bracket level with its key is invalid YAML, which the parsers let pass only after an unquoted value.
+    pub fn keep_closable(&mut self, outermost: Node<'t>) {
+        let is_changed = |node: Node| {
+            self.changes.removed.contains_key(&node.id()) || self.changes.replaced.contains_key(&node.id())
+        };
+        let excuses = |node: Node| {
+            let value = if node.is_key() { Entry::of_key(node).value } else { node };
+            node.is_scalar() && node.style() == Style::Plain && !value.ancestry().any(is_changed)
+        };
+        let closer = outermost.span().end - 1;
+        let owner =
+            layout::Member::of(outermost).filter(|_| lines::begins_line(self.text, closer) && !is_changed(outermost));
+        if owner.is_some_and(|owner| lines::column(self.text, closer) <= owner.column)
+            && !outermost.subtree().any(excuses)
+        {
+            self.splices.push(Splice::insert(closer, " ".repeat(self.renderer.habits.indent)));
+        }
+    }
+
     fn remove_from_flow(&mut self, member: &Member, comments: Comments, in_tail: bool) {
         let text = self.text;
         let adjacent_comma = member.comma.filter(|comma| !lines::has_break(&text[member.span.end..comma.start]));
@@ -71,7 +90,7 @@ impl<'t> Splicer<'t> {
             Some(Draft::List(items)) => items.iter().map(|item| self.renderer.flow(item, Some(last.value))).collect(),
             Some(Draft::Map(entries)) => {
                 let quoting = self.renderer.quoting(last.value.key());
-                let pair = |(key, value): (&crate::yaml::MapKey, _)| {
+                let pair = |(key, value): (&MapKey, _)| {
                     format!("{}: {}", write::flow(&key.0, quoting), self.renderer.flow(value, last.value.key()))
                 };
                 entries.iter().map(pair).collect()

@@ -1,6 +1,6 @@
 //! From "this key gets this value" to the fewest operations, so that whatever stays the same keeps its text.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Draft, Operation};
 use crate::yaml::{KeyPath, Kind, MapKey, Node, Step, Style, Tree, Value};
@@ -118,8 +118,7 @@ fn reconcile(node: Node, value: Value, operations: &mut Vec<Operation>) {
                     None => operations.push(Operation::Remove(entry.value.id())),
                 }
             }
-            let written: std::collections::HashSet<_> =
-                node.written_entries().map(|entry| MapKey(entry.key.value())).collect();
+            let written: HashSet<_> = node.written_entries().map(|entry| MapKey(entry.key.value())).collect();
             let new = entries.into_iter().filter(|(key, _)| !written.contains(key));
             operations.extend(new.map(|(key, value)| Operation::Insert {
                 map: node.id(),
@@ -158,6 +157,11 @@ fn reconcile_list(list: Node, wanted: Vec<Value>, operations: &mut Vec<Operation
         kept.extend(rest);
         return operations.push(Operation::Replace { node: list.id(), with: Draft::List(kept) });
     }
-    operations.extend(dropped.into_values().flatten().map(|item| Operation::Remove(item.id())));
+    // An item that cannot be moved is written anew, and its comments stay where they are.
+    let returning: HashSet<_> = rest.iter().map(|draft| MapKey(draft.value(list.tree()))).collect();
+    for (value, items) in dropped {
+        let removal = if returning.contains(&value) { Operation::Retract } else { Operation::Remove };
+        operations.extend(items.into_iter().map(|item| removal(item.id())));
+    }
     operations.extend(rest.into_iter().map(|item| Operation::Append { list: list.id(), item }));
 }

@@ -111,13 +111,19 @@ fn is_hermes_folder(folder: &Path) -> bool {
 }
 
 fn shows_evidence(path: &Path, parsed: &Parsed) -> bool {
+    let is_known = |name: &str| builtin::HERMES.root.named(name).is_some();
+    // Any project may have profiles, and any ML project a `model` and `logging`, though hardly a model's `provider`.
+    let is_more_than_ml = || {
+        has_key(parsed, 1, |name| is_known(name) && !matches!(name, "model" | "logging"))
+            || has_key(parsed, 2, |name| matches!(name, "provider" | "default"))
+    };
     let is_in_telling_place = || {
         let path = std::path::absolute(path).unwrap_or_default();
         let home = path.parent().unwrap_or(&path);
-        is_hermes_folder(home) || profiles_root(home).is_some() || home.join("SOUL.md").exists()
+        let is_profile = |root| is_hermes_folder(root) || is_more_than_ml();
+        is_hermes_folder(home) || profiles_root(home).is_some_and(is_profile) || home.join("SOUL.md").exists()
     };
-    has_key(parsed, 2, |name| TELLING_KEYS.contains(&name))
-        || (has_key(parsed, 1, |name| builtin::HERMES.root.named(name).is_some()) && is_in_telling_place())
+    has_key(parsed, 2, |name| TELLING_KEYS.contains(&name)) || (has_key(parsed, 1, is_known) && is_in_telling_place())
 }
 
 /// Whether a key in the first `levels` levels is wanted. In a file that does not parse, any indented key is in the second.

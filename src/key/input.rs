@@ -14,7 +14,7 @@ pub enum ValueType {
 /// None of these quotes the argument, which may be a secret.
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
-    #[error("the value is not valid JSON: {0}")]
+    #[error("the value is not valid JSON")]
     Json(#[from] serde_json::Error),
     #[error("the value begins with a bracket but is no list or mapping; write it as JSON, or pass `--type string`")]
     Brackets,

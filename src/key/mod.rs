@@ -5,4 +5,4 @@ pub mod read;
 pub mod request;
 mod resolve;
 
-pub use resolve::resolve;
+pub use resolve::{resolve, suggest};

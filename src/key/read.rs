@@ -1,6 +1,6 @@
 //! The value of a key as the agent reads it: the file's, over the defaults.
 
-use crate::catalog::{Catalog, Shapes, Status};
+use crate::catalog::{Catalog, Shapes, Status, toolsets};
 use crate::yaml::{KeyPath, Step, Value};
 
 #[derive(Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub fn read(data: &Value, path: &[Step], catalog: Option<&Catalog>) -> Option<(V
         let own = || {
             spec.filter(|_| parent_exists() && path.last().is_some_and(|step| step.name().is_some()))?.default_value()
         };
-        default_at(catalog, path).or_else(own)
+        default_at(catalog, path).or_else(own).or_else(|| spec.and(bundle_default(path)))
     });
     if let Some(value) = data.get(path) {
         let is_void = *value == Value::Null && matches!(default, Some(Value::Map(_)));
@@ -43,6 +43,12 @@ pub fn read(data: &Value, path: &[Step], catalog: Option<&Catalog>) -> Option<(V
         .filter(|_| !replaces_default)
         .or(spec.filter(|_| !is_item && !replaces_default).map(|_| Value::Null))
         .map(|value| (value, Origin::Default))
+}
+
+/// A platform without a list of toolsets has its bundle.
+pub fn bundle_default(path: &[Step]) -> Option<Value> {
+    let [Step::Name(section), Step::Name(platform)] = path else { return None };
+    (section == "platform_toolsets").then(|| Value::List(vec![Value::String(toolsets::default_bundle(platform))]))
 }
 
 fn default_at(catalog: &Catalog, path: &[Step]) -> Option<Value> {

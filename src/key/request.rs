@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::input::{Arguments, InputError};
-use super::resolve;
-use crate::catalog::{Shapes, Spec, toolsets};
+use super::{read, resolve, suggest};
+use crate::catalog::{Catalog, Shapes, Spec};
 use crate::edit::keys::{self, PlanError};
 use crate::edit::{self, EditError};
 use crate::lint::rules::{dead_key, duplicate_key, missing_key, syntax, unknown_key};
@@ -65,6 +65,33 @@ impl Request {
             && winner.is_some_and(|key| key.span() == finding.span)
     }
 
+    /// Whether this edit is refused if it adds the finding. An entry is built a key at a time, so while one is being
+    /// written to, another may be missing.
+    pub fn is_ruled_out_by(&self, finding: &Diagnostic) -> bool {
+        let (name, builds) = (finding.rule.name, matches!(self.action, Action::Set(_) | Action::Add(_)));
+        [unknown_key::RULE.name, dead_key::RULE.name].contains(&name)
+            || (finding.severity == Severity::Error && !(builds && name == missing_key::RULE.name))
+    }
+
+    /// Why the edit changes nothing.
+    pub fn why_void(&self, tree: &Tree, dialect: &Dialect) -> String {
+        let path = self.path(tree, dialect);
+        let key = secret::scrub_path(&path);
+        let is_unknown = |catalog: &&Catalog| catalog.find(&path).is_none() && tree.root().find(&path).is_none();
+        let meant = dialect.catalog().filter(is_unknown).and_then(|catalog| suggest(catalog, &path));
+        let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
+        match self.action {
+            Action::Set(_) => format!("`{key}` already has this value"),
+            Action::Add(_) => format!("`{key}` already has that"),
+            Action::Unset => format!("`{key}` is not set{advice}"),
+            Action::Remove(_) if read::bundle_default(&path).is_some() => format!(
+                "`{key}` has no such item; to drop a toolset that a bundle such as `hermes-cli` brings, \
+                 set the list to the toolsets that you want, which `asmeant tools` shows"
+            ),
+            Action::Remove(_) => format!("`{key}` has no such item{advice}"),
+        }
+    }
+
     /// The text after the edit.
     pub fn apply(&self, tree: &Tree, dialect: &Dialect) -> Result<String, RequestError> {
         if tree.documents().len() > 1 {
@@ -80,7 +107,12 @@ impl Request {
                 let old = as_list(&path, spec, current.clone()).ok_or_else(|| RequestError::NotAList(path.clone()))?;
                 let (items, adds) =
                     (arguments.items(spec.map(|spec| spec.key))?, matches!(self.action, Action::Add(_)));
-                let new = if adds { with_items(&old, items) } else { without_items(&old, &items) };
+                let is_command_line = path.last().and_then(Step::name).is_some_and(|name| name.ends_with("args"));
+                let new = match adds {
+                    true if is_command_line => with_run(&old, items),
+                    true => with_items(&old, items),
+                    false => without_items(&old, &items),
+                };
                 // Adding repairs a list that is written as a string, even if it has the items already.
                 if new == old && !(adds && current.as_ref().is_some_and(|current| !current.is_empty())) {
                     return Ok(tree.source().to_owned());
@@ -97,13 +129,6 @@ impl Request {
 /// Findings that leave the data of a file in doubt, so that no key of it can be read or written.
 pub fn is_blocking(finding: &Diagnostic) -> bool {
     [syntax::RULE.name, duplicate_key::RULE.name].contains(&finding.rule.name)
-}
-
-/// Whether an edit that adds this finding is refused. An entry is built a key at a time, so one may be missing.
-pub fn is_objection(finding: &Diagnostic) -> bool {
-    let name = finding.rule.name;
-    [unknown_key::RULE.name, dead_key::RULE.name].contains(&name)
-        || (finding.severity == Severity::Error && name != missing_key::RULE.name)
 }
 
 /// The findings of the new text that the old one did not have, though lines and list items may have shifted.
@@ -124,13 +149,7 @@ pub fn added_findings(old: (&str, &[Diagnostic]), new: (&str, Vec<Diagnostic>)) 
 /// The items that `add` and `remove` start from.
 fn as_list(path: &[Step], spec: Option<Spec>, current: Option<Value>) -> Option<Vec<Value>> {
     let spec = spec.filter(|spec| !spec.shapes.contains(Shapes::ANY) && spec.is_read());
-    let default = || match path {
-        // A platform without a list has its bundle, and would lose all its tools to a list of one.
-        [Step::Name(section), Step::Name(platform)] if section == "platform_toolsets" && spec.is_some() => {
-            Some(Value::List(vec![Value::String(toolsets::default_bundle(platform))]))
-        }
-        _ => spec?.default_value(),
-    };
+    let default = || spec.and_then(|spec| read::bundle_default(path).or_else(|| spec.default_value()));
     match (current.filter(|current| *current != Value::Null).or_else(default).unwrap_or(Value::Null), spec) {
         (Value::List(items), _) => Some(items),
         (_, Some(spec)) if !spec.shapes.contains(Shapes::LIST) => None,
@@ -164,6 +183,15 @@ fn with_items(old: &[Value], items: Vec<Value>) -> Vec<Value> {
     })
 }
 
+/// Arguments make sense only together: `-e B` is new although `-e A` is there.
+fn with_run(old: &[Value], run: Vec<Value>) -> Vec<Value> {
+    if run.is_empty() || old.windows(run.len()).any(|window| window == run) {
+        old.to_vec()
+    } else {
+        [old, &run].concat()
+    }
+}
+
 fn without_items(old: &[Value], items: &[Value]) -> Vec<Value> {
     old.iter().filter(|other| !items.iter().any(|item| is_same_item(other, item))).cloned().collect()
 }
@@ -174,7 +202,13 @@ fn with_shorthand(tree: &Tree, dialect: &Dialect, path: KeyPath, value: Option<V
         let spec = dialect.catalog()?.find(path).filter(|spec| spec.shapes.intersects(Shapes::TEXT))?;
         Some((spec.shorthand?, tree.root().find(path).filter(|node| !node.is_empty())?.resolved()))
     };
-    let Some(new) = &value else { return (path, value) };
+    let Some(new) = &value else {
+        let is_short = |parent| {
+            short_form(parent).is_some_and(|(name, node)| node.is_scalar() && path.last() == Some(&name.into()))
+        };
+        let parent = path.split_last().map(|(_, parent)| parent).filter(|&parent| is_short(parent));
+        return (parent.map_or(path.clone(), KeyPath::from), None);
+    };
     if let Some((name, _)) = short_form(&path).filter(|(_, node)| !node.is_scalar() && !new.is_collection()) {
         return (path.join(name), value);
     }

@@ -1,6 +1,7 @@
 //! From the dotted text of a key to the path that it means in one file.
 
 use crate::catalog::{Catalog, Shapes, Spec};
+use crate::lint::closest;
 use crate::yaml::{KeyPath, Kind, Node, Step};
 
 /// Joins names where the file has a key with dots in it, and takes a number for an index where there is a list.
@@ -47,4 +48,19 @@ fn next_step(rest: &[Step], node: Option<Node>, spec: Option<Spec>) -> (Step, us
         })
     };
     joined(1 + names[1..].iter().take_while(continues).count())
+}
+
+/// The known key that `path` is probably a slip for: a near miss, or the same name in its only place.
+pub fn suggest(catalog: &Catalog, path: &[Step]) -> Option<String> {
+    let known = (0..path.len()).rev().find(|&depth| catalog.find(&path[..depth]).is_some())?;
+    let name = path[known].name()?;
+    let near = closest(name, catalog.find(&path[..known])?.current_children().map(|(name, _)| name));
+    let near = near.map(|meant| KeyPath([&path[..known], &[meant.into()], &path[known + 1..]].concat()).to_string());
+    let last = path.last()?.name()?;
+    near.or_else(|| {
+        catalog
+            .places_of(last)
+            .min_by_key(|place| place.len())
+            .map(|place| format!("{place}.{last}").trim_start_matches('.').to_owned())
+    })
 }

@@ -16,6 +16,8 @@ pub fn closest_where<'a>(
     if word.len() > 64 {
         return None;
     }
+    let quoted = word;
+    let word = word.trim_matches(['"', '\'', '“', '”', '‘', '’']);
     let letters = fold(word);
     let allowed = match letters.chars().count() {
         0..=3 => 0,
@@ -32,7 +34,7 @@ pub fn closest_where<'a>(
     // Separators do not count, so a name may be longer by a few of them.
     let set = LetterSet::of(word);
     let plausible = known.into_iter().filter(|name| {
-        name.len().abs_diff(word.len()) <= 4 && LetterSet::of(name).differences(set) <= 2 * allowed && *name != word
+        name.len().abs_diff(word.len()) <= 4 && LetterSet::of(name).differences(set) <= 2 * allowed && *name != quoted
     });
     plausible
         .filter_map(|name| Some((distance(name)?, name)))

@@ -79,29 +79,39 @@ fn mapping<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
     {
         return cx.report(finding);
     }
-    field.node.entries().for_each(|found| entry(cx, field, found));
+    let mut follows_empty = false;
+    for found in field.node.entries() {
+        entry(cx, field, found, follows_empty);
+        follows_empty |= found.value.span().is_empty();
+    }
     if field.spec.key.traits.contains(Traits::HAS_REQUIRED) {
         missing_key::check(cx, field);
     }
 }
 
-fn entry<'t>(cx: &mut Context<'t>, parent: &Field<'_, 't>, Entry { key, value: node }: Entry<'t>) {
-    let field_of = |facts: &'static Key| parent.below(Some(key), node, parent.spec.below(facts));
-    let Some(facts) = parent.spec.named(key.resolved().text()) else {
-        let wildcard = parent.spec.any_child.filter(|any| is_meant_for(any, parent, node));
-        let field = field_of(wildcard.unwrap_or(&UNKNOWN));
-        let finding = path_debris::check(cx, &field)
-            .or_else(|| unknown_key::check(cx, &field, wildcard.is_some()))
-            .or_else(|| misread_scalar::check_key(&field));
-        return match finding {
-            Some(finding) => {
-                cx.report(finding);
-                cx.report(plaintext_secret::check(cx, &field));
-            }
-            None => known_entry(cx, &field),
-        };
-    };
-    known_entry(cx, &field_of(facts));
+fn entry<'t>(cx: &mut Context<'t>, parent: &Field<'_, 't>, Entry { key, value: node }: Entry<'t>, follows_empty: bool) {
+    let named = parent.spec.named(key.resolved().text());
+    let wildcard = parent.spec.any_child.filter(|any| named.is_none() && is_meant_for(any, parent, node));
+    let field = parent.below(Some(key), node, parent.spec.below(named.or(wildcard).unwrap_or(&UNKNOWN)));
+    let may_be_outdented = follows_empty && named.is_none_or(|facts| facts.status != Status::Read);
+    let finding = may_be_outdented.then(|| shifted_key::check_outdented(cx, &field)).flatten().or_else(|| {
+        // A key that is a collection is a `syntax` error, and has no name to judge.
+        let is_unlisted = named.is_none() && key.resolved().is_scalar();
+        is_unlisted.then(|| unlisted(cx, &field, wildcard.is_some()))?
+    });
+    match finding {
+        Some(finding) => {
+            cx.report(finding);
+            cx.report(plaintext_secret::check(cx, &field));
+        }
+        None => known_entry(cx, &field),
+    }
+}
+
+fn unlisted(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> {
+    path_debris::check(cx, field)
+        .or_else(|| unknown_key::check(cx, field, is_entry))
+        .or_else(|| misread_scalar::check_key(field))
 }
 
 /// Where named keys stand beside sections that plugins may add, a scalar is a stray key and no such section.

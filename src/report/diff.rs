@@ -26,14 +26,11 @@ pub fn render(path: &str, old: &Parsed, new: &Parsed, catalog: Option<&Catalog>,
         Some(Instant::now() + SEARCH_TIME),
     );
     let hunks = similar::group_diff_ops(operations, CONTEXT_LINES);
-    let secrets = Secrets::of_versions([old, new], catalog);
-    let masks = [0, 1].map(|side| {
-        let shown = hunks
-            .iter()
-            .flatten()
-            .flat_map(|operation| if side == 0 { operation.old_range() } else { operation.new_range() });
-        secrets[side].mask(&shown.map(|line| sides[side].1[line]).collect::<Vec<_>>())
+    let [old_shown, new_shown] = [0, 1].map(|side| {
+        let ranges = hunks.iter().flatten().map(|operation| [operation.old_range(), operation.new_range()]);
+        ranges.flat_map(|ranges| ranges[side].clone()).map(|line| sides[side].1[line]).collect::<Vec<_>>()
     });
+    let masks = Secrets::masks_for_diff([old, new], [&old_shown, &new_shown], catalog);
     let mut output = paint(&format!("--- {0}\n+++ {0}", escape(path)), BOLD, colour).into_owned() + "\n";
     let show = |side: usize, line: usize| escape(&masks[side].show(sides[side].0, sides[side].1[line])).into_owned();
     for hunk in hunks {

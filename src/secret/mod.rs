@@ -28,7 +28,7 @@ pub struct Secrets<'a> {
     parsed: &'a Parsed<'a>,
     placed: Mask,
     /// Finds the credentials again, wherever else they stand.
-    echoes: Option<AhoCorasick>,
+    echoes: Vec<AhoCorasick>,
 }
 
 /// What a scan of one text has found.
@@ -45,21 +45,33 @@ impl<'a> Secrets<'a> {
         secrets
     }
 
-    /// For versions of one file: what is a credential in one is hidden in all.
-    pub fn of_versions<const N: usize>(versions: [&'a Parsed<'a>; N], catalog: Option<&Catalog>) -> [Self; N] {
+    /// Masks for the given lines of a file before and after an edit. What is hidden in one is hidden in the other,
+    /// since an edit can move a comment or a value out of the place that gave it away.
+    pub fn masks_for_diff(versions: [&'a Parsed<'a>; 2], shown: [&[Span]; 2], catalog: Option<&Catalog>) -> [Mask; 2] {
+        let mut secrets = Secrets::of_versions(versions, catalog);
+        let masks = [0, 1].map(|side| secrets[side].mask(shown[side]));
+        let hidden = |side: usize| {
+            let (mask, source) = (&masks[side], versions[side].source);
+            shown[side].iter().flat_map(move |&line| mask.within(line)).map(move |span| span.slice(source).trim())
+        };
+        let Some(moved) = echo_finder(hidden(0).chain(hidden(1))) else { return masks };
+        [0, 1].map(|side| {
+            secrets[side].echoes.push(moved.clone());
+            secrets[side].mask(shown[side])
+        })
+    }
+
+    fn of_versions<const N: usize>(versions: [&'a Parsed<'a>; N], catalog: Option<&Catalog>) -> [Self; N] {
         let mut credentials = Vec::new();
         let placed = versions.map(|parsed| {
             let found = match &parsed.tree {
                 Ok(tree) => nodes::placed(tree, catalog),
                 Err(_) => lines::in_broken_file(parsed.source, catalog),
             };
-            credentials.extend(found.credentials.into_iter().filter(|text| text.len() >= SHORTEST_ECHO));
+            credentials.extend(found.credentials);
             (parsed, Mask::new(parsed.source, found.spans))
         });
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false);
-        let patterns = credentials.iter().map(|text| &text[..text.floor_char_boundary(LONGEST_ECHO)]);
-        let echoes = (!credentials.is_empty()).then(|| builder.build(patterns).ok()).flatten();
+        let echoes = Vec::from_iter(echo_finder(credentials.into_iter()));
         placed.map(|(parsed, placed)| Secrets { parsed, placed, echoes: echoes.clone() })
     }
 
@@ -102,6 +114,14 @@ impl<'a> Secrets<'a> {
         let echoes = self.echoes.iter().flat_map(move |echoes| echoes.find_iter(span.slice(self.parsed.source)));
         self.placed.within(span).chain(echoes.map(move |echo| Span::new(echo.start(), echo.end()).shifted(span.start)))
     }
+}
+
+fn echo_finder<'t>(secrets: impl Iterator<Item = &'t str>) -> Option<AhoCorasick> {
+    let long = secrets.filter(|text| text.len() >= SHORTEST_ECHO);
+    let patterns: Vec<_> = long.map(|text| &text[..text.floor_char_boundary(LONGEST_ECHO)]).collect();
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false);
+    (!patterns.is_empty()).then(|| builder.build(patterns).ok())?
 }
 
 /// A name or a line from anywhere, with what looks like a credential hidden.

@@ -95,12 +95,17 @@ pub fn is_secret_flag(argument: &str) -> bool {
 
 /// `GITHUB_PAT`, but not `NOTE`.
 pub fn is_variable(name: &str) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_') && name.contains('_')
+    is_upper_case(name) && name.contains('_')
+}
+
+pub fn is_upper_case(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
+    name.starts_with(|first: char| first.is_ascii_uppercase() || first == '_') && name.bytes().all(is_allowed)
 }
 
 /// Whether any of the tests above holds for the name of a key.
 pub fn is_telling(name: &str) -> bool {
-    is_secret(name) || is_container(name) || is_variable(name)
+    is_secret(name) || is_container(name) || is_upper_case(name)
 }
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.

@@ -77,10 +77,13 @@ impl<'a> Scanner<'a> {
                 }
             }
             Kind::Map => {
+                let mut after_flag = false;
                 // A boolean is no secret.
                 let may_hide = |entry: &Entry| entry.value.kind() != Kind::Scalar(Type::Bool);
                 for entry in node.written_entries().filter(may_hide) {
-                    self.entry(entry, spec, secrecy);
+                    // `hermes config set` writes arguments as a mapping with numbers for keys.
+                    self.entry(entry, spec, if after_flag { Secrecy::Certain } else { secrecy });
+                    after_flag = names::is_secret_flag(entry.value.text());
                 }
             }
         }
@@ -89,7 +92,8 @@ impl<'a> Scanner<'a> {
     fn entry(&mut self, entry: Entry<'a>, spec: Option<Spec>, secrecy: Secrecy) {
         let (name, value) = (entry.name(), entry.value);
         // `{NAME:value}` without a space is one key, with the secret in it.
-        if !entry.key.is_scalar() || (value.span().is_empty() && name.contains([':', '=', ' '])) {
+        let is_bare = value.span().is_empty() && (entry.key.in_flow() || name.contains([':', '=', ' ']));
+        if !entry.key.is_scalar() || is_bare {
             self.visit(entry.key, None, secrecy);
         }
         let named = spec.and_then(|spec| spec.named(name));
@@ -128,5 +132,5 @@ fn secrecy_of(name: &str, is_telling: bool, spec: Option<Spec>, value: Node) -> 
 
 /// A variable outside `env`, as after a slip of the indentation. Those at the root are settings, and judged by name.
 fn is_stray_variable(name: &str, spec: Option<Spec>, value: Node) -> bool {
-    names::is_variable(name) && spec.is_none_or(|spec| !spec.children.is_empty()) && value.ancestry().nth(2).is_some()
+    names::is_upper_case(name) && spec.is_none_or(|spec| !spec.children.is_empty()) && value.ancestry().nth(2).is_some()
 }

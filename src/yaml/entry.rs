@@ -88,7 +88,8 @@ impl<'t> Node<'t> {
         }
         let index = &self.tree.indexes[self.raw().data[1] as usize..][..self.member_count()];
         let find = |hash: u64| {
-            let alike = index[index.partition_point(|&(other, _)| other < hash)..].iter();
+            // From the end, since of many duplicates the last is the one that is read.
+            let alike = index[..index.partition_point(|&(other, _)| other <= hash)].iter().rev();
             alike
                 .take_while(|&&(other, _)| other == hash)
                 .map(|&(_, key)| Entry::of_key(self.tree.node(key)))

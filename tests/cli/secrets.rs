@@ -5,7 +5,10 @@ use crate::support::Sandbox;
 const SECRET: &str = "hunter";
 
 /// In each, `@` stands for a line that is reported, and that `fix` changes.
-const PLANTED: [&str; 27] = [
+const PLANTED: &[&str] = &[
+    "model:\n  api_key: {hunterA}\n",
+    "mcp_servers:\n  a:\n    args: {0: --token, 1: hunterA}\n",
+    "mcp_servers:\n  a:\n    env:\n    DB: hunterAgain\n",
     "model:\n  api_key: hunterA\n  @\n  api_kye: hunterB\n",
     "model:\n  api_key: hunterA\n  api_key: hunterB\n",
     "model: {api_key: hunterA, api_key: hunterB}\n",
@@ -35,7 +38,7 @@ const PLANTED: [&str; 27] = [
     "quick_commands:\n  a: 'curl -u me:hunterA -H \"Authorization: Bearer hunterB\" x'\n",
 ];
 
-const BROKEN: [&str; 9] = [
+const BROKEN: &[&str] = &[
     "model:\n  api_key: \"hunterA\n  default: a\n",
     "model:\n  default: a\n  api_key hunterA\n",
     "model:\n  default: a\n  api_key:hunterA\n",
@@ -75,6 +78,11 @@ fn no_command_shows_one_in_any_format() {
         assert_hidden(&text.replace("@\n", "@oops\n"), &commands[..1]);
     }
     BROKEN.iter().for_each(|text| assert_hidden(text, &commands));
+}
+
+#[test]
+fn a_comment_that_a_fix_moves_away_from_its_secret_stays_hidden_in_the_diff() {
+    assert_hidden(&"model:\n  api_key: x # old: hunterA\n".repeat(2), &[&["fix"], &["undo"]]);
 }
 
 #[test]

@@ -103,6 +103,8 @@ fn items_keep_their_comments() {
 
 #[test]
 fn flow_collections_keep_their_layout() {
+    check("l: [\n  \"a\",\n  b\n]\n", "remove l b", "l: [\n  \"a\"\n  ]\n");
+    check("l: [\n  a,  # A\n  b\n]\n", "set l b a", "l: [\n  # A\n  b,\n  a\n]\n");
     check("l: [a, b, c] # x\n", "remove l a c", "l: [b] # x\n");
     check("l: [ 'a' ]\n", "add l b", "l: [ 'a', 'b' ]\n");
     check("l: [\n  a,  # A\n  b  # B\n ]\n", "add l c", "l: [\n  a,  # A\n  b,  # B\n  c\n ]\n");
@@ -135,6 +137,8 @@ fn add_starts_from_what_the_agent_has() {
         "telegram:\n  allowed_chats:\n    - \"1\"\n",
     );
     check("", "remove agent.disabled_toolsets tts", "");
+    check("args: [-e, A]\n", "add args -e B", "args: [-e, A, -e, B]\n");
+    check("args: [-e, A]\n", "add args -e A", "args: [-e, A]\n");
     refused("", "add agent.max_turns 1", "not a list");
 }
 
@@ -144,12 +148,14 @@ fn a_key_with_a_dot_is_found_and_can_be_made() {
     check(&overrides("gpt-5.5: low"), "set agent.reasoning_overrides.gpt-5.5 high", &overrides("gpt-5.5: high"));
     check("", "set agent.reasoning_overrides.gpt-5.5 high", &overrides("gpt-5.5: high"));
     check("", r"set a\.b 1", "a.b: 1\n");
+    check("? a  # why\nb: 1\n", "set a 2", "? a  # why\n: 2\nb: 1\n");
     check("m:\n  123: a\n", "set m.123 b", "m:\n  123: b\n");
 }
 
 #[test]
 fn the_short_form_of_model_loses_nothing() {
     check("model: big\n", "set model.provider zai", "model:\n  default: big\n  provider: zai\n");
+    check("model: big\na: 1\n", "unset model.default", "a: 1\n");
     check("model: big\n", "set model.default small", "model: small\n");
     check(
         "model:\n  default: big\n  provider: zai\n",

@@ -96,6 +96,22 @@ fn what_hermes_config_set_left_becomes_what_was_meant() {
 }
 
 #[test]
+fn keys_that_lost_their_indentation_go_back_under_their_section() {
+    check(
+        Safety::Safe,
+        "display:\ncompact: true\nskin: mono\ntimezone: UTC\n",
+        "display:\n  compact: true\n  skin: mono\ntimezone: UTC\n",
+    );
+    check(Safety::Safe, "memory:\nprovider: honcho\n", "memory:\n  provider: honcho\n");
+    check(Safety::Unsafe, "approvals:\nmode: smart\n", "approvals:\n  mode: smart\n");
+    check(
+        Safety::Safe,
+        "agent:\n  disabled_toolsets:\n  - tts, todo\n  - web  # W\n",
+        "agent:\n  disabled_toolsets:\n  - tts\n  - todo\n  - web  # W\n",
+    );
+}
+
+#[test]
 fn no_fix_leaks_through_an_anchor() {
     let text = "voice: &v\n  beep_enabled: 'false'\nx-copy: *v\n";
     assert!(findings(text, &hermes()).iter().map(|finding| finding.fix.is_none()).eq([true]));

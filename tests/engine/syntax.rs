@@ -51,6 +51,7 @@ fn causes_are_named_in_the_users_words() {
         ("A: 1\n  b: 2\n", 2, "already has a value"),
         ("A: 1\n<<<<<<< HEAD\nB: 1\n=======\nB: 2\n>>>>>>> x\n", 2, "merge conflict"),
         ("A: &x 1\nB: &x 2\n", 2, "defined twice"),
+        ("A: &x[1]\n", 1, "no name for one"),
         ("A: !env B\n", 1, "no such tag"),
         ("A: 1\n---\nB: 2\n", 2, "second document"),
         ("- a\n", 1, "a list and not a mapping"),
@@ -83,12 +84,15 @@ fn repairs_of_white_space_and_of_spelling_are_safe() {
 
 #[test]
 fn repairs_that_guess_are_unsafe() {
+    check(Unsafe, &format!("A: b{0}c{0}\n", "\0".repeat(200)), "A: bc\n");
     for (before, after) in [
         ("A: \"C:\\Users\\me\"  # home\n", "A: 'C:\\Users\\me'  # home\n"),
         ("A: [${B}, *, c]\nD: @me # who\n", "A: [\"${B}\", \"*\", c]\nD: \"@me\" # who\n"),
         ("A:\n  b:\n    c: 1\n\td: 2\n", "A:\n  b:\n    c: 1\n  d: 2\n"),
         ("A: 1\n---\nB: 2\n", "A: 1\nB: 2\n"),
         ("A: 'it's'\n", "A: \"it's\"\n"),
+        ("A: []  # none\n- a\nB: {}\n  c: 1\n", "A:  # none\n- a\nB:\n  c: 1\n"),
+        ("```yaml\nA: 1\n```\n", "A: 1\n"),
         ("A: 1\nB:2\nC: *.py\n", "A: 1\nB: 2\nC: \"*.py\"\n"),
     ] {
         check(Unsafe, before, after);

@@ -7,8 +7,9 @@ import warnings
 from collections import defaultdict
 
 import ruamel.yaml
-import yaml
 from conftest import REPOSITORY
+
+import yaml
 
 ROUNDS = int(os.environ.get("ASMEANT_TEST_ROUNDS", "1"))
 AWKWARD = [

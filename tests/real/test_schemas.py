@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 
 import pytest
-import yaml
 from conftest import REPOSITORY
+
+import yaml
 
 EXAMPLES = REPOSITORY / "testdata/hermes"
 

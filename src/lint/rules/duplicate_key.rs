@@ -52,7 +52,7 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
     let winning = winner.value.value();
     let lost = losers.iter().rev().find(|loser| !loser.value.is_empty() && loser.value.value() != winning);
     let outcome = match lost {
-        _ if winner.is_merge() => "; some parsers refuse that, those of later Hermes releases among them".to_owned(),
+        _ if winner.is_merge() => ", which many parsers refuse".to_owned(),
         Some(lost)
             if [lost, &winner].iter().all(|entry| entry.value.kind() == Kind::Map && !entry.value.is_empty()) =>
         {

@@ -85,7 +85,7 @@ pub fn check_comment(field: &Field) -> Option<Diagnostic> {
             field.finding(&RULE, Severity::Warning, "is ~, which YAML reads as null and not as the home folder");
         return Some(finding.help("put it in quotes").fix(field.rewrite(false, "Quote it", "~".into())));
     }
-    if !span.is_empty() || !field.spec.shapes.intersects(Shapes::TEXT) {
+    if !span.is_empty() || !(field.spec.shapes.intersects(Shapes::TEXT) || field.name() == "home_channel") {
         return None;
     }
     let comment = Span::new(lines::skip_blanks(source, span.end), lines::end(source, span.end));

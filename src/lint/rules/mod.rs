@@ -18,7 +18,7 @@ pub mod retired_key;
 pub mod schema;
 mod second_fault;
 pub mod shadowed_provider;
-mod shifted_key;
+pub mod shifted_key;
 pub mod stringified_collection;
 pub mod syntax;
 pub mod unexpanded_variable;

@@ -25,7 +25,10 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let predicate =
         format!("is empty, and {} fails on that where it expects {}", cx.reader(), field.spec.expectation());
-    Some(report(cx, field, &predicate))
+    let finding = report(cx, field, &predicate);
+    // Removing the section would leave its keys with nowhere to go.
+    let is_needed = super::shifted_key::is_followed_by_its_key(field);
+    Some(if is_needed { finding.help("indent the lines below it").fix(None) } else { finding })
 }
 
 pub fn report(cx: &Context, field: &Field, predicate: &str) -> Diagnostic {

@@ -1,12 +1,52 @@
-//! Wrong indentation among entries that the user names, where any name would pass. It is reported as `misplaced-key`.
+//! Wrong indentation that the neighbouring entries give away. It is reported as `misplaced-key`.
 
 use super::misplaced_key;
-use crate::catalog::{Key, Shapes};
+use crate::catalog::{Key, Shapes, Status};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
 use crate::lint::{Diagnostic, Fix, Safety, Severity};
-use crate::yaml::{KeyPath, Kind, Node};
+use crate::yaml::{Entry, KeyPath, Kind, Node};
+
+/// A section has no more keys than this.
+const MOST_OUTDENTED: usize = 100;
+
+/// A key that has lost its indentation, and so follows its own section, which is left empty.
+pub fn check_outdented(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let parent = field.parent?;
+    let above = std::iter::successors(Some(field.key?), |key| key.previous_sibling()?.key()).map(Entry::of_key);
+    let section = above.clone().skip(1).take(MOST_OUTDENTED).find(|entry| entry.value.span().is_empty())?;
+    let spec = parent.spec.child(section.name())?;
+    let mut between = above.take_while(|entry| entry.key.id() != section.key.id());
+    let destination = parent.path().join(section.name()).join(field.name());
+    // `provider` at the root is read as `model.provider` anyway.
+    let works = matches!(field.spec.status, Status::AliasOf(path) if path == destination.to_string());
+    (between.all(|entry| is_key_of(&spec, entry)) && !works).then(|| {
+        misplaced_key::report(cx, field, &destination, Severity::Error, true)
+            .related(section.key.span(), "this is left empty")
+    })
+}
+
+/// Whether the entry after this empty section is a key of it that has lost its indentation.
+pub fn is_followed_by_its_key(section: &Field) -> bool {
+    let next = section
+        .written
+        .onwards()
+        .nth(1)
+        .filter(|next| next.is_key() && next.parent().map(Node::id) == section.written.parent().map(Node::id));
+    next.map(Entry::of_key).is_some_and(|next| {
+        is_key_of(&section.spec, next)
+            && section
+                .parent
+                .is_some_and(|parent| parent.spec.named(next.name()).is_none_or(|key| key.status != Status::Read))
+    })
+}
+
+fn is_key_of(section: &Key, entry: Entry) -> bool {
+    section
+        .named(entry.name())
+        .is_some_and(|key| key.is_read() && Reader::new(key, true).could_take(entry.value.resolved()))
+}
 
 /// An entry that is none: a key of the entry above, a root section, or a second heading around the entries.
 pub fn check_entry(cx: &Context, field: &Field) -> Option<Diagnostic> {

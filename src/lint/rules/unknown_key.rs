@@ -127,7 +127,7 @@ fn is_own_business(cx: &Context, field: &Field) -> bool {
     };
     is_variable
         || name.starts_with("x-")
-        || field.written.subtree().any(Node::is_aliased)
+        || field.written.subtree().any(|node| node.anchor().is_some())
         || (field.node.kind() == Kind::Map && is_plugin())
 }
 

@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 
 use super::{bad_value, folded_items, retired_key};
 use crate::catalog::toolsets::{self, ToolsetKind};
-use crate::edit::Operation;
+use crate::edit::keys;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, interpret};
 use crate::yaml::{Node, Tree, Value};
@@ -85,12 +85,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         && !parts.is_empty()
         && parts.iter().all(|part| part.as_str().is_some_and(|part| is_known(cx, field, part)))
     {
-        let appends = parts.into_iter().map(|part| Operation::Append { list: list.node.id(), item: part.into() });
-        let fix = Fix::data(
-            Safety::Safe,
-            "Write each name as an item",
-            appends.chain([Operation::Retract(field.written.id())]).collect(),
-        );
+        // A real list is short, and planning a fix for each item of a long one would not be linear.
+        let fix = (list.node.member_count() <= 200).then(|| split_in_place(field, list, parts)).flatten();
         return Some(
             report(true, "which is one name and not several").help("write each name as an item of its own").fix(fix),
         );
@@ -118,4 +114,11 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let finding = report(meant.is_some(), "which is no toolset that Hermes has");
     let finding = finding.help("remove it unless a plugin provides it; `asmeant tools` lists the toolsets");
     (meant.is_some() || !cx.newer).then(|| bad_value::suggesting(field, finding, meant))
+}
+
+fn split_in_place(item: &Field, list: &Field, parts: Vec<Value>) -> Option<Fix> {
+    let mut names: Vec<Value> = list.node.items().map(Node::value).collect();
+    names.splice(item.written.index()..=item.written.index(), parts);
+    let operations = keys::assign(list.node.tree(), &list.path(), Some(Value::List(names))).ok()?;
+    Some(Fix::data(Safety::Safe, "Write each name as an item", operations))
 }

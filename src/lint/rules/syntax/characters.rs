@@ -20,7 +20,7 @@ fn control(span: Span, char: char) -> Cause {
 
 pub fn unprintable(failure: &Failure) -> Option<Cause> {
     let source = failure.source;
-    if source.as_bytes().iter().take(8).filter(|&&byte| byte == 0).count() >= 2 {
+    if matches!(source.as_bytes(), [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..]) {
         return Some(Cause::new(Span::of_char(source, 0), "the file is saved as UTF-16", "save it as UTF-8"));
     }
     let lines = failure.line_above().map_or(failure.line.start, |above| above.start)..failure.line.end;
@@ -32,7 +32,10 @@ pub fn unprintable(failure: &Failure) -> Option<Cause> {
         true => Cause::new(span, "a byte order mark stands in the middle of the file", "remove it"),
         false => control(span, char),
     };
-    Some(cause.repair(Safety::Unsafe, "Remove the character", vec![Splice::delete(span)]))
+    // A crash can leave thousands of NULs in a file, and each would hide the next.
+    let alike = source.match_indices(char).filter(|&(at, _)| at >= span.start);
+    let removals = alike.map(|(at, _)| Splice::delete(Span::of_char(source, at)));
+    Some(cause.repair(Safety::Unsafe, "Remove the character everywhere", removals.collect()))
 }
 
 pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {

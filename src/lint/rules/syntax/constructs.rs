@@ -69,9 +69,12 @@ fn documents(tree: &Tree) -> Option<Cause> {
 fn anchor<'a>(source: &'a str, span: Span, seen: &mut FxHashMap<&'a str, Span>) -> Option<Cause> {
     let name = &span.slice(source)[1..];
     // At a colon, PyYAML ends the name and reads on.
-    if !name.split(':').next().is_some_and(|name| {
-        !name.is_empty() && name.chars().all(|char| char.is_ascii_alphanumeric() || "-_".contains(char))
-    }) {
+    let is_glued = source[span.end..].starts_with(['[', '{']);
+    if is_glued
+        || !name.split(':').next().is_some_and(|name| {
+            !name.is_empty() && name.chars().all(|char| char.is_ascii_alphanumeric() || "-_".contains(char))
+        })
+    {
         let help = "put the value in quotes if it is text, or name the anchor with letters, digits, `-` and `_`";
         return Some(Cause::new(span, "`&` begins an anchor, and this is no name for one", help));
     }

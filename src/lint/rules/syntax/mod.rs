@@ -22,7 +22,7 @@ while the gateway drops every setting. So a Hermes config must be what all three
 mapping at the root, no tabs outside quotes and comments, no unknown tags and no anchor defined twice.
 
 A few forms are invalid YAML that Hermes tolerates, such as a continuation line that is not indented. They are errors \
-too, because the rest of the file cannot be checked.
+too, because the rest of the file cannot be checked. In other YAML, a closing bracket that is not indented is a warning.
 
 A fix is safe if it changes only white space, drops an empty last document, or keeps the data as it was.",
     bad: "agent:\n  max_turns: 60\t\n",
@@ -44,6 +44,8 @@ enum Refusal {
     Cli,
     /// None: the text is invalid, and PyYAML is lenient.
     Tolerated,
+    /// None, and next to no other parser either, since JSON is commonly laid out this way.
+    ByFew,
     /// PyYAML is lenient with this fault, but the file has another.
     Unknown,
 }
@@ -77,8 +79,13 @@ impl Cause {
 
     fn diagnostic(self, dialect: &Dialect) -> Diagnostic {
         let outcome = match (dialect, self.refusal) {
+            (Dialect::Yaml | Dialect::Custom(_), Refusal::ByFew) => {
+                "; most parsers tolerate that, but the rest of the file cannot be checked"
+            }
             (Dialect::Yaml | Dialect::Custom(_), _) | (_, Refusal::Unknown) => "",
-            (_, Refusal::Tolerated) => "; Hermes tolerates that, but the rest of the file cannot be checked",
+            (_, Refusal::Tolerated | Refusal::ByFew) => {
+                "; Hermes tolerates that, but the rest of the file cannot be checked"
+            }
             (Dialect::Manifest(_), _) => ", so Hermes cannot load this file",
             (_, Refusal::All) => REFUSED_BY_ALL,
             (_, Refusal::Gateway) => {
@@ -87,8 +94,8 @@ impl Cause {
             (_, Refusal::GatewayAtLeast) => ", so Hermes's gateway drops this whole file, and its CLI may too",
             (_, Refusal::Cli) => REFUSED_BY_CLI,
         };
-        let finding =
-            Diagnostic::new(&RULE, Severity::Error, self.span, self.what + outcome).help(self.help).fix(self.fix);
+        let severity = Severity::error_if(self.refusal != Refusal::ByFew || dialect.is_read_by_hermes());
+        let finding = Diagnostic::new(&RULE, severity, self.span, self.what + outcome).help(self.help).fix(self.fix);
         self.related.into_iter().fold(finding, |finding, (span, label)| finding.related(span, label))
     }
 }
@@ -120,6 +127,7 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
     let failure =
         Failure { source, offset: error.offset, reason: &error.reason, line: lines::around(source, error.offset) };
     let mut cause = structure::conflict_markers(source)
+        .or_else(|| structure::code_fence(&failure))
         .or_else(|| structure::recursive_alias(&failure))
         .or_else(|| characters::unprintable(&failure))
         .or_else(|| tabs::cause(&failure))
@@ -128,7 +136,7 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
     if let Some(Fix { safety, repair: Repair::Text(splices), .. }) = &mut cause.fix {
         let repaired = apply_splices(source, splices.clone());
         match (yaml::parse(&repaired), cause.refusal) {
-            (Ok(_), Refusal::Tolerated) => {}
+            (Ok(_), Refusal::Tolerated) | (_, Refusal::ByFew) => {}
             (Err(_), Refusal::Tolerated) => cause.refusal = Refusal::Unknown,
             (Ok(tree), _) if places_grant(&tree, splices, dialect) => *safety = Safety::Unsafe,
             _ => {}

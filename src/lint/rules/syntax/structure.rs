@@ -17,6 +17,18 @@ pub fn conflict_markers(source: &str) -> Option<Cause> {
     Some(end.into_iter().fold(cause, |cause, end| cause.related(end, "it ends here")))
 }
 
+/// What a config keeps when it is copied from a chat or a README.
+pub fn code_fence(failure: &Failure) -> Option<Cause> {
+    let is_fence = |line: &Span| line.slice(failure.source).starts_with("```");
+    let fences = lines::all(failure.source).filter(is_fence);
+    let removals =
+        fences.map(|line| Splice::delete(Span::new(line.start, lines::next_start(failure.source, line.end))));
+    is_fence(&failure.line).then(|| {
+        let cause = Cause::new(failure.line, "a Markdown code fence was copied along", "remove it, and the other one");
+        cause.repair(Safety::Unsafe, "Remove the fences", removals.collect())
+    })
+}
+
 pub fn recursive_alias(failure: &Failure) -> Option<Cause> {
     let help = "check the indentation; an alias must stand outside its anchor's value";
     let span = Span::of_char(failure.source, failure.offset);
@@ -24,13 +36,44 @@ pub fn recursive_alias(failure: &Failure) -> Option<Cause> {
 }
 
 pub fn cause(failure: &Failure) -> Cause {
-    brackets(failure).or_else(|| lost_colon(failure)).or_else(|| indentation(failure)).unwrap_or_else(|| {
-        let reason = failure.reason.rsplit(", ").find(|part| part.contains(' ')).unwrap_or(failure.reason);
-        let span = Span::of_char(failure.source, failure.offset);
-        Cause::new(
-            span,
-            format!("this is not valid YAML ({reason})"),
-            "check the quotes, colons and indentation here and on the line above",
+    template(failure)
+        .or_else(|| filled_after_empty(failure))
+        .or_else(|| brackets(failure))
+        .or_else(|| lost_colon(failure))
+        .or_else(|| indentation(failure))
+        .unwrap_or_else(|| {
+            let reason = failure.reason.rsplit(", ").find(|part| part.contains(' ')).unwrap_or(failure.reason);
+            let span = Span::of_char(failure.source, failure.offset);
+            Cause::new(
+                span,
+                format!("this is not valid YAML ({reason})"),
+                "check the quotes, colons and indentation here and on the line above",
+            )
+        })
+}
+
+fn template(failure: &Failure) -> Option<Cause> {
+    let is_directive =
+        |line: &Span| ["{{", "{%"].iter().any(|open| line.slice(failure.source).trim_start().starts_with(open));
+    let line = failure.line_above().into_iter().chain([failure.line]).find(is_directive)?;
+    Some(Cause::new(line, "this is a template, and not yet YAML", "list the file under `exclude` in asmeant.toml"))
+}
+
+/// Items or keys added below the `[]` or `{}` that Hermes wrote for an empty value.
+fn filled_after_empty(failure: &Failure) -> Option<Cause> {
+    let source = failure.source;
+    let (own, above) = (content(source, failure.line), content(source, failure.line_above()?));
+    let is_item = own.slice(source).starts_with("- ");
+    let key = above.slice(source).strip_suffix(if is_item { "[]" } else { "{}" })?.trim_end();
+    let is_inside = lines::column(source, own.start) + usize::from(is_item) > lines::column(source, above.start);
+    (key.ends_with(':') && is_inside).then(|| {
+        let cause =
+            Cause::new(own, "this line adds to a value that is already written as empty", "remove the brackets above");
+        let removal = Splice::delete(Span::new(above.start + key.len(), above.end));
+        cause.related(Span::new(above.end - 2, above.end), "these close it").repair(
+            Safety::Unsafe,
+            "Remove the brackets",
+            vec![removal],
         )
     })
 }
@@ -68,6 +111,13 @@ fn brackets(failure: &Failure) -> Option<Cause> {
             Cause::new(line, "a document marker stands inside brackets", "remove the line")
                 .related(opening, "they open here")
         }
+        Some((close, Some(line))) if line.start == close => Cause::new(
+            Span::of_char(source, close),
+            "this closing bracket is not indented further than its key",
+            "indent it",
+        )
+        .refused_by(Refusal::ByFew)
+        .repair(Safety::Safe, "Indent it", quoting::indent(source, open, close + 1)),
         Some((close, Some(line))) => Cause::new(
             line,
             "this line continues a list or mapping in brackets, but is not indented",
