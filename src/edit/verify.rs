@@ -14,7 +14,9 @@ pub fn load_documents(text: &str) -> Option<Vec<Value>> {
     let text = &text[text::content_start(text)..];
     let last_line = lines::around(text, text.len()).slice(text).trim_start_matches(' ');
     let unterminated = (!last_line.is_empty()).then(|| (lines::all(text).count(), last_line));
-    let mut loader = Loader { parser: Parser::new_from_str(text), unterminated, anchors: FxHashMap::default() };
+    let ends_with_header = text.trim_end().ends_with(['|', '>']);
+    let mut loader =
+        Loader { parser: Parser::new_from_str(text), unterminated, ends_with_header, anchors: FxHashMap::default() };
     let mut documents = Vec::new();
     loop {
         match loader.next()? {
@@ -30,6 +32,8 @@ struct Loader<'a> {
     parser: Parser<std::str::Chars<'a>>,
     /// The number and text of a last line that has no line break.
     unterminated: Option<(usize, &'a str)>,
+    /// Whether an empty block scalar ends the file. yaml-rust2 gives that one a line break.
+    ends_with_header: bool,
     anchors: FxHashMap<usize, Value>,
 }
 
@@ -44,7 +48,8 @@ impl Loader<'_> {
             Event::Scalar(text, style, anchor, tag) => {
                 let tag = tag.map(|tag| tag.handle + &tag.suffix);
                 let is_block = matches!(style, TScalarStyle::Literal | TScalarStyle::Folded);
-                let text = if is_block && self.ends_file(&text) { yaml::without_implied_break(&text) } else { &text };
+                let is_overread = is_block && (self.ends_file(&text) || (text == "\n" && self.ends_with_header));
+                let text = if is_overread { yaml::without_implied_break(&text) } else { &text };
                 (anchor, Value::scalar(text, scalar::resolve(text, style == TScalarStyle::Plain, tag.as_deref())))
             }
             Event::SequenceStart(anchor, _) => (anchor, self.list()?),

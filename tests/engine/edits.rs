@@ -85,6 +85,7 @@ fn text_of_several_lines_is_a_block_where_that_is_safe() {
 fn a_block_scalar_keeps_its_text_whatever_happens_below_it() {
     check("a: |\n  x", "set b 1", "b: 1\na: |\n  x");
     check("a:\n- |\n  x", "add a y", "a:\n- |-\n  x\n- \"y\"");
+    check("a: >\n\nb: 1\n", "unset b", "a: >\n\n");
     check("a: |\n  x\nb: 1", "unset b", "a: |\n  x\n");
     check("a: |\n  x\nb:\n  - 1\n  # - 2\n", "unset b", "a: |\n  x\n# - 2\n");
     check("a: |+\n  x\nb: 1\n\nc: 2\n", "unset b", "a: |+\n  x\nc: 2\n");
