@@ -1,5 +1,6 @@
 //! The commands, and the options that several of them share.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -36,6 +37,22 @@ pub struct Cli {
     /// When to use colour; `auto` follows the terminal and NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 101)]
     pub color: ColorChoice,
+}
+
+impl Cli {
+    /// `check` with nothing but paths, which is how a hook runs it. Setting clap up for that would take a tenth of
+    /// the time for one config.
+    pub fn plain_check(arguments: impl Iterator<Item = OsString>) -> Option<Cli> {
+        let mut arguments = arguments.skip(1);
+        arguments.next().filter(|command| command == "check")?;
+        let is_path = |argument: &OsString| argument.as_encoded_bytes().first().is_some_and(|&first| first != b'-');
+        let paths = arguments.map(|argument| is_path(&argument).then(|| argument.into())).collect::<Option<_>>()?;
+        Some(Cli {
+            command: Command::Check(check::CheckArgs::of_paths(paths)),
+            format: Format::Rich,
+            color: ColorChoice::Auto,
+        })
+    }
 }
 
 #[derive(Subcommand)]
@@ -82,6 +99,7 @@ Examples:
     #[command(after_help = "Example:\n  asmeant remove agent.disabled_toolsets tts")]
     Remove(ValueArgs),
     /// List past edits
+    #[command(after_help = "Example:\n  asmeant history -p work")]
     History(TargetArgs),
     /// Restore the files of the last edit, byte for byte
     #[command(after_help = "\
@@ -100,8 +118,12 @@ Examples:
     #[command(after_help = "Examples:\n  asmeant explain duplicate-key\n  asmeant explain approvals.cron_mode")]
     Explain(explain::ExplainArgs),
     /// Print the catalogue of Hermes's keys as a JSON Schema
+    #[command(after_help = "Example:\n  asmeant schema > ~/.hermes/config.schema.json")]
     Schema,
     /// Run the language server on standard input and output
+    #[command(
+        after_help = "An editor starts this. In Neovim:\n  vim.lsp.config('asmeant', { cmd = { 'asmeant', 'lsp' } })"
+    )]
     Lsp {
         /// Some editors always pass this
         #[arg(long, hide = true)]

@@ -13,6 +13,14 @@ pub struct CheckArgs {
     files: FileArgs,
 }
 
+impl CheckArgs {
+    pub fn of_paths(paths: Vec<std::path::PathBuf>) -> CheckArgs {
+        let mut files = FileArgs::default();
+        files.paths = paths;
+        CheckArgs { files }
+    }
+}
+
 pub fn run(args: &CheckArgs, output: &mut Output) -> Result<Status> {
     let mut survey = Survey::new(&args.files, output)?;
     if args.files.paths.is_empty() && store::has_unfinished_edit() {

@@ -53,7 +53,7 @@ impl Status {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::plain_check(std::env::args_os()).unwrap_or_else(Cli::parse);
     let mut output = Output::new(cli.format, cli.color);
     let status = dispatch(cli.command, &mut output).unwrap_or_else(|error| output.error(&error));
     ExitCode::from(status.max(output.finish()) as u8)

@@ -16,7 +16,7 @@ use crate::report::{Format, Report, Style};
 use crate::text::{counted, enumerate};
 use crate::yaml::Parsed;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct FileArgs {
     /// Files and folders, or - for standard input [default: every profile of the Hermes install]
     #[arg(value_name = "PATH")]

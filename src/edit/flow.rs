@@ -99,6 +99,9 @@ impl<'t> Splicer<'t> {
         };
         let indent = lines::begins_line(text, last.span.start)
             .then(|| &text[lines::start(text, last.span.start)..last.span.start]);
+        // libyaml wants a space between a colon and a comma.
+        let space = if text[..last.span.end].ends_with(':') && !added.is_empty() { " " } else { "" };
+        self.splices.push(Splice::insert(last.span.end, space));
         match indent {
             Some(indent) if !added.is_empty() && lines::ends_line(text, last.end_with_comma()) => {
                 self.splices.extend(last.comma.is_none().then(|| Splice::insert(last.span.end, ",")));

@@ -104,6 +104,7 @@ fn items_keep_their_comments() {
 
 #[test]
 fn flow_collections_keep_their_layout() {
+    check("l: [a:\n ]\n", "add l b", "l: [a: , b\n ]\n");
     check("l: [\n  \"a\",\n  b\n]\n", "remove l b", "l: [\n  \"a\"\n  ]\n");
     check("l: [\n  a,  # A\n  b\n]\n", "set l b a", "l: [\n  # A\n  b,\n  a\n]\n");
     check("l: [a, b, c] # x\n", "remove l a c", "l: [b] # x\n");
