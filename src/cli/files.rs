@@ -104,7 +104,7 @@ pub fn discover(paths: &[PathBuf], profiles: &ProfileArgs) -> Result<(Vec<Target
         targets.extend(found.into_iter().map(Target::of_file));
         failures.extend(unlisted.into_iter().map(anyhow::Error::msg));
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = rustc_hash::FxHashSet::default();
     targets.retain(|target| seen.insert(target.name()));
     Ok((targets, failures))
 }

@@ -171,11 +171,12 @@ impl Tally {
         };
         let excluded = if self.excluded > 0 { format!(" ({} excluded)", self.excluded) } else { String::new() };
         let summary = format!("Checked {}{excluded}: {}.{advice}\n", or(&read, "no file"), or(&found, "no findings"));
-        output.print(&self.report.finish(output.style.format, self.read.iter().sum()));
+        let findings = self.report.finish(output.style.format, self.read.iter().sum());
         if output.style.format == Format::Rich {
-            output.print(&summary)
+            output.print(&(findings + &summary));
         } else {
-            output.aside(&summary)
+            output.print(&findings);
+            output.aside(&summary);
         }
         let earned = if errors > 0 || (strict && warnings > 0) { Status::Failed } else { Status::Done };
         self.worst_failure.map_or(earned, |failure| failure.max(earned))

@@ -1,6 +1,7 @@
 //! Sums up warnings of one kind, so that a config with a long past is not buried in them.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Diagnostic;
 use super::rules::{dead_key, retired_key, unknown_key};
@@ -14,7 +15,7 @@ const MOST_NAMED: usize = 5;
 ///
 /// The result is for reading: a summary's fix is that of its first member.
 pub fn sum_up(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut groups = IndexMap::<_, Vec<Diagnostic>>::new();
+    let mut groups = IndexMap::<_, Vec<Diagnostic>, FxBuildHasher>::default();
     let mut result = Vec::with_capacity(findings.len());
     for finding in findings {
         match kind(&finding) {

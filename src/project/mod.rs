@@ -2,9 +2,10 @@
 
 mod settings;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, RULE as SETTINGS_RULE, Settings, load_schema};
 
@@ -25,7 +26,7 @@ pub type Found = Result<Arc<Settings>, Arc<Mistake>>;
 #[derive(Default)]
 pub struct Project {
     pub recogniser: Recogniser,
-    by_folder: Mutex<HashMap<PathBuf, Found>>,
+    by_folder: Mutex<FxHashMap<PathBuf, Found>>,
 }
 
 impl Project {
