@@ -23,11 +23,17 @@ impl<'t> Splicer<'t> {
     pub fn replace_in_flow(&mut self, node: Node<'t>, draft: &Draft) {
         let span = node.span();
         let lead = match span.is_empty() {
-            true if self.text[..span.start].ends_with(':') => " ",
+            true if node.key().is_some_and(|key| key.span().end < span.start) => " ",
+            // Directly after an anchor or a tag, the colon would be part of its name.
+            true if node.key().is_some_and(|key| key.content_span().is_empty()) => " : ",
             true => ": ",
             false => "",
         };
-        self.splices.push(Splice::replace(span, format!("{lead}{}", self.renderer.flow(draft, Some(node)))));
+        // yaml-rust2 misreads a collection in a pair without braces.
+        let pair = node.parent().filter(|parent| parent.style() == Style::Pair && !matches!(draft, Draft::Scalar(_)));
+        self.splices.extend(pair.map(|pair| Splice::insert(pair.span().start, "{")));
+        let close = if pair.is_some() { "}" } else { "" };
+        self.splices.push(Splice::replace(span, format!("{lead}{}{close}", self.renderer.flow(draft, Some(node)))));
     }
 
     pub fn reshape_flow(&mut self, node: Node<'t>) {
@@ -49,8 +55,9 @@ impl<'t> Splicer<'t> {
         self.close_flow(node, &members[last_kept], trailing_comma);
     }
 
-    /// A closing bracket level with its key is invalid YAML, which the parsers let pass only after an unquoted value.
-    pub fn keep_closable(&mut self, outermost: Node<'t>) {
+    /// A line level with the key, mostly that of the closing bracket, is invalid YAML. The parsers let it pass only after
+    /// an unquoted value, so it is indented when none is left before it.
+    pub fn keep_parsable(&mut self, outermost: Node<'t>) {
         let is_changed = |node: Node| {
             self.changes.removed.contains_key(&node.id()) || self.changes.replaced.contains_key(&node.id())
         };
@@ -58,14 +65,14 @@ impl<'t> Splicer<'t> {
             let value = if node.is_key() { Entry::of_key(node).value } else { node };
             node.is_scalar() && node.style() == Style::Plain && !value.ancestry().any(is_changed)
         };
-        let closer = outermost.span().end - 1;
-        let owner =
-            layout::Member::of(outermost).filter(|_| lines::begins_line(self.text, closer) && !is_changed(outermost));
-        if owner.is_some_and(|owner| lines::column(self.text, closer) <= owner.column)
-            && !outermost.subtree().any(excuses)
-        {
-            self.splices.push(Splice::insert(closer, " ".repeat(self.renderer.habits.indent)));
-        }
+        let Some(owner) = layout::Member::of(outermost).filter(|_| !is_changed(outermost)) else { return };
+        let end =
+            outermost.subtree().find(|&node| excuses(node)).map_or(outermost.span().end, |node| node.span().start);
+        let (text, step) = (&self.text[..end], " ".repeat(self.renderer.habits.indent));
+        let is_shallow =
+            |line: &Span| lines::indent(line.slice(text)) <= owner.column && !lines::ends_line(text, line.start);
+        let shallow = lines::below(text, outermost.content_span().start).filter(is_shallow);
+        self.splices.extend(shallow.map(|line| Splice::insert(line.start, &step)));
     }
 
     fn remove_from_flow(&mut self, member: &Member, comments: Comments, in_tail: bool) {

@@ -25,7 +25,7 @@ pub fn splices<'t>(tree: &'t Tree<'t>, changes: &'t Changes, text: &'t str) -> V
         changes.replaced.keys().chain(changes.removed.keys()).map(|&id| tree.node(id)).filter(|node| node.in_flow());
     let outermost: BTreeSet<_> =
         shortened.filter_map(|node| Some(node.ancestry().find(|node| !node.in_flow())?.id())).collect();
-    outermost.into_iter().for_each(|id| splicer.keep_closable(tree.node(id)));
+    outermost.into_iter().for_each(|id| splicer.keep_parsable(tree.node(id)));
     for (&key, name) in &changes.renamed {
         let key = tree.node(key);
         let spelling = write::flow(&name.0, splicer.renderer.quoting(Some(key)));

@@ -14,7 +14,9 @@ pub fn load_documents(text: &str) -> Option<Vec<Value>> {
     let text = &text[text::content_start(text)..];
     let last_line = lines::around(text, text.len()).slice(text).trim_start_matches(' ');
     let unterminated = (!last_line.is_empty()).then(|| (lines::all(text).count(), last_line));
-    let ends_with_header = text.trim_end().ends_with(['|', '>']);
+    let last_full_line = lines::previous(text, text.len()).map_or("", |line| line.slice(text));
+    let ends_with_header =
+        text.trim_end().ends_with(['|', '>']) || last_full_line.ends_with("|+") || last_full_line.ends_with(">+");
     let mut loader =
         Loader { parser: Parser::new_from_str(text), unterminated, ends_with_header, anchors: FxHashMap::default() };
     let mut documents = Vec::new();

@@ -101,7 +101,14 @@ impl<'a> Builder<'a> {
         match (parent.kind, parent.style) {
             (Kind::List, Style::Block) => after(self.cursor, '-').unwrap_or(self.cursor),
             (Kind::List, _) => separated(),
-            _ if parent.data[0] % 2 == 1 => after(self.cursor, ':').unwrap_or(self.cursor),
+            _ if parent.data[0] % 2 == 1 => {
+                // After an explicit key without a value, a colon may begin the next key.
+                let is_indicator = |&end: &usize| {
+                    parent.style != Style::Block
+                        || !self.tree.source[end..].starts_with(|next: char| !next.is_ascii_whitespace())
+                };
+                after(self.cursor, ':').filter(is_indicator).unwrap_or(self.cursor)
+            }
             _ => after(separated(), '?').unwrap_or_else(|| lines::skip_trivia(self.tree.source, separated())),
         }
     }

@@ -104,6 +104,10 @@ fn items_keep_their_comments() {
 
 #[test]
 fn flow_collections_keep_their_layout() {
+    check("l: [a, \"b\nc\"]\n", "set l.0 off", "l: [\"off\", \"b\n  c\"]\n");
+    check("l: [k: ]\n", "set l.0.k.new x", "l: [{k: {new: x}} ]\n");
+
+    check("a: |+\nb:\n", "unset b", "a: |+\n");
     check("l: [a:\n ]\n", "add l b", "l: [a: , b\n ]\n");
     check("l: [\n  \"a\",\n  b\n]\n", "remove l b", "l: [\n  \"a\"\n  ]\n");
     check("l: [\n  a,  # A\n  b\n]\n", "set l b a", "l: [\n  # A\n  b,\n  a\n]\n");
@@ -151,6 +155,7 @@ fn a_key_with_a_dot_is_found_and_can_be_made() {
     check("", "set agent.reasoning_overrides.gpt-5.5 high", &overrides("gpt-5.5: high"));
     check("", r"set a\.b 1", "a.b: 1\n");
     check("? a  # why\nb: 1\n", "set a 2", "? a  # why\n: 2\nb: 1\n");
+    check("? a\n:b: 1\n", "set a 2", "? a\n: 2\n:b: 1\n");
     check("m:\n  123: a\n", "set m.123 b", "m:\n  123: b\n");
 }
 
