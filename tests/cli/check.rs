@@ -154,6 +154,14 @@ fn like_warnings_are_summed_up_with_every_place_marked() {
 }
 
 #[test]
+fn a_closing_bracket_laid_out_as_in_json_does_not_fail_other_yaml() {
+    let sandbox = Sandbox::new();
+    sandbox.write("compose.yaml", "command: [\n  \"a\"\n]\nentrypoint: [\n  \"b\"\n]\n");
+    sandbox.run(&["check", "compose.yaml"]).exits(0).says("most parsers tolerate that");
+    sandbox.run(&["check", "compose.yaml", "--as", "hermes"]).exits(1).says("Hermes tolerates that");
+}
+
+#[test]
 fn other_encodings_are_named() {
     let sandbox = Sandbox::new();
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();

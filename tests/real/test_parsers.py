@@ -207,7 +207,8 @@ def test_whatever_pyyaml_refuses_is_an_error(home):
     # The other way round: where PyYAML loads the file, we must not say that Hermes cannot.
     for name in errors.keys() - refused:
         is_mapping = isinstance(yaml.safe_load(texts[name]), dict)
-        is_excused = all("tolerates" in message or "holds it" in message for message in errors[name])
+        # PyYAML loads an alias inside its own anchor, but Hermes then recurses without end.
+        is_excused = all(", so Hermes" not in message or "holds it" in message for message in errors[name])
         assert not is_mapping or is_excused, (texts[name], errors[name])
     for name in refused:
         assert not any("tolerates" in message for message in errors[name]), (texts[name], errors[name])

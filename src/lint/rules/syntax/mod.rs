@@ -11,7 +11,7 @@ use crate::catalog::Traits;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Safety, Severity};
 use crate::text::{Span, Splice, apply_splices, lines};
-use crate::yaml::{self, SyntaxError, Tree};
+use crate::yaml::{self, ParseError, SyntaxError, Tree};
 
 pub static RULE: Rule = Rule {
     name: "syntax",
@@ -46,7 +46,7 @@ enum Refusal {
     Tolerated,
     /// None, and next to no other parser either, since JSON is commonly laid out this way.
     ByFew,
-    /// PyYAML is lenient with this fault, but the file has another.
+    /// It depends on the rest of the file.
     Unknown,
 }
 
@@ -136,8 +136,12 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
     if let Some(Fix { safety, repair: Repair::Text(splices), .. }) = &mut cause.fix {
         let repaired = apply_splices(source, splices.clone());
         match (yaml::parse(&repaired), cause.refusal) {
-            (Ok(_), Refusal::Tolerated) | (_, Refusal::ByFew) => {}
-            (Err(_), Refusal::Tolerated) => cause.refusal = Refusal::Unknown,
+            (Ok(tree), Refusal::Tolerated | Refusal::ByFew)
+                if !dialect.is_read_by_hermes() || refusals(&tree).is_empty() => {}
+            // Who lays out one list like JSON does so with the next.
+            (Err(ParseError::Syntax(next)), Refusal::ByFew)
+                if next.offset > error.offset && next.reason == error.reason => {}
+            (_, Refusal::Tolerated | Refusal::ByFew) => cause.refusal = Refusal::Unknown,
             (Ok(tree), _) if places_grant(&tree, splices, dialect) => *safety = Safety::Unsafe,
             _ => {}
         }
@@ -169,11 +173,15 @@ pub fn not_utf8(bytes: &[u8], valid_up_to: usize, dialect: &Dialect) -> Diagnost
     Cause::new(span, what, "save it as UTF-8").diagnostic(dialect)
 }
 
-/// Reports what saphyr accepts and one of Hermes's parsers does not.
 pub fn check_hermes_parsers(cx: &mut Context) {
+    refusals(cx.tree).into_iter().for_each(|cause| cx.report(cause.diagnostic(&cx.options.dialect)));
+}
+
+/// What saphyr accepts and one of Hermes's parsers does not.
+fn refusals(tree: &Tree) -> Vec<Cause> {
     let mut causes = Vec::new();
-    characters::check(cx.tree, &mut causes);
-    tabs::check(cx.tree, &mut causes);
-    constructs::check(cx.tree, &mut causes);
-    causes.into_iter().for_each(|cause| cx.report(cause.diagnostic(&cx.options.dialect)));
+    characters::check(tree, &mut causes);
+    tabs::check(tree, &mut causes);
+    constructs::check(tree, &mut causes);
+    causes
 }

@@ -37,6 +37,7 @@ pub fn recursive_alias(failure: &Failure) -> Option<Cause> {
 
 pub fn cause(failure: &Failure) -> Cause {
     template(failure)
+        .or_else(|| anchor_for_key(failure))
         .or_else(|| filled_after_empty(failure))
         .or_else(|| brackets(failure))
         .or_else(|| lost_colon(failure))
@@ -57,6 +58,17 @@ fn template(failure: &Failure) -> Option<Cause> {
         |line: &Span| ["{{", "{%"].iter().any(|open| line.slice(failure.source).trim_start().starts_with(open));
     let line = failure.line_above().into_iter().chain([failure.line]).find(is_directive)?;
     Some(Cause::new(line, "this is a template, and not yet YAML", "list the file under `exclude` in asmeant.toml"))
+}
+
+/// PyYAML may load `&name: value`, as an entry without a name.
+fn anchor_for_key(failure: &Failure) -> Option<Cause> {
+    let source = failure.source;
+    let is_anchor = |line: &Span| {
+        line.slice(source).split(' ').next().is_some_and(|word| word.starts_with('&') && word.ends_with(':'))
+    };
+    let nearby = [failure.line].into_iter().chain(lines::above(source, failure.offset).take(20));
+    let line = nearby.map(|line| content(source, line)).find(is_anchor)?;
+    Some(Cause::new(line, "`&` makes an anchor of this key's name", "remove it").refused_by(Refusal::Unknown))
 }
 
 /// Items or keys added below the `[]` or `{}` that Hermes wrote for an empty value.
