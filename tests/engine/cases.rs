@@ -1,56 +1,120 @@
-//! The sample faults in `testdata`, and the examples in each rule's own text.
+//! The sample configs in `testdata`, and the examples in each rule's own text.
+//!
+//! Each file of cases has a snapshot with every finding and both fixes of every case, so that no change to a rule goes
+//! unseen. The labels in the files were made apart from the rules, and judge the snapshots in turn.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use asmeant::lint::rules::{self, schema::Schema};
-use asmeant::lint::{Options, Safety};
+use asmeant::lint::{Diagnostic, Options, Safety, Severity};
+use asmeant::text::{ColumnUnit, LineIndex, Span};
 use serde_json::{Value, json};
 
 use crate::support::{data, findings, fixed, hermes, line_of, other_savings};
 
-fn cases() -> Vec<Value> {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata")).unwrap();
-    let files = folder.map(|entry| entry.unwrap().path()).filter(|path| path.to_str().unwrap().ends_with("cases.json"));
-    let cases: Vec<Value> =
-        files.flat_map(|path| serde_json::from_slice::<Vec<Value>>(&std::fs::read(path).unwrap()).unwrap()).collect();
-    assert!(cases.len() > 50);
-    cases
+/// The cases whose label says what was meant, and that `fix --unsafe` does not bring there.
+const NOT_REPAIRED: &[&str] = &[];
+
+#[derive(serde::Deserialize)]
+struct Case {
+    id: String,
+    kind: String,
+    yaml: String,
+    /// Where the fault is.
+    lines: Vec<usize>,
+    /// The data that the writer meant, or null where that is not known.
+    intended: Value,
+    /// The repair lets the agent do more, so it must not be a safe one.
+    #[serde(default)]
+    grants: bool,
+    /// A warning is not enough.
+    #[serde(default)]
+    error: bool,
+}
+
+#[test]
+fn faults_from_public_reports() {
+    check_file("cases");
+}
+
+#[test]
+fn more_faults() {
+    check_file("more-cases");
+}
+
+fn check_file(name: &str) {
+    let path = format!("{}/testdata/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let transcripts: Vec<String> = cases.iter().map(check_case).collect();
+    insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!(name, transcripts.join("\n"));
+    });
+}
+
+/// Holds a case against its label, and returns all that `check` and `fix` make of it.
+fn check_case(case: &Case) -> String {
+    let (id, text) = (&case.id, case.yaml.replace("\r\n", "\n"));
+    let found = findings(&text, &hermes());
+    if case.kind == "clean" {
+        assert!(found.is_empty(), "{id}: {}", describe(&text, &found));
+    } else {
+        let mut at_the_fault = found.iter().filter(|finding| case.lines.contains(&line_of(&text, finding)));
+        assert!(at_the_fault.any(|finding| finding.severity == Severity::Error || !case.error), "{id} is missed");
+    }
+    for saving in other_savings(&text) {
+        assert_eq!(describe(&saving, &findings(&saving, &hermes())), describe(&text, &found), "{id}: {saving:?}");
+    }
+
+    let safe = fixed(&text, &hermes(), Safety::Safe);
+    let risky = fixed(&text, &hermes(), Safety::Unsafe);
+    let is_as_meant = |result: &str| result != text && pruned(&data(result)) == pruned(&case.intended);
+    assert!(safe == text || (is_as_meant(&safe) && !case.grants), "{id} has a wrong safe fix:\n{safe}");
+    if case.kind != "clean" && !case.intended.is_null() {
+        assert_eq!(is_as_meant(&risky), !NOT_REPAIRED.contains(&id.as_str()), "{id} comes to:\n{risky}");
+    }
+
+    let mut transcript = format!("## {id}\n{}{}", quoted(&text), describe(&text, &found));
+    if safe != text {
+        write!(transcript, "fix:\n{}", quoted(&safe)).unwrap();
+    }
+    if risky != safe {
+        write!(transcript, "fix --unsafe:\n{}", quoted(&risky)).unwrap();
+    }
+    transcript
+}
+
+fn describe(text: &str, findings: &[Diagnostic]) -> String {
+    let index = LineIndex::new(text, ColumnUnit::Char);
+    let place = |span: Span| {
+        let [start, end] = [span.start, span.end].map(|offset| index.position(offset));
+        format!("{}:{}-{}:{}", start.line + 1, start.column + 1, end.line + 1, end.column + 1)
+    };
+    let mut lines = String::new();
+    for finding in findings {
+        let (severity, rule) = (finding.severity.name(), finding.rule.name);
+        writeln!(lines, "{} {severity}[{rule}] {}", place(finding.span), finding.message).unwrap();
+        for (span, label) in &finding.related {
+            writeln!(lines, "  {} {label}", place(*span)).unwrap();
+        }
+        if let Some(help) = &finding.help {
+            writeln!(lines, "  help: {help}").unwrap();
+        }
+        if let Some(fix) = &finding.fix {
+            writeln!(lines, "  {:?} fix: {}", fix.safety, fix.title).unwrap();
+        }
+    }
+    lines
+}
+
+fn quoted(text: &str) -> String {
+    text.lines().map(|line| format!("  | {line}\n")).collect()
 }
 
 /// An empty mapping reads the same as an absent one.
 fn pruned(data: &Value) -> Value {
     let Some(entries) = data.as_object() else { return data.clone() };
     entries.iter().map(|(key, value)| (key.clone(), pruned(value))).filter(|(_, value)| *value != json!({})).collect()
-}
-
-#[test]
-fn each_fault_is_reported_at_its_line_and_no_valid_config_is() {
-    for case in cases() {
-        let text = case["yaml"].as_str().unwrap().replace("\r\n", "\n");
-        for text in other_savings(&text).iter().chain([&text]) {
-            let lines: Vec<_> = findings(text, &hermes()).iter().map(|finding| json!(line_of(text, finding))).collect();
-            match case["kind"] == "clean" {
-                true => assert!(lines.is_empty(), "{}: {lines:?}", case["id"]),
-                false => {
-                    assert!(lines.iter().any(|line| case["lines"].as_array().unwrap().contains(line)), "{}", case["id"])
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn a_safe_fix_gives_what_was_meant_and_most_faults_can_be_repaired() {
-    let (mut fixable, mut repaired) = (0, 0);
-    for case in cases().iter().filter(|case| case["kind"] != "clean") {
-        let text = case["yaml"].as_str().unwrap();
-        let is_as_meant = |result: &str| result != text && pruned(&data(result)) == pruned(&case["intended"]);
-        let safe = fixed(text, &hermes(), Safety::Safe);
-        assert!(safe == text || is_as_meant(&safe), "{}:\n{safe}", case["id"]);
-        fixable += usize::from(!case["intended"].is_null());
-        repaired += usize::from(is_as_meant(&fixed(text, &hermes(), Safety::Unsafe)));
-    }
-    assert!(repaired * 10 >= fixable * 9, "{repaired} of {fixable}");
 }
 
 #[test]
