@@ -83,7 +83,8 @@ impl Code {
         let number = self.statics.len();
         self.statics.insert(key, number);
         let Key { status, format, doc, default, fingerprints, .. } = key;
-        let [shapes, later_shapes, traits] = [key.shapes.bits(), key.later_shapes.bits(), key.traits.bits()];
+        let [shapes, later_shapes] = [key.shapes.bits(), key.later_shapes.bits()];
+        let traits = key.traits.bits();
         let (details, any_child, item) = (self.details(key.details)?, any_child?, item?);
         writeln!(
             self.text,
@@ -105,13 +106,13 @@ impl Code {
 
     /// Writes equal details once, and returns the number of their static.
     fn details(&mut self, details: &Details) -> Result<usize> {
-        let Details { effect, env, shorthand, version, min, max, suggest, .. } = details;
+        let Details { effect, env, shorthand, strictest, version, min, max, suggest, .. } = details;
         let Details { values, synonyms, later_values, examples, true_words, mistaken, .. } = details;
         let code = format!(
             "Details {{ effect: {effect:?}, env: {env:?}, shorthand: {shorthand:?}, version: {version:?}, \
              min: {min:?}, max: {max:?}, values: &{values:?}, synonyms: &{synonyms:?}, examples: &{examples:?}, \
              later_values: &{later_values:?}, true_words: &{true_words:?}, mistaken: &{mistaken:?}, \
-             suggest: &{suggest:?} }}"
+             suggest: &{suggest:?}, strictest: {strictest:?} }}"
         );
         let next = self.details.len();
         let number = *self.details.entry(code.clone()).or_insert(next);

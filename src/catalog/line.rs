@@ -14,6 +14,7 @@ pub struct Line {
     later_type: Option<TypeWords>,
     doc: Option<String>,
     default: Option<serde_json::Value>,
+    strictest: Option<serde_json::Value>,
     effect: Option<String>,
     env: Option<String>,
     shorthand: Option<String>,
@@ -42,6 +43,9 @@ pub struct Line {
     literal: Option<bool>,
     secret: Option<bool>,
     grants: Option<bool>,
+    denies: Option<bool>,
+    empty_admits: Option<bool>,
+    prose: Option<bool>,
     later: Option<bool>,
     restart: Option<bool>,
     true_fails: Option<bool>,
@@ -92,6 +96,7 @@ impl Line {
         key.status = self.status().unwrap_or(if is_typed_anew { Status::Read } else { key.status });
         key.doc = leak_text(&self.doc).unwrap_or(key.doc);
         key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
+        details.strictest = leak_text(&self.strictest.as_ref().map(ToString::to_string)).or(details.strictest);
         details.effect = leak_text(&self.effect).or(details.effect);
         details.env = leak_text(&self.env).or(details.env);
         details.shorthand = leak_text(&self.shorthand).or(details.shorthand);
@@ -122,6 +127,10 @@ impl Line {
             (self.literal.map(|literal| !literal), Traits::EXPANDED),
             (self.secret, Traits::SECRET),
             (self.grants, Traits::GRANTS),
+            (self.grants.map(|grants| !grants), Traits::HARMLESS),
+            (self.denies, Traits::DENIES),
+            (self.empty_admits, Traits::EMPTY_ADMITS),
+            (self.prose, Traits::PROSE),
             (self.later, Traits::LATER),
             (self.restart, Traits::RESTART),
             (self.true_fails, Traits::TRUE_FAILS),

@@ -39,8 +39,12 @@ impl Shapes {
 
 impl Traits {
     /// The traits that also hold for everything below a key.
-    pub const INHERITED: Traits =
-        Traits::LITERAL.union(Traits::SECRET).union(Traits::GRANTS).union(Traits::LATER).union(Traits::RESTART);
+    pub const INHERITED: Traits = Traits::LITERAL
+        .union(Traits::SECRET)
+        .union(Traits::GRANTS)
+        .union(Traits::LATER)
+        .union(Traits::RESTART)
+        .union(Traits::PROSE);
 }
 
 /// A key's facts, with the traits that it has from the keys above it.
@@ -52,8 +56,14 @@ pub struct Spec {
 
 impl Spec {
     pub fn below(self, key: &'static Key) -> Spec {
-        let ended = if key.traits.contains(Traits::EXPANDED) { Traits::LITERAL } else { Traits::empty() };
-        Spec { key, traits: key.traits | ((self.traits & Traits::INHERITED) - ended) }
+        let mut inherited = self.traits & Traits::INHERITED;
+        if key.traits.contains(Traits::EXPANDED) {
+            inherited.remove(Traits::LITERAL);
+        }
+        if key.traits.contains(Traits::HARMLESS) {
+            inherited.remove(Traits::GRANTS);
+        }
+        Spec { key, traits: key.traits | inherited }
     }
 
     pub fn child(self, name: &str) -> Option<Spec> {

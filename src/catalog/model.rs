@@ -26,7 +26,7 @@ bitflags! {
 bitflags! {
     /// The yes-or-no attributes of a key.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Traits: u16 {
+    pub struct Traits: u32 {
         const EXACT_CASE = 1;
         const REQUIRED = 1 << 1;
         const OPEN = 1 << 2;
@@ -44,6 +44,11 @@ bitflags! {
         const BLANK_CRASHES = 1 << 12;
         /// `literal = false`, which ends the trait of a key above.
         const EXPANDED = 1 << 13;
+        /// `grants = false`, which ends the trait of a key above.
+        const HARMLESS = 1 << 14;
+        const DENIES = 1 << 15;
+        const EMPTY_ADMITS = 1 << 16;
+        const PROSE = 1 << 17;
     }
 }
 
@@ -107,6 +112,8 @@ pub struct Details {
     pub env: Option<&'static str>,
     /// The child that a bare scalar in this place is meant for.
     pub shorthand: Option<&'static str>,
+    /// The value that allows least, as JSON.
+    pub strictest: Option<&'static str>,
     pub version: Option<u32>,
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -124,6 +131,7 @@ impl Details {
         effect: None,
         env: None,
         shorthand: None,
+        strictest: None,
         version: None,
         min: None,
         max: None,
