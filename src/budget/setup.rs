@@ -6,6 +6,7 @@ use crate::catalog::toolsets;
 use crate::yaml::{KeyPath, Value};
 
 pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
+pub const LISTS_KEY: &str = "platform_toolsets";
 
 /// Gives the value of an environment variable, as the profile sees it.
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -32,7 +33,7 @@ impl Setup {
         let at = |names: &[&str]| config.get(&KeyPath::from_names(names.iter().copied()));
         let text = |names: &[&str]| at(names).and_then(Value::as_str).map(str::trim).filter(|text| !text.is_empty());
         let is_enabled = |entry: &Value| entry.get(&KeyPath::from_names(["enabled"])).and_then(flag);
-        let lists = entries(at(&["platform_toolsets"])).filter(|(_, list)| matches!(list, Value::List(_)));
+        let lists = entries(at(&[LISTS_KEY])).filter(|(_, list)| matches!(list, Value::List(_)));
         let servers = entries(at(&["mcp_servers"]))
             .filter(|(_, server)| matches!(server, Value::Map(_)) && is_enabled(server).unwrap_or(true));
         let platforms = entries(at(&["platforms"])).chain(entries(at(&["gateway", "platforms"])));

@@ -74,7 +74,7 @@ impl Spec {
             ("Release", has(Traits::LATER).then(|| format!("read by Hermes after {HERMES_RELEASE}"))),
             ("Variables", has(Traits::LITERAL).then(|| "${NAME} is not expanded here".into())),
             ("Secret", has(Traits::SECRET).then(|| "masked in all output".into())),
-            ("Caution", has(Traits::GRANTS).then(|| "grants access or runs commands".into())),
+            ("Caution", has(Traits::GRANTS).then(|| "a change may let the agent do or reach more".into())),
             ("Restart", has(Traits::RESTART).then(|| "the gateway reads it only when it starts".into())),
         ];
         facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()

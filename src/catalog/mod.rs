@@ -77,18 +77,6 @@ impl Spec {
     pub fn step(self, step: &Step) -> Option<Spec> {
         step.name().map_or_else(|| self.item(), |name| self.child(name))
     }
-
-    /// Whether `value` in this place, or anything in it, grants access or runs a command.
-    pub fn grants(self, value: &Value) -> bool {
-        let inside = || match value {
-            Value::List(items) => self.item().is_some_and(|spec| items.iter().any(|item| spec.grants(item))),
-            Value::Map(entries) => {
-                entries.iter().any(|(key, value)| self.child(&key.name()).is_some_and(|spec| spec.grants(value)))
-            }
-            _ => false,
-        };
-        !value.is_empty() && (self.traits.contains(Traits::GRANTS) || inside())
-    }
 }
 
 impl std::ops::Deref for Spec {
@@ -112,11 +100,6 @@ impl Catalog {
     pub fn nearest(&self, path: &[Step]) -> Spec {
         let steps = path.iter().scan(self.root(), |spec, step| spec.step(step).inspect(|next| *spec = *next));
         steps.last().unwrap_or(self.root())
-    }
-
-    /// Whether `value` at `path` grants access or runs a command.
-    pub fn grants(&self, path: &[Step], value: &Value) -> bool {
-        self.find(path).map_or_else(|| self.nearest(path).traits.contains(Traits::GRANTS), |spec| spec.grants(value))
     }
 
     /// The paths of the mappings in which `name` is read.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::rules::{unknown_provider, unknown_toolset};
-use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Safety, Severity};
+use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
 use crate::catalog::{CONFIG_VERSION, Catalog, Shapes, Spec, Traits};
 use crate::edit::{self, Operation};
 use crate::secret::{self, Secrets};
@@ -193,9 +193,8 @@ impl<'a, 't> Field<'a, 't> {
         Diagnostic { span: self.key_span(), ..self.finding(rule, severity, predicate) }
     }
 
-    /// A fix that writes another value here. It is unsafe if it is a guess, or if that value grants something.
-    pub fn rewrite(&self, certain: bool, title: impl Into<String>, value: Value) -> Fix {
-        let safety = Safety::safe_if(certain && !self.spec.grants(&value));
-        Fix::data(safety, title, vec![Operation::Replace { node: self.written.id(), with: value.into() }])
+    /// A fix that writes another value here.
+    pub fn rewrite(&self, title: impl Into<String>, value: Value) -> Fix {
+        Fix::new(title, vec![Operation::Replace { node: self.written.id(), with: value.into() }])
     }
 }

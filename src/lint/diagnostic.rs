@@ -40,23 +40,21 @@ impl Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Safety {
-    /// It has one sensible reading, discards no value or comment, and grants nothing.
+    /// The gate in [`super::fix`] has proved that it does no harm.
     Safe,
     Unsafe,
 }
 
-impl Safety {
-    pub fn safe_if(safe: bool) -> Safety {
-        if safe { Safety::Safe } else { Safety::Unsafe }
-    }
-}
-
+/// A repair that a rule proposes.
 #[derive(Clone, Debug)]
 pub struct Fix {
-    pub safety: Safety,
     /// What the fix does, as a command: `Write a real list`.
     pub title: String,
     pub repair: Repair,
+    /// Whether the rule sees just one sensible reading of the fault. A guess is never safe.
+    pub is_certain: bool,
+    /// No rule sets this.
+    pub safety: Safety,
 }
 
 #[derive(Clone, Debug)]
@@ -66,14 +64,38 @@ pub enum Repair {
     Text(Vec<Splice>),
 }
 
+impl From<Vec<Operation>> for Repair {
+    fn from(operations: Vec<Operation>) -> Repair {
+        Repair::Data(operations)
+    }
+}
+
+impl From<Vec<Splice>> for Repair {
+    fn from(splices: Vec<Splice>) -> Repair {
+        Repair::Text(splices)
+    }
+}
+
 impl Fix {
-    #[cold]
-    pub fn data(safety: Safety, title: impl Into<String>, operations: Vec<Operation>) -> Fix {
-        Fix { safety, title: title.into(), repair: Repair::Data(operations) }
+    /// A guess.
+    pub fn new(title: impl Into<String>, repair: impl Into<Repair>) -> Fix {
+        Fix { title: title.into(), repair: repair.into(), is_certain: false, safety: Safety::Unsafe }
     }
 
-    pub fn text(safety: Safety, title: impl Into<String>, splices: Vec<Splice>) -> Fix {
-        Fix { safety, title: title.into(), repair: Repair::Text(splices) }
+    pub fn certain(self) -> Fix {
+        self.certain_if(true)
+    }
+
+    pub fn certain_if(self, is_certain: bool) -> Fix {
+        Fix { is_certain, ..self }
+    }
+
+    pub fn splices(&self) -> &[Splice] {
+        if let Repair::Text(splices) = &self.repair { splices } else { &[] }
+    }
+
+    pub fn operations(&self) -> &[Operation] {
+        if let Repair::Data(operations) = &self.repair { operations } else { &[] }
     }
 }
 

@@ -74,16 +74,6 @@ impl Reader {
         }
     }
 
-    /// Like [`Reader::judge`], for a string or a whole number that is not in the file yet.
-    pub fn accepts(self, value: &Value) -> bool {
-        match value {
-            _ if self.takes(Shapes::ANY) => true,
-            Value::String(text) => self.string(text).is_none(),
-            Value::Int(int) => self.number(&int.to_string(), value).is_none(),
-            _ => true,
-        }
-    }
-
     fn boolean(self, text: &str, flag: bool) -> Option<Misfit> {
         let spelled_out = text.eq_ignore_ascii_case(if flag { "true" } else { "false" });
         let works_as_boolean = self.takes(Shapes::BOOLEAN) && !(flag && self.key.traits.contains(Traits::TRUE_FAILS));

@@ -3,6 +3,7 @@
 mod context;
 mod diagnostic;
 pub mod fix;
+pub mod grants;
 pub mod interpret;
 mod judge;
 pub mod rules;
@@ -103,13 +104,24 @@ impl Options {
     }
 }
 
-/// The findings in a text, in the order of their places.
+/// The findings in a text, in the order of their places, with each fix graded as safe or unsafe.
 pub fn lint(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
     lint_with(&options.secrets_of(parsed), options)
 }
 
 /// Likewise, for a caller that goes on to show the text and would otherwise find its secrets a second time.
 pub fn lint_with(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
+    let mut findings = run_rules(secrets, options);
+    fix::grade(secrets.parsed, options, &mut findings);
+    findings
+}
+
+/// The findings alone. Proving a fix safe costs more than finding the fault, so here every fix counts as unsafe.
+pub fn diagnose(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
+    run_rules(&options.secrets_of(parsed), options)
+}
+
+fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let parsed = secrets.parsed;
     let mut diagnostics = match &parsed.tree {
         Ok(tree) => rules::run(secrets, tree, options),

@@ -11,7 +11,7 @@ use super::client::Client;
 use super::document::Reading;
 use super::{diagnostics, edits};
 use crate::lint::rules::duplicate_key;
-use crate::lint::{Diagnostic, Fix, Keep, Options, Safety, fix, lint};
+use crate::lint::{Diagnostic, Keep, Options, Safety, diagnose, fix};
 use crate::report::terminal::escape;
 use crate::text::{Span, lines};
 use crate::yaml::{Entry, Kind, Parsed};
@@ -44,27 +44,33 @@ pub fn offer(reading: &Reading, client: &Client, params: CodeActionParams) -> Ve
 fn quick_fixes(reading: &Reading, client: &Client, range: Range) -> Vec<CodeAction> {
     let Reading { parsed, options, positions, document, .. } = reading;
     let keeping = LazyCell::new(|| {
-        [("first", Keep::First), ("last", Keep::Last)]
-            .map(|(which, keep)| (which, lint(parsed, &Options { keep: Some(keep), ..options.clone() })))
+        [("first", Keep::First), ("last", Keep::Last)].map(|(which, keep)| {
+            let options = Options { keep: Some(keep), ..options.clone() };
+            let findings = diagnose(parsed, &options);
+            (which, options, findings)
+        })
     });
-    let findings = lint(parsed, options);
+    let findings = diagnose(parsed, options);
+    let gate = fix::Gate::new(parsed, options, &findings);
     let mut actions = Vec::new();
     for finding in findings_near(&findings, parsed.source, positions.span(range)) {
-        let is_safe = finding.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe);
-        let mut choices: Vec<(String, &Fix)> = finding.fix.iter().map(|fix| (fix.title.clone(), fix)).collect();
+        let own = finding.fix.as_ref().and_then(|fix| Some((fix.title.clone(), gate.apply_one(finding)?)));
+        let is_safe = matches!(own, Some((_, (_, Safety::Safe))));
+        let mut choices = Vec::from_iter(own);
         if is_duplicate(finding) && !is_safe {
-            choices.extend(keeping.iter().filter_map(|(which, findings)| {
-                let same = findings.iter().find(|other| other.span == finding.span && is_duplicate(other))?;
-                Some((keep_title(parsed, finding, which)?, same.fix.as_ref()?))
-            }));
+            for (which, options, findings) in keeping.iter() {
+                let same = findings.iter().find(|other| other.span == finding.span && is_duplicate(other));
+                let applied = same.and_then(|same| fix::Gate::new(parsed, options, findings).apply_one(same));
+                choices.extend(keep_title(parsed, finding, which).zip(applied));
+            }
         }
         let mut results = Vec::new();
-        for (title, fix) in choices {
-            let Some((text, _)) = fix::apply(parsed, &[fix]).filter(|(text, _)| !results.contains(text)) else {
+        for (title, (text, safety)) in choices {
+            if results.contains(&text) {
                 continue;
-            };
+            }
             actions.push(CodeAction {
-                title: format!("{}{}", escape(&title), if fix.safety == Safety::Unsafe { " (unsafe)" } else { "" }),
+                title: format!("{}{}", escape(&title), if safety == Safety::Unsafe { " (unsafe)" } else { "" }),
                 kind: Some(CodeActionKind::QuickFix),
                 diagnostics: Some(vec![diagnostics::convert(finding, &document.uri, positions)]),
                 // Editors apply a preferred fix without showing a list.

@@ -7,7 +7,7 @@ use lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Location
 use super::document::{Document, Reading, file_uri};
 use super::positions::Positions;
 use super::workspace::Workspace;
-use crate::lint::{Diagnostic, Severity, lint};
+use crate::lint::{Diagnostic, Severity, diagnose};
 use crate::project::{Mistake, SETTINGS_RULE};
 use crate::report::terminal::escape;
 use crate::text::{ColumnUnit, counted};
@@ -25,7 +25,7 @@ pub fn of_document(document: &Document, workspace: &mut Workspace, unit: ColumnU
 }
 
 fn of_reading(reading: &Reading, unit: ColumnUnit) -> Vec<lsp_types::Diagnostic> {
-    let mut findings = lint(&reading.parsed, &reading.options);
+    let mut findings = diagnose(&reading.parsed, &reading.options);
     let mut shown: Vec<_> = reading.mistake.iter().map(|mistake| pointing_to(mistake, unit)).collect();
     if findings.len() > MOST_SHOWN {
         findings.sort_by_key(|finding| finding.severity != Severity::Error);

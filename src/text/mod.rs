@@ -8,7 +8,7 @@ mod splice;
 
 pub use index::{ColumnUnit, LineIndex, Position};
 pub use letters::LetterSet;
-pub use splice::{Splice, apply_splices};
+pub use splice::{Shifts, Splice, apply_splices};
 
 pub const BOM: &str = "\u{feff}";
 

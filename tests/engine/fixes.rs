@@ -60,7 +60,7 @@ fn a_conflict_waits_for_a_choice_and_blocks_nothing_else() {
 #[test]
 fn moved_entries_take_their_comments_and_leave_no_empty_parent() {
     check(
-        Safety::Safe,
+        Safety::Unsafe,
         "timezone: UTC\ncompression:\n  # cheap\n  summary_model: small  # really\n  summary_provider: zai\n",
         "timezone: UTC\nauxiliary:\n  compression:\n    # cheap\n    model: small  # really\n    provider: zai\n",
     );
@@ -79,7 +79,7 @@ fn moved_entries_take_their_comments_and_leave_no_empty_parent() {
 #[test]
 fn what_hermes_config_set_left_becomes_what_was_meant() {
     check(
-        Safety::Safe,
+        Safety::Unsafe,
         "custom_providers:\n  '1':\n    name: b\n    base_url: http://b\n  # main\n  '0':\n    name: a  # A\n    base_url: http://a\n",
         "custom_providers:\n  # main\n  - name: a  # A\n    base_url: http://a\n  - name: b\n    base_url: http://b\n",
     );
@@ -102,7 +102,7 @@ fn keys_that_lost_their_indentation_go_back_under_their_section() {
         "display:\ncompact: true\nskin: mono\ntimezone: UTC\n",
         "display:\n  compact: true\n  skin: mono\ntimezone: UTC\n",
     );
-    check(Safety::Safe, "memory:\nprovider: honcho\n", "memory:\n  provider: honcho\n");
+    check(Safety::Unsafe, "memory:\nprovider: honcho\n", "memory:\n  provider: honcho\n");
     check(Safety::Unsafe, "approvals:\nmode: smart\n", "approvals:\n  mode: smart\n");
     check(
         Safety::Safe,

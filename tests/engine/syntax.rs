@@ -72,11 +72,11 @@ fn causes_are_named_in_the_users_words() {
 #[test]
 fn repairs_of_white_space_and_of_spelling_are_safe() {
     for (before, after) in [
-        ("A:\n\tb: |\n\t\tx\n\t\t\ty\n\tc:\n\t\t- 1\n", "A:\n  b: |\n    x\n    \ty\n  c:\n    - 1\n"),
-        ("A:\t1\t# a\tb\n\t\nB: a\tb\n", "A: 1 # a\tb\n\nB: \"a\\tb\"\n"),
-        ("A: 1\n---\n# end\n", "A: 1\n# end\n"),
-        ("A: [\n  x,\ny\n]\n", "A: [\n  x,\n  y\n  ]\n"),
-        ("A: \"x\"#c\nB:2\nC: [a?b]\n", "A: \"x\" #c\nB: 2\nC: [\"a?b\"]\n"),
+        ("x-a:\n\tb: |\n\t\tx\n\t\t\ty\n\tc:\n\t\t- 1\n", "x-a:\n  b: |\n    x\n    \ty\n  c:\n    - 1\n"),
+        ("x-a:\t1\t# a\tb\n\t\nx-b: a\tb\n", "x-a: 1 # a\tb\n\nx-b: \"a\\tb\"\n"),
+        ("x-a: 1\n---\n# end\n", "x-a: 1\n# end\n"),
+        ("x-a: [\n  x,\ny\n]\n", "x-a: [\n  x,\n  y\n  ]\n"),
+        ("x-a: \"x\"#c\nx-b:2\nx-c: [a?b]\n", "x-a: \"x\" #c\nx-b: 2\nx-c: [\"a?b\"]\n"),
     ] {
         check(Safe, before, after);
     }

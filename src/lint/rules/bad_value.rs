@@ -60,7 +60,7 @@ fn not_as_meant(cx: &Context, field: &Field) -> Option<Diagnostic> {
         None => return None,
     };
     let finding = field.finding(&RULE, Severity::Warning, format!("is {}, {what}", cx.show(field.node)));
-    Some(finding.help(help).fix(field.rewrite(false, "Remove the quotation marks", meant)))
+    Some(finding.help(help).fix(field.rewrite("Remove the quotation marks", meant)))
 }
 
 fn listed_suggestion(field: &Field) -> Option<&'static str> {
@@ -73,11 +73,9 @@ pub fn suggesting(field: &Field, finding: Diagnostic, meant: Option<&str>) -> Di
     let flag = crate::yaml::scalar::read_bool(meant)
         .filter(|_| !field.spec.lists(field.spec.values, meant) && field.spec.shapes.intersects(Shapes::BOOLEAN));
     let certain = spelling::same_but_for_style(field.node.text(), meant);
-    finding.suggest(meant).fix(field.rewrite(
-        certain,
-        format!("Write `{meant}`"),
-        flag.map_or(meant.into(), Value::Bool),
-    ))
+    finding
+        .suggest(meant)
+        .fix(field.rewrite(format!("Write `{meant}`"), flag.map_or(meant.into(), Value::Bool)).certain_if(certain))
 }
 
 pub fn check_range(cx: &Context, field: &Field) -> Diagnostic {
@@ -90,7 +88,7 @@ pub fn check_range(cx: &Context, field: &Field) -> Diagnostic {
     field
         .finding(&RULE, Severity::error_if(!cx.newer), predicate)
         .help(format!("write a number that is {range}"))
-        .fix(share.map(|share| field.rewrite(false, "Write the percentage as a fraction", share)))
+        .fix(share.map(|share| field.rewrite("Write the percentage as a fraction", share)))
 }
 
 pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagnostic> {
@@ -116,7 +114,7 @@ pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagn
     let finding = field.finding(&RULE, Severity::Error, predicate).help(help);
     Some(match (format, meant) {
         // A URL may hold a password, so the suggestion is not spelled out.
-        (Format::Url, Some(url)) => finding.fix(field.rewrite(false, "Mend the URL", Value::String(url))),
+        (Format::Url, Some(url)) => finding.fix(field.rewrite("Mend the URL", Value::String(url))),
         (_, meant) => suggesting(field, finding, meant.as_deref()),
     })
 }
@@ -147,7 +145,7 @@ fn endpoint_for_base(field: &Field) -> Option<Diagnostic> {
                 format!("ends in `{path}`, and the path of each request is added to that"),
             )
             .help(format!("leave out `{path}`"))
-            .fix(field.rewrite(false, "Shorten the URL", base.into()))
+            .fix(field.rewrite("Shorten the URL", base.into()))
     })
 }
 

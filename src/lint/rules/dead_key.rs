@@ -1,6 +1,6 @@
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::yaml::{MapKey, Value};
 
 pub static RULE: Rule = Rule {
@@ -31,5 +31,5 @@ fn invert(field: &Field) -> Option<Fix> {
         .filter(|parent| parent.spec.named("enabled").is_some() && parent.node.entry("enabled").is_none())?;
     let value = Value::Bool(!field.node.as_bool().filter(|_| field.name() == "disabled")?).into();
     let insert = Operation::Insert { map: parent.node.id(), path: vec![MapKey::from("enabled")], value };
-    Some(Fix::data(Safety::Safe, "Write `enabled: false`", vec![insert, Operation::Retract(field.written.id())]))
+    Some(Fix::new("Write `enabled: false`", vec![insert, Operation::Retract(field.written.id())]).certain())
 }

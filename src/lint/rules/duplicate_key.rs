@@ -3,7 +3,7 @@ use indexmap::IndexMap;
 use crate::catalog::Shapes;
 use crate::edit::{Draft, Operation};
 use crate::lint::context::Context;
-use crate::lint::{Diagnostic, Fix, Keep, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Keep, Rule, Severity};
 use crate::secret;
 use crate::yaml::{Entry, KeyPath, Kind, MapKey, Node, Step};
 
@@ -91,7 +91,7 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
     if values.iter().any(|value| value.subtree().any(Node::is_overridden)) {
         return finding.help("settle the duplicates inside it first, then keep one");
     }
-    let mut merger = Merger { cx, path, safe: true, joined: false };
+    let mut merger = Merger { cx, path, is_certain: true, joined: false };
     match merger.merge(&values) {
         Ok(draft) => {
             let title = if merger.joined {
@@ -101,11 +101,9 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
             };
             let choice = if merger.joined { format!(", or {CHOICE}") } else { String::new() };
             let operations = settle(&values, draft);
-            finding.help(format!("{}{choice}", title.to_lowercase())).fix(Fix::data(
-                Safety::safe_if(merger.safe),
-                title,
-                operations,
-            ))
+            finding
+                .help(format!("{}{choice}", title.to_lowercase()))
+                .fix(Fix::new(title, operations).certain_if(merger.is_certain))
         }
         Err(Conflict(_, last)) if group.len() == 2 && last.id() == winner.value.id() => finding.help(CHOICE),
         Err(Conflict(first, last)) => finding.help(format!(
@@ -123,7 +121,7 @@ struct Merger<'c, 't> {
     cx: &'c Context<'t>,
     /// Of the values being merged.
     path: KeyPath,
-    safe: bool,
+    is_certain: bool,
     joined: bool,
 }
 
@@ -141,7 +139,7 @@ impl Merger<'_, '_> {
             (None, _) => first,
             _ if all(Kind::Map) => return self.merge_mappings(&set, None),
             _ if let Some(shorthand) = self.shorthand(&set) => {
-                self.safe &= self.cx.options.keep.is_some();
+                self.is_certain &= self.cx.options.keep.is_some();
                 return self.merge_mappings(&set, Some(shorthand));
             }
             (_, Some(Keep::First)) => first,
@@ -151,12 +149,11 @@ impl Merger<'_, '_> {
                 && self.cx.catalog().is_some()
                 && self.path.last().and_then(Step::name) != Some("args") =>
             {
-                (self.safe, self.joined) = (false, true);
+                (self.is_certain, self.joined) = (false, true);
                 return Ok(join(&set));
             }
             (Some(other), None) => return Err(Conflict(first, other)),
         };
-        self.note_revival(chosen);
         Ok(Draft::Existing(chosen.id()))
     }
 
@@ -184,15 +181,6 @@ impl Merger<'_, '_> {
             self.path.0.pop();
         }
         Ok(Draft::Map(merged))
-    }
-
-    /// A value that the agent does not get today, and that grants something, makes the fix unsafe.
-    fn note_revival(&mut self, chosen: Node) {
-        let value = chosen.value();
-        if self.cx.catalog().is_some_and(|catalog| catalog.grants(&self.path, &value)) {
-            let read = self.cx.tree.root().find(&self.path);
-            self.safe &= read.is_some_and(|read| read.value() == value);
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 use crate::lint::context::Context;
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
 use crate::text::{Span, Splice, lines};
-use crate::yaml::{Kind, Node, Style, Value};
+use crate::yaml::{Kind, Node, Style};
 
 pub static RULE: Rule = Rule {
     name: "folded-items",
@@ -36,8 +36,7 @@ pub fn check(cx: &mut Context) {
         let indent = " ".repeat(lines::column(source, list.content_span().start));
         let margins: Vec<Span> =
             swallowed_items(node).map(|line| Span::new(line.start, lines::skip_blanks(source, line.start))).collect();
-        let grants = cx.catalog().is_some_and(|catalog| catalog.grants(&list.path(), &Value::List(vec![node.value()])));
-        let splices = margins.iter().map(|&margin| Splice::replace(margin, &indent)).collect();
+        let splices: Vec<Splice> = margins.iter().map(|&margin| Splice::replace(margin, &indent)).collect();
         let key = secret::scrub_path(&node.path());
         let message =
             format!("`{key}` is the one string {}, because a dash below it is indented too far", cx.show(node));
@@ -45,10 +44,6 @@ pub fn check(cx: &mut Context) {
         let finding = Diagnostic::new(&RULE, Severity::Error, first, message).label("this is not an item").key(key);
         let finding = finding
             .related(Span::new(node.span().start, lines::end(source, node.span().start)), "it continues this one");
-        cx.report(finding.help("line the dashes up").fix(Fix::text(
-            Safety::safe_if(!grants),
-            "Line the dashes up",
-            splices,
-        )));
+        cx.report(finding.help("line the dashes up").fix(Fix::new("Line the dashes up", splices).certain()));
     }
 }

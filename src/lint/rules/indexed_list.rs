@@ -1,8 +1,7 @@
-use super::second_fault::is_sound;
 use crate::catalog::Shapes;
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::yaml::Kind;
 
 pub static RULE: Rule = Rule {
@@ -25,11 +24,10 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let mut items: Vec<_> = numbered.collect::<Option<_>>()?;
     items.sort_unstable();
     let list = Draft::List(items.into_iter().map(|(_, id)| Draft::Existing(id)).collect());
-    let value = list.value(cx.tree);
-    let safety = Safety::safe_if(!field.spec.grants(&value) && is_sound(cx, field, field.spec.key, &value));
     let outcome = field.consequence(&format!("{} does not read its items", cx.reader()));
     let finding =
         field.finding(&RULE, Severity::Error, format!("is a mapping with numbers for keys and not a list{outcome}"));
-    let fix = Fix::data(safety, "Write a real list", vec![Operation::Replace { node: field.written.id(), with: list }]);
+    let fix =
+        Fix::new("Write a real list", vec![Operation::Replace { node: field.written.id(), with: list }]).certain();
     Some(finding.help("write a dash in place of each number").fix(fix))
 }

@@ -1,9 +1,8 @@
-use super::second_fault::is_sound;
 use crate::catalog::{Status, Traits};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
 use crate::yaml::{KeyPath, Kind, MapKey, Node, Step};
 
@@ -116,32 +115,23 @@ pub fn relocation(cx: &Context, field: &Field, destination: &[Step], certain: bo
     let occupant = cx.tree.root().find(destination).filter(|occupant| !occupant.is_empty());
     let is_around = |occupant: &Node| field.written.ancestry().any(|around| around.id() == occupant.id());
     let retraction = Operation::Retract(field.written.id());
-    let (finding, fix) = match (occupant.filter(|occupant| !is_around(occupant)), insertion(cx, field, destination)) {
-        (Some(occupant), _) if occupant.value() == field.node.value() => (
-            finding.help(format!("remove it; `{shown}` already has this value")),
-            Some(("Remove the copy".to_owned(), vec![retraction], false)),
-        ),
+    match (occupant.filter(|occupant| !is_around(occupant)), insertion(cx, field, destination)) {
+        (Some(occupant), _) if occupant.value() == field.node.value() => finding
+            .help(format!("remove it; `{shown}` already has this value"))
+            .fix(Fix::new("Remove the copy", vec![retraction]).certain_if(certain)),
         (Some(occupant), None) => {
-            let finding = finding.related(occupant.key().unwrap_or(occupant).span(), "this is what is read");
-            (
-                finding.help(format!(
-                    "`{shown}` is {}; put the value that you mean there, and remove this one",
-                    cx.show(occupant)
-                )),
-                None,
-            )
+            finding.related(occupant.key().unwrap_or(occupant).span(), "this is what is read").help(format!(
+                "`{shown}` is {}; put the value that you mean there, and remove this one",
+                cx.show(occupant)
+            ))
         }
-        (_, insertion) => {
-            let grants = cx.catalog().is_some_and(|catalog| catalog.grants(destination, &field.node.value()));
-            let fix = insertion
-                .map(|operations| (format!("Move it to `{shown}`"), [operations, vec![retraction]].concat(), grants));
-            (finding.help(format!("move it to `{shown}`")), fix)
+        (_, Some(mut operations)) => {
+            operations.push(retraction);
+            let fix = Fix::new(format!("Move it to `{shown}`"), operations).certain_if(certain);
+            finding.help(format!("move it to `{shown}`")).fix(fix)
         }
-    };
-    let spec = cx.catalog().and_then(|catalog| catalog.find(destination));
-    let certain = certain && spec.is_none_or(|spec| is_sound(cx, field, spec.key, &field.node.value()));
-    finding
-        .fix(fix.map(|(title, operations, grants)| Fix::data(Safety::safe_if(certain && !grants), title, operations)))
+        (None, None) => finding.help(format!("move it to `{shown}`")),
+    }
 }
 
 /// The operations that put the field's value at `destination` without overwriting anything.

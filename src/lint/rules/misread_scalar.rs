@@ -1,7 +1,7 @@
-use crate::catalog::{Shapes, Traits};
+use crate::catalog::Shapes;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
 use crate::text::{Span, lines};
 use crate::yaml::{Kind, Style, Type, Value};
@@ -35,7 +35,7 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
     let reading = format!("is {shown}, which YAML 1.1 reads as {noun} {read}");
     if field.spec.shapes.intersects(Shapes::NUMERIC) && field.node.as_bool().is_none() {
         let digits = text.strip_suffix(":00").filter(|_| field.name().ends_with("hour")).unwrap_or(text);
-        let decimal = digits.parse().ok().map(|int| field.rewrite(false, format!("Write {int}"), Value::Int(int)));
+        let decimal = digits.parse().ok().map(|int| field.rewrite(format!("Write {int}"), Value::Int(int)));
         return field.finding(&RULE, Severity::Warning, reading).help("write a plain decimal number").fix(decimal);
     }
     // For free text, `off` may well be meant as no text at all, and many readers take it so.
@@ -43,7 +43,7 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
     field
         .finding(&RULE, Severity::error_if(is_meant_as_text), reading + &field.consequence("the text is lost"))
         .help("put it in quotes")
-        .fix(field.rewrite(is_meant_as_text, "Quote it", text.into()))
+        .fix(field.rewrite("Quote it", text.into()).certain_if(is_meant_as_text))
 }
 
 /// A name that the user chose, and that is not loaded as it is spelled.
@@ -63,11 +63,7 @@ pub fn check_key(field: &Field) -> Option<Diagnostic> {
         Severity::Error,
         format!("has a name that is read as {noun} {read}, so it is not found by that name"),
     );
-    Some(finding.help("put the name in quotes").fix(Fix::data(
-        Safety::safe_if(!field.has(Traits::GRANTS)),
-        "Quote the name",
-        rename,
-    )))
+    Some(finding.help("put the name in quotes").fix(Fix::new("Quote the name", rename).certain()))
 }
 
 /// A root key that the gateway exports as a variable, with the text that Python makes of its number.
@@ -84,7 +80,7 @@ pub fn check_comment(field: &Field) -> Option<Diagnostic> {
     if field.name() == "cwd" && field.written.spelling() == "~" {
         let finding =
             field.finding(&RULE, Severity::Warning, "is ~, which YAML reads as null and not as the home folder");
-        return Some(finding.help("put it in quotes").fix(field.rewrite(false, "Quote it", "~".into())));
+        return Some(finding.help("put it in quotes").fix(field.rewrite("Quote it", "~".into())));
     }
     if !span.is_empty() || !(field.spec.shapes.intersects(Shapes::TEXT) || field.name() == "home_channel") {
         return None;
@@ -126,9 +122,8 @@ pub fn check_backslashes(cx: &mut Context) {
         }
         let key = secret::scrub_path(&node.path());
         let meant = Value::String(written.replace("\\\\", "\\"));
-        let grants = cx.catalog().is_some_and(|catalog| catalog.grants(&node.path(), &meant));
         let replace = vec![Operation::Replace { node: node.id(), with: meant.into() }];
-        let fix = Fix::data(Safety::safe_if(is_path && !grants), "Keep the backslashes", replace);
+        let fix = Fix::new("Keep the backslashes", replace).certain_if(is_path);
         let finding = Diagnostic::new(&RULE, Severity::error_if(is_path), node.span(), format!("`{key}` {predicate}"));
         cx.report(finding.key(key).help("use single quotes").fix(fix));
     }

@@ -2,7 +2,7 @@ use super::shifted_key::following;
 use crate::catalog::{Status, Traits};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::text::enumerate;
 use crate::yaml::{Kind, MapKey, Value};
 
@@ -41,9 +41,7 @@ fn extra_dash(item: &Field, missing: &str) -> Option<Fix> {
         path: vec![MapKey::from(entry.name())],
         value: Draft::Existing(entry.value.id()),
     });
-    is_rest.then(|| {
-        Fix::data(Safety::Unsafe, "Join the two items", inserts.chain([Operation::Retract(next.id())]).collect())
-    })
+    is_rest.then(|| Fix::new("Join the two items", inserts.chain([Operation::Retract(next.id())]).collect::<Vec<_>>()))
 }
 
 /// A home channel has to repeat the name of the platform that it is under.
@@ -52,7 +50,7 @@ fn own_platform(channel: &Field) -> Option<Fix> {
     let value = Value::from(platform).into();
     let insert = Operation::Insert { map: channel.node.id(), path: vec![MapKey::from("platform")], value };
     let title = format!("Write `platform: {platform}`");
-    channel.node.entry("platform").is_none().then(|| Fix::data(Safety::Unsafe, title, vec![insert]))
+    channel.node.entry("platform").is_none().then(|| Fix::new(title, vec![insert]))
 }
 
 pub fn report(field: &Field, names: &str, effect: &str) -> Diagnostic {

@@ -16,7 +16,6 @@ pub mod quoted_boolean;
 mod reshape;
 pub mod retired_key;
 pub mod schema;
-mod second_fault;
 pub mod shadowed_provider;
 pub mod shifted_key;
 pub mod stringified_collection;

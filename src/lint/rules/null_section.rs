@@ -2,7 +2,7 @@ use super::shifted_key::following;
 use crate::catalog::{Shapes, Traits};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::yaml::Node;
 
 pub static RULE: Rule = Rule {
@@ -37,8 +37,7 @@ pub fn report(cx: &Context, field: &Field, predicate: &str) -> Diagnostic {
     // An unknown key right below may be the section's own, which lost its indentation.
     let is_unknown = |key: Node| field.parent.is_some_and(|parent| parent.spec.named(key.text()).is_none());
     let is_parted = field.spec.shapes.contains(Shapes::MAP) && following(field.written).is_some_and(is_unknown);
-    let safety = Safety::safe_if(!is_parted && !field.parent.is_some_and(|parent| parent.has(Traits::GRANTS)));
-    let fix = Fix::data(safety, "Remove the empty key", vec![Operation::Retract(field.written.id())]);
+    let fix = Fix::new("Remove the empty key", vec![Operation::Retract(field.written.id())]).certain_if(!is_parted);
     field
         .finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
         .help("remove the key, or give it a value")

@@ -24,5 +24,5 @@ pub fn check(cx: &Context, field: &Field, meant: bool) -> Diagnostic {
     field
         .finding(&RULE, Severity::Error, format!("is the string {}{outcome}", cx.show(field.node)))
         .help(format!("write {meant}, without quotes"))
-        .fix(field.rewrite(true, format!("Write {meant}"), Value::Bool(meant)))
+        .fix(field.rewrite(format!("Write {meant}"), Value::Bool(meant)).certain())
 }

@@ -1,37 +1,30 @@
 //! The repairs of `wrong-type` for a list or a mapping in place of something else.
 
-use super::second_fault::is_sound;
 use crate::catalog::{Format, Shapes};
 use crate::edit::{Draft, Operation};
-use crate::lint::context::{Context, Field};
+use crate::lint::Fix;
+use crate::lint::context::Field;
 use crate::lint::judge::Reader;
-use crate::lint::{Fix, Safety};
 use crate::yaml::{Entry, Kind, MapKey, Node, Value};
 
-pub fn fix(cx: &Context, field: &Field) -> Option<Fix> {
+pub fn fix(field: &Field) -> Option<Fix> {
     let (node, shapes) = (field.node, field.spec.shapes);
-    let replace = |certain: bool, title: &str, with: Draft| {
-        let value = with.value(node.tree());
-        let safety =
-            Safety::safe_if(certain && !field.spec.grants(&value) && is_sound(cx, field, field.spec.key, &value));
-        Fix::data(safety, title, vec![Operation::Replace { node: field.written.id(), with }])
-    };
+    let replace =
+        |title: &str, with: Draft| Fix::new(title, vec![Operation::Replace { node: field.written.id(), with }]);
     match node.kind() {
         Kind::Map if field.spec.item.is_some_and(|item| item.format == Some(Format::Toolset)) => {
             let flags = node.entries().map(|entry| Some((entry.name(), entry.value.as_bool()?)));
             let flags: Vec<_> = flags.collect::<Option<_>>()?;
             let names = flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| Value::from(name));
-            Some(replace(false, "List those that are true", Value::List(names.collect()).into()))
+            Some(replace("List those that are true", Value::List(names.collect()).into()))
         }
         Kind::Map if matches!(field.name(), "model" | "default") => unnest_model(field),
         Kind::Map if shapes.contains(Shapes::LIST) => {
             let item = field.spec.item.filter(|item| item.shapes.contains(Shapes::MAP))?;
             if node.entries().any(|entry| item.named(entry.name()).is_some()) {
-                return Some(replace(
-                    true,
-                    "Make it the one item of a list",
-                    Draft::List(vec![Draft::Existing(node.id())]),
-                ));
+                return Some(
+                    replace("Make it the one item of a list", Draft::List(vec![Draft::Existing(node.id())])).certain(),
+                );
             }
             let named = |entry: Entry| {
                 let inner = entry
@@ -43,20 +36,16 @@ pub fn fix(cx: &Context, field: &Field) -> Option<Fix> {
                 (entry.value.kind() == Kind::Map && item.named("name").is_some())
                     .then(|| Draft::Map([name].into_iter().chain(inner).collect()))
             };
-            Some(replace(
-                false,
-                "Write a list of named items",
-                Draft::List(node.entries().map(named).collect::<Option<_>>()?),
-            ))
+            Some(replace("Write a list of named items", Draft::List(node.entries().map(named).collect::<Option<_>>()?)))
         }
         // A colon and a space in the text of an item make a mapping of it.
         Kind::Map if field.key.is_none() && shapes.intersects(Shapes::TEXT) && node.member_count() == 1 => {
             let entry = node.entries().next().filter(|entry| entry.value.is_scalar() && !entry.value.is_null())?;
             let colon = if field.parent?.name() == "docker_volumes" { ":" } else { ": " };
             let text = [entry.name(), entry.value.text()].join(colon);
-            Some(replace(false, "Write one string", Value::String(text).into()))
+            Some(replace("Write one string", Value::String(text).into()))
         }
-        Kind::List if shapes.contains(Shapes::MAP) => Some(replace(false, "Write a mapping", mapping_of_items(field)?)),
+        Kind::List if shapes.contains(Shapes::MAP) => Some(replace("Write a mapping", mapping_of_items(field)?)),
         Kind::List if field.name() == "command" && node.member_count() > 1 => split_command(field),
         // Each such fix writes the whole list, so long ones get none.
         Kind::List if field.key.is_none() && node.member_count() > 1 && field.parent?.node.member_count() <= 32 => {
@@ -67,7 +56,7 @@ pub fn fix(cx: &Context, field: &Field) -> Option<Fix> {
                 .items()
                 .next()
                 .filter(|&item| item.is_scalar() && Reader::new(field.spec.key, false).could_take(item))?;
-            Some(replace(true, "Write its one item", only.value().into()))
+            Some(replace("Write its one item", only.value().into()).certain())
         }
         _ => None,
     }
@@ -114,7 +103,7 @@ fn unnest_model(field: &Field) -> Option<Fix> {
     let ([name], parent) = (names.as_slice(), field.parent?) else { return None };
     let replace = Operation::Replace { node: field.written.id(), with: name.value.value().into() };
     let others = others.iter().map(|entry| insertion(parent, entry.name(), Draft::Existing(entry.value.id())));
-    Some(Fix::data(Safety::Unsafe, "Move its keys up one level", others.chain([Some(replace)]).collect::<Option<_>>()?))
+    Some(Fix::new("Move its keys up one level", others.chain([Some(replace)]).collect::<Option<Vec<_>>>()?))
 }
 
 /// `command: [npx, server]`, as other MCP clients take it.
@@ -122,7 +111,7 @@ fn split_command(field: &Field) -> Option<Fix> {
     let mut words = field.node.items().map(|word| word.value());
     let program = Operation::Replace { node: field.written.id(), with: words.next()?.into() };
     let args = insertion(field.parent?, "args", Value::List(words.collect()).into())?;
-    Some(Fix::data(Safety::Unsafe, "Move the arguments to `args`", vec![program, args]))
+    Some(Fix::new("Move the arguments to `args`", vec![program, args]))
 }
 
 /// `- [a, b]` in place of the two items.
@@ -133,5 +122,5 @@ fn flatten(field: &Field) -> Option<Fix> {
         false => vec![item],
     });
     let with = Draft::List(items.map(|item| Draft::Existing(item.id())).collect());
-    Some(Fix::data(Safety::Unsafe, "Write each as an item", vec![Operation::Replace { node: list.id(), with }]))
+    Some(Fix::new("Write each as an item", vec![Operation::Replace { node: list.id(), with }]))
 }

@@ -2,7 +2,7 @@ use super::misplaced_key;
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
 use crate::yaml::{MapKey, Node, Value};
 
@@ -52,8 +52,7 @@ pub fn leftover(field: &Field) -> Diagnostic {
     let is_retired = |item: Node| toolsets::find(item.text()).is_some_and(|it| it.kind == ToolsetKind::Retired);
     let is_first = field.key.is_none() && field.written.index() == 0;
     let is_needed = is_first && field.parent.is_some_and(|list| list.node.items().all(is_retired));
-    let fix =
-        (!is_needed).then(|| Fix::data(Safety::Unsafe, "Remove it", vec![Operation::Retract(field.written.id())]));
+    let fix = (!is_needed).then(|| Fix::new("Remove it", vec![Operation::Retract(field.written.id())]));
     finding.label("retired").help("leftovers do no harm, and can be removed").fix(fix)
 }
 
@@ -62,8 +61,7 @@ fn lost_approval(field: &Field) -> Option<Diagnostic> {
     let section = field.parent.filter(|_| field.name() == "write_mode" && field.node.text() == "approve")?;
     let path = vec![MapKey::from("write_approval")];
     let insert = Operation::Insert { map: section.node.id(), path, value: Value::Bool(true).into() };
-    let fix =
-        Fix::data(Safety::Safe, "Write `write_approval: true`", vec![insert, Operation::Retract(field.written.id())]);
+    let fix = Fix::new("Write `write_approval: true`", vec![insert, Operation::Retract(field.written.id())]).certain();
     section.node.entry("write_approval").is_none().then(|| {
         let finding = field.finding_at_key(&RULE, Severity::Error, "is no longer read, so writes need no approval");
         finding.help("write `write_approval: true` in its place").fix(fix)

@@ -32,9 +32,5 @@ pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> 
     let predicate = format!("selects the built-in provider `{name}`, so the custom one of that name is not used{note}");
     let meant = format!("custom:{name}");
     let finding = field.finding(&RULE, Severity::Error, predicate).related(url.span(), "this address is not used");
-    Some(finding.help(format!("write `{meant}`")).fix(field.rewrite(
-        false,
-        format!("Write `{meant}`"),
-        meant.as_str().into(),
-    )))
+    Some(finding.help(format!("write `{meant}`")).fix(field.rewrite(format!("Write `{meant}`"), meant.as_str().into())))
 }

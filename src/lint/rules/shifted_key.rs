@@ -5,7 +5,7 @@ use crate::catalog::{Key, Shapes, Status};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
-use crate::lint::{Diagnostic, Fix, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Severity};
 use crate::yaml::{Entry, KeyPath, Kind, Node};
 
 /// A section has no more keys than this.
@@ -82,7 +82,7 @@ fn second_heading(field: &Field, parent: &Field) -> Option<Diagnostic> {
         return None;
     }
     let replace = Operation::Replace { node: parent.written.id(), with: Draft::Existing(field.written.id()) };
-    let fix = (parent.node.member_count() == 1).then(|| Fix::data(Safety::Unsafe, "Remove this level", vec![replace]));
+    let fix = (parent.node.member_count() == 1).then(|| Fix::new("Remove this level", vec![replace]));
     let predicate = "is read as one entry, so the entries inside it are ignored";
     let finding = field.finding_at_key(&misplaced_key::RULE, Severity::Error, predicate);
     Some(finding.help("move them up one level").fix(fix))

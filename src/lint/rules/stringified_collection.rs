@@ -1,4 +1,3 @@
-use super::second_fault::is_sound;
 use crate::catalog::Shapes;
 use crate::lint::context::{Context, Field, LATER_NOTE};
 use crate::lint::{Diagnostic, Rule, Severity, interpret};
@@ -47,7 +46,7 @@ pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
         Severity::error_if(!tolerated),
         format!("is a string that only looks like a {noun}{outcome}"),
     );
-    let is_certain = |value: &Value| shapes.contains(shape) && is_sound(cx, field, field.spec.key, value);
-    let fix = value.map(|value| field.rewrite(is_certain(&value), format!("Write a real {noun}"), value));
+    let fix =
+        value.map(|value| field.rewrite(format!("Write a real {noun}"), value).certain_if(shapes.contains(shape)));
     Some(Some(finding.label("one string").help(format!("write a real {noun}, without the outer quotes")).fix(fix)))
 }

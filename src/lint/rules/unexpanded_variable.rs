@@ -28,17 +28,15 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let dollar = reference.find('$').filter(|_| !reference.contains(char::is_whitespace) && field.name() != "command");
     let report = |predicate: &str, help: String| field.finding(&RULE, Severity::Error, predicate).help(help);
     let rewritten = |name: &str, rest: &str, finding: Diagnostic| match field.spec.format {
-        Some(Format::EnvName) => {
-            finding.help(format!("write `{name}` alone")).fix(field.rewrite(true, "Write the bare name", name.into()))
-        }
+        Some(Format::EnvName) => finding
+            .help(format!("write `{name}` alone"))
+            .fix(field.rewrite("Write the bare name", name.into()).certain()),
         _ if field.has(Traits::LITERAL) => finding.help(literal_advice(field)),
         _ => {
             let value = format!("{before}{}${{{name}}}{rest}", &reference[..dollar.unwrap_or(0)]);
-            finding.help(format!("write `${{{name}}}`")).fix(field.rewrite(
-                true,
-                format!("Write `${{{name}}}`"),
-                value.as_str().into(),
-            ))
+            finding
+                .help(format!("write `${{{name}}}`"))
+                .fix(field.rewrite(format!("Write `${{{name}}}`"), value.as_str().into()).certain())
         }
     };
     let as_written = |form: &str| {

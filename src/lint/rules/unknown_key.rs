@@ -1,10 +1,9 @@
-use super::second_fault::is_sound;
 use super::{misplaced_key, misread_scalar, shifted_key};
 use crate::catalog::{Key, Shapes, Status};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, spelling};
+use crate::lint::{Diagnostic, Fix, Rule, Severity, spelling};
 use crate::secret;
 use crate::text::{Span, Splice, enumerate};
 use crate::yaml::{Kind, Node, Style, Type};
@@ -101,7 +100,7 @@ fn false_indent(field: &Field) -> Option<Diagnostic> {
     let splice = Splice::replace(Span::new(start, start + indent.len()), " ".repeat(indent.chars().count()));
     let predicate = "is indented with characters that only look like spaces, so they are part of its name";
     let finding = field.finding_at_key(&misplaced_key::RULE, Severity::Error, predicate);
-    Some(finding.help("indent it with plain spaces").fix(Fix::text(Safety::Unsafe, "Write plain spaces", vec![splice])))
+    Some(finding.help("indent it with plain spaces").fix(Fix::new("Write plain spaces", vec![splice])))
 }
 
 fn unknown(cx: &Context, field: &Field) -> Diagnostic {
@@ -120,11 +119,11 @@ fn misnamed(cx: &Context, field: &Field, parent: &Field, meant: &str) -> Diagnos
         let help = format!("did you mean `{meant}`? That is set too, so put the value that you mean there");
         return finding.related(present.key.span(), "this is what is read").help(help);
     }
-    let grants = parent.spec.child(meant).is_some_and(|spec| spec.grants(&field.node.value()));
-    let fits = parent.spec.named(meant).is_some_and(|key| is_sound(cx, field, key, &field.node.value()));
-    let safety = Safety::safe_if(spelling::same_but_for_style(field.name(), meant) && fits && !grants);
+    let is_certain = spelling::same_but_for_style(field.name(), meant);
     let rename = field.key.map(|key| vec![Operation::Rename { key: key.id(), to: meant.into() }]);
-    finding.suggest(meant).fix(rename.map(|rename| Fix::data(safety, format!("Rename it to `{meant}`"), rename)))
+    finding
+        .suggest(meant)
+        .fix(rename.map(|rename| Fix::new(format!("Rename it to `{meant}`"), rename).certain_if(is_certain)))
 }
 
 /// Root keys that are there for something other than Hermes's own settings.

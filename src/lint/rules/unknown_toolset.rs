@@ -4,7 +4,7 @@ use super::{bad_value, folded_items, retired_key};
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::edit::keys;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity, closest, interpret};
+use crate::lint::{Diagnostic, Fix, Rule, Severity, closest, interpret};
 use crate::yaml::{Node, Tree, Value};
 
 pub static RULE: Rule = Rule {
@@ -45,7 +45,7 @@ impl<'t> Defined<'t> {
     }
 }
 
-pub fn is_known(cx: &Context, field: &Field, name: &str) -> bool {
+fn is_known(cx: &Context, field: &Field, name: &str) -> bool {
     let defined = || cx.toolsets.get_or_init(|| Defined::of(cx.tree));
     let is_platform = |platform: &str| {
         field.parent.is_some_and(|list| list.name() == platform)
@@ -120,5 +120,5 @@ fn split_in_place(item: &Field, list: &Field, parts: Vec<Value>) -> Option<Fix> 
     let mut names: Vec<Value> = list.node.items().map(Node::value).collect();
     names.splice(item.written.index()..=item.written.index(), parts);
     let operations = keys::assign(list.node.tree(), &list.path(), Some(Value::List(names))).ok()?;
-    Some(Fix::data(Safety::Safe, "Write each name as an item", operations))
+    Some(Fix::new("Write each name as an item", operations).certain())
 }

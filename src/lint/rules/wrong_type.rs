@@ -1,5 +1,4 @@
 use super::reshape;
-use super::second_fault::is_sound;
 use crate::catalog::{Key, Shapes, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::{Misfit, Reader, boolean_word};
@@ -29,10 +28,10 @@ pub fn check_collection(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if field.name() == "disabled_toolsets" && field.node.kind() == Kind::Map {
         let finding =
             field.finding(&RULE, Severity::Warning, "is a mapping, so each key is disabled whatever its value");
-        return Some(finding.help("write a list").fix(reshape::fix(cx, field)));
+        return Some(finding.help("write a list").fix(reshape::fix(field)));
     }
     let noun = if field.node.kind() == Kind::Map { "a mapping" } else { "a list" };
-    Some(describe(cx, field, Severity::Error, noun).fix(reshape::fix(cx, field)))
+    Some(describe(cx, field, Severity::Error, noun).fix(reshape::fix(field)))
 }
 
 pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
@@ -50,7 +49,7 @@ pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
     let stays_off = field.node.as_bool() == Some(false)
         && field.spec.named("enabled").is_some_and(|key| key.default == Some("false"));
     let finding = describe(cx, field, Severity::error_if(misfit == Misfit::Type && !stays_off), &what);
-    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }.fix(convert(cx, field))
+    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }.fix(convert(field))
 }
 
 fn lacks_quotes(field: &Field) -> bool {
@@ -67,7 +66,7 @@ pub fn check_joined(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let names = interpret::names(field.node.as_str()?).filter(|_| !field.has(Traits::LATER))?;
     let predicate = format!("is not split at its commas, so {} is read as one item", cx.show(field.node));
-    let fix = field.rewrite(false, "Write a list", Value::List(names));
+    let fix = field.rewrite("Write a list", Value::List(names));
     Some(field.finding(&RULE, Severity::Warning, predicate).help("write a list").fix(fix))
 }
 
@@ -84,37 +83,36 @@ fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diag
         .help(format!("write {expectation}"))
 }
 
-fn convert(cx: &Context, field: &Field) -> Option<Fix> {
+fn convert(field: &Field) -> Option<Fix> {
     let (text, shapes) = (field.node.text(), field.spec.shapes);
     let is_string = field.node.as_str().is_some();
     if interpret::has_reference(text) && !shapes.intersects(Shapes::COLLECTION) {
         None
     } else if lacks_quotes(field) {
-        Some(field.rewrite(true, "Quote it", text.into()))
+        Some(field.rewrite("Quote it", text.into()).certain())
     } else if matches!(text, "null" | "None") && !field.has(Traits::NULL_CRASHES) {
-        Some(field.rewrite(false, "Write null", Value::Null))
+        Some(field.rewrite("Write null", Value::Null))
     } else if shapes.intersects(Shapes::NUMERIC) {
         let (number, certain) = interpret::number(text, shapes)
             .or_else(|| Some((interpret::quantity(text, field.name(), &field.spec)?, false)))
             .filter(|_| is_string)?;
-        Some(field.rewrite(certain && is_sound(cx, field, field.spec.key, &number), "Write a plain number", number))
+        Some(field.rewrite("Write a plain number", number).certain_if(certain))
     } else if shapes.intersects(Shapes::BOOLEAN) {
         let word = ["enabled", "disabled", "true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
         let word = word.or_else(|| closest(text, ["enabled", "disabled", "true", "false"])).unwrap_or(text);
         let flag = boolean_word(word)
             .or(["y", "enabled"].contains(&word).then_some(true))
             .or(["n", "disabled"].contains(&word).then_some(false))?;
-        Some(field.rewrite(false, format!("Write {flag}"), Value::Bool(flag)))
+        Some(field.rewrite(format!("Write {flag}"), Value::Bool(flag)))
     } else if shapes.contains(Shapes::LIST)
         && field.spec.item.is_none_or(|item| Reader::new(item, false).could_take(field.node))
     {
         let items = interpret::items(text, &field.spec);
         let certain = items.len() > 1 || !text.contains([',', ' ', '\n']);
         let list = Value::List(if certain { items } else { guessed_items(field).unwrap_or(items) });
-        let certain = certain && is_sound(cx, field, field.spec.key, &list);
-        field.node.as_bool().is_none().then(|| field.rewrite(certain, "Write a list", list))
+        field.node.as_bool().is_none().then(|| field.rewrite("Write a list", list).certain_if(certain))
     } else {
-        Some(field.rewrite(false, "Write a mapping", expand(field)?))
+        Some(field.rewrite("Write a mapping", expand(field)?))
     }
 }
 

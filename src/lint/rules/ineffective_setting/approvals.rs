@@ -35,7 +35,7 @@ fn wrapped(rule: &Field, verb: &str) -> Option<Diagnostic> {
     let pattern = rule.node.text().strip_prefix("Bash(")?.strip_suffix(')')?;
     let predicate = format!("is compared with the command as it is, `Bash(` included, so it {verb} nothing");
     let finding = rule.finding(&bad_value::RULE, Severity::Error, predicate).help("write only the command's pattern");
-    Some(finding.fix(rule.rewrite(false, "Write the bare pattern", pattern.replace(":*", "*").as_str().into())))
+    Some(finding.fix(rule.rewrite("Write the bare pattern", pattern.replace(":*", "*").as_str().into())))
 }
 
 fn compound(rule: &Field) -> Option<Diagnostic> {

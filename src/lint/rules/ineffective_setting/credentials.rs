@@ -93,7 +93,7 @@ pub fn with_scheme(section: &Field) -> Option<Diagnostic> {
     let bare = key.node.text().strip_prefix("Bearer ")?;
     let predicate = "starts with `Bearer`, which the client adds too, so the key is refused";
     let finding = key.finding(&bad_value::RULE, Severity::Warning, predicate).help("write the key alone");
-    Some(finding.fix(key.rewrite(false, "Remove `Bearer`", bare.trim().into())))
+    Some(finding.fix(key.rewrite("Remove `Bearer`", bare.trim().into())))
 }
 
 fn subagent_key<'t>(cx: &Context<'t>, delegation: &Field<'_, 't>) -> Option<Diagnostic> {

@@ -9,7 +9,7 @@ use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::boolean_word;
 use crate::lint::rules::{bad_value, missing_key, shifted_key, unexpanded_variable};
-use crate::lint::{Diagnostic, Fix, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Severity};
 use crate::yaml::{Kind, Node, Value};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
@@ -68,7 +68,7 @@ fn command_line(server: &Field) -> Option<Diagnostic> {
     let fix = can_split.then(|| {
         let args = assignment(server, "args", Value::List(words.map(Value::from).collect()));
         let program = Operation::Replace { node: command.written.id(), with: Value::from(program).into() };
-        Fix::data(Safety::Unsafe, "Move the arguments to `args`", vec![program, args])
+        Fix::new("Move the arguments to `args`", vec![program, args])
     });
     let predicate = "holds arguments, so Hermes looks for one program with that whole name";
     let finding = command.finding(&bad_value::RULE, Severity::Error, predicate);

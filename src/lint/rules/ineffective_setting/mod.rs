@@ -26,7 +26,7 @@ mod window;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
-use crate::lint::{Diagnostic, Fix, Rule, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::yaml::{MapKey, Node, Value};
 
 pub static RULE: Rule = Rule {
@@ -125,7 +125,7 @@ fn assignment(map: &Field, name: &str, value: Value) -> Operation {
 /// Adds the advice to write `name: value` in `map`, and the fix that does.
 fn needing(finding: Diagnostic, map: &Field, name: &str, value: Value) -> Diagnostic {
     let line = format!("`{name}: {}`", value.to_python_text().to_lowercase());
-    let fix = Fix::data(Safety::Unsafe, format!("Write {line}"), vec![assignment(map, name, value)]);
+    let fix = Fix::new(format!("Write {line}"), vec![assignment(map, name, value)]);
     finding.help(format!("write {line} beside it")).fix(fix)
 }
 
@@ -141,20 +141,15 @@ fn joined_arguments(list: &Field) -> Option<Diagnostic> {
     let predicate = "holds an option and its value, which the program gets as one argument";
     let finding =
         joined.finding(&bad_value::RULE, Severity::Warning, predicate).help("write each as an item of its own");
-    Some(finding.fix(list.rewrite(false, "Split the arguments", Value::List(items.collect()))))
+    Some(finding.fix(list.rewrite("Split the arguments", Value::List(items.collect()))))
 }
 
 fn removal(field: &Field) -> Fix {
-    Fix::data(Safety::Unsafe, "Remove it", vec![Operation::Retract(field.written.id())])
+    Fix::new("Remove it", vec![Operation::Retract(field.written.id())])
 }
 
 /// The fix that gives the key another name, if that name is free.
 fn renaming(field: &Field, name: &str) -> Option<Fix> {
     let rename = vec![Operation::Rename { key: field.key?.id(), to: name.into() }];
-    field
-        .parent?
-        .node
-        .entry(name)
-        .is_none()
-        .then(|| Fix::data(Safety::Unsafe, format!("Rename it to `{name}`"), rename))
+    field.parent?.node.entry(name).is_none().then(|| Fix::new(format!("Rename it to `{name}`"), rename))
 }

@@ -7,7 +7,7 @@ use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::interpret;
 use crate::lint::rules::{bad_value, unexpanded_variable, unknown_provider};
-use crate::lint::{Diagnostic, Fix, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Severity};
 use crate::yaml::{MapKey, Node, Value};
 
 /// Providers that stand for whatever is at `base_url`.
@@ -161,7 +161,7 @@ fn ignored_key_env<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagno
     Some(
         finding
             .help("write `api_key: ${NAME}` in its place")
-            .fix(can_fix.then(|| Fix::data(Safety::Unsafe, "Write `api_key`", operations))),
+            .fix(can_fix.then(|| Fix::new("Write `api_key`", operations))),
     )
 }
 

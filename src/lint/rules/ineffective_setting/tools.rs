@@ -72,7 +72,7 @@ fn in_home(volume: &Field) -> Option<Diagnostic> {
     let predicate = "starts with `~`, which reaches Docker as it is, so the folder is not mounted";
     let finding =
         volume.finding(&bad_value::RULE, Severity::Warning, predicate).help("write `${HOME}` or the full path");
-    Some(finding.fix(volume.rewrite(false, "Write `${HOME}`", format!("${{HOME}}/{rest}").as_str().into())))
+    Some(finding.fix(volume.rewrite("Write `${HOME}`", format!("${{HOME}}/{rest}").as_str().into())))
 }
 
 fn search_only(cx: &Context, web: &Field) -> Option<Diagnostic> {

@@ -4,7 +4,7 @@ use super::{RULE, doubtful, filled, is_off, is_set, providers, text_of};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
-use crate::lint::{Diagnostic, Fix, Safety, Severity};
+use crate::lint::{Diagnostic, Fix, Severity};
 use crate::yaml::{MapKey, Value};
 
 /// `MINIMUM_CONTEXT_LENGTH` in Hermes.
@@ -51,7 +51,7 @@ fn size_of_provider<'t>(cx: &Context<'t>, root: &Field<'_, 't>, model: &Field<'_
     let name = Some(text_of(model.node, "default")).filter(|name| !name.is_empty())?;
     let path = ["models", name, "context_length"].map(MapKey::from).to_vec();
     let insert = Operation::Insert { map: selected.id(), path, value: size.node.value().into() };
-    let fix = Fix::data(Safety::Unsafe, "Move it to `models`", vec![insert, Operation::Retract(size.written.id())]);
+    let fix = Fix::new("Move it to `models`", vec![insert, Operation::Retract(size.written.id())]);
     let finding = doubtful(&size, "does not reach the agent, so the size of the window is detected instead");
     Some(
         finding

@@ -1,7 +1,7 @@
 //! Characters that PyYAML refuses, or takes for a line break.
 
 use super::{Cause, Failure};
-use crate::lint::Safety;
+use crate::lint::Fix;
 use crate::text::{Span, Splice, lines};
 use crate::yaml::{Style, Tree, write};
 
@@ -35,7 +35,7 @@ pub fn unprintable(failure: &Failure) -> Option<Cause> {
     // A crash can leave thousands of NULs in a file, and each would hide the next.
     let alike = source.match_indices(char).filter(|&(at, _)| at >= span.start);
     let removals = alike.map(|(at, _)| Splice::delete(Span::of_char(source, at)));
-    Some(cause.repair(Safety::Unsafe, "Remove the character everywhere", removals.collect()))
+    Some(cause.fix(Fix::new("Remove the character everywhere", removals.collect::<Vec<_>>())))
 }
 
 pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
@@ -58,26 +58,19 @@ pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
         let style = scalar.map(|scalar| scalar.style());
         if is_forbidden(char) {
             causes.push(match style {
-                Some(Style::DoubleQuoted) => control(span, char).repair(
-                    Safety::Safe,
-                    "Escape the character",
-                    vec![Splice::replace(span, write::escape(char))],
-                ),
-                _ => control(span, char).repair(
-                    Safety::safe_if(style.is_none()),
-                    "Remove the character",
-                    vec![Splice::delete(span)],
-                ),
+                Some(Style::DoubleQuoted) => control(span, char)
+                    .fix(Fix::new("Escape the character", vec![Splice::replace(span, write::escape(char))]).certain()),
+                _ => control(span, char)
+                    .fix(Fix::new("Remove the character", vec![Splice::delete(span)]).certain_if(style.is_none())),
             });
         } else if !matches!(style, Some(Style::SingleQuoted | Style::DoubleQuoted))
             && !lines::ends_line(source, span.end)
         {
             let what = format!("YAML 1.1 breaks the line at the invisible character U+{:04X}", u32::from(char));
-            causes.push(Cause::new(span, what, "replace it with a space").repair(
-                Safety::Safe,
-                "Write a space",
-                vec![Splice::replace(span, " ")],
-            ));
+            causes.push(
+                Cause::new(span, what, "replace it with a space")
+                    .fix(Fix::new("Write a space", vec![Splice::replace(span, " ")]).certain()),
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cause, Refusal};
-use crate::lint::Safety;
+use crate::lint::Fix;
 use crate::text::{Span, Splice, lines};
 use crate::yaml::scalar::{self, CORE_TAG_PREFIX};
 use crate::yaml::{Entry, Kind, Node, Style, Tree, Type, write};
@@ -63,7 +63,7 @@ fn documents(tree: &Tree) -> Option<Cause> {
         });
     let holding = documents.iter().filter(|document| !tree.node(document.root).is_null()).count();
     let cause = Cause::new(span, "`---` begins a second document", "remove the line; a config is one document");
-    Some(cause.repair(Safety::safe_if(holding <= 1), "Remove the `---`", removals.collect()))
+    Some(cause.fix(Fix::new("Remove the `---`", removals.collect::<Vec<_>>()).certain_if(holding <= 1)))
 }
 
 fn anchor<'a>(source: &'a str, span: Span, seen: &mut FxHashMap<&'a str, Span>) -> Option<Cause> {
@@ -98,7 +98,7 @@ fn tag(node: Node) -> Option<Cause> {
         // `prefix: !help` is text that needs quotes; `key: !env NAME` is not.
         let text = write::quoted(span.slice(node.tree().source()), false);
         if node.content_span().is_empty() {
-            cause.repair(Safety::Unsafe, "Quote the value", vec![Splice::replace(span, text)])
+            cause.fix(Fix::new("Quote the value", vec![Splice::replace(span, text)]))
         } else {
             cause
         }
@@ -116,10 +116,7 @@ fn key(entry: Entry) -> Option<Cause> {
         let template = key.parent().filter(|map| map.spelling().starts_with("{{") && !lines::has_break(map.spelling()));
         let quote = |map: Node| vec![Splice::replace(map.content_span(), write::quoted(map.spelling(), false))];
         return Some(
-            template
-                .map(quote)
-                .into_iter()
-                .fold(cause, |cause, quote| cause.repair(Safety::Unsafe, "Quote the value", quote)),
+            template.map(quote).into_iter().fold(cause, |cause, quote| cause.fix(Fix::new("Quote the value", quote))),
         );
     }
     if entry.is_merge() {
@@ -151,13 +148,13 @@ fn key(entry: Entry) -> Option<Cause> {
     (key.style() == Style::Plain && rest.starts_with([',', ']', '}'])).then(|| {
         let cause = Cause::new(Span::of_char(source, colon), "no space follows this colon", "add a space or a value")
             .refused_by(Refusal::Cli);
-        cause.repair(Safety::Safe, "Add a space", vec![Splice::insert(colon + 1, " ")])
+        cause.fix(Fix::new("Add a space", vec![Splice::insert(colon + 1, " ")]).certain())
     })
 }
 
-fn quoting(node: Node, what: &str, safety: Safety) -> Cause {
+fn quoting(node: Node, what: &str) -> Cause {
     let quoted = Splice::replace(node.content_span(), write::quoted(node.text(), false));
-    Cause::new(first_line(node), what, "put it in quotes").repair(safety, "Quote the value", vec![quoted])
+    Cause::new(first_line(node), what, "put it in quotes").fix(Fix::new("Quote the value", vec![quoted]).certain())
 }
 
 fn unconstructable(node: Node, kind: Type) -> Option<Cause> {
@@ -171,18 +168,18 @@ fn unconstructable(node: Node, kind: Type) -> Option<Cause> {
         Type::Timestamp => "YAML 1.1 reads this as a date, and there is no such date",
         _ => "this is not a value of the type that YAML 1.1 gives it",
     };
-    Some(quoting(node, what, Safety::Safe))
+    Some(quoting(node, what))
 }
 
 fn in_flow(node: Node) -> Option<Cause> {
     if node.style() != Style::Plain || !node.in_flow() {
         None
     } else if node.text().starts_with([':', '|', '>']) {
-        Some(quoting(node, "inside brackets, an unquoted value cannot begin with `:`, `|` or `>`", Safety::Safe))
+        Some(quoting(node, "inside brackets, an unquoted value cannot begin with `:`, `|` or `>`"))
     } else {
-        node.text().rfind('?').is_some_and(|at| at > 0).then(|| {
-            quoting(node, "inside brackets, an unquoted value cannot hold a `?`", Safety::Safe)
-                .refused_by(Refusal::Gateway)
-        })
+        node.text()
+            .rfind('?')
+            .is_some_and(|at| at > 0)
+            .then(|| quoting(node, "inside brackets, an unquoted value cannot hold a `?`").refused_by(Refusal::Gateway))
     }
 }

@@ -7,10 +7,9 @@ mod quoting;
 mod structure;
 mod tabs;
 
-use crate::catalog::Traits;
 use crate::lint::context::Context;
-use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Safety, Severity};
-use crate::text::{Span, Splice, apply_splices, lines};
+use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Severity};
+use crate::text::{Span, apply_splices, lines};
 use crate::yaml::{self, ParseError, SyntaxError, Tree};
 
 pub static RULE: Rule = Rule {
@@ -74,8 +73,8 @@ impl Cause {
         Cause { related: Some((span, label)), ..self }
     }
 
-    fn repair(self, safety: Safety, title: &str, splices: Vec<Splice>) -> Cause {
-        Cause { fix: Some(Fix::text(safety, title, splices)), ..self }
+    fn fix(self, fix: Fix) -> Cause {
+        Cause { fix: Some(fix), ..self }
     }
 
     fn diagnostic(self, dialect: &Dialect) -> Diagnostic {
@@ -134,31 +133,22 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
         .or_else(|| tabs::cause(&failure))
         .or_else(|| quoting::cause(&failure))
         .unwrap_or_else(|| structure::cause(&failure));
-    if let Some(Fix { safety, repair: Repair::Text(splices), .. }) = &mut cause.fix {
-        let repaired = apply_splices(source, splices.clone());
-        match (yaml::parse(&repaired), cause.refusal) {
-            (Ok(tree), Refusal::Tolerated | Refusal::ByFew)
-                if !dialect.is_read_by_hermes() || refusals(&tree).is_empty() => {}
+    if matches!(cause.refusal, Refusal::Tolerated | Refusal::ByFew)
+        && let Some(Fix { repair: Repair::Text(splices), .. }) = &cause.fix
+    {
+        let is_only_fault = match yaml::parse(&apply_splices(source, splices.clone())) {
+            Ok(tree) => !dialect.is_read_by_hermes() || refusals(&tree).is_empty(),
             // Who lays out one list like JSON does so with the next.
-            (Err(ParseError::Syntax(next)), Refusal::ByFew)
-                if next.offset > error.offset && next.reason == error.reason => {}
-            (_, Refusal::Tolerated | Refusal::ByFew) => cause.refusal = Refusal::Unknown,
-            (Ok(tree), _) if places_grant(&tree, splices, dialect) => *safety = Safety::Unsafe,
-            _ => {}
+            Err(ParseError::Syntax(next)) => {
+                cause.refusal == Refusal::ByFew && next.offset > error.offset && next.reason == error.reason
+            }
+            Err(ParseError::Limit(_)) => false,
+        };
+        if !is_only_fault {
+            cause.refusal = Refusal::Unknown;
         }
     }
     cause.diagnostic(dialect)
-}
-
-/// Whether the splices that led to `repaired` decide the place of a value that grants access.
-fn places_grant(repaired: &Tree, splices: &[Splice], dialect: &Dialect) -> bool {
-    let Some(catalog) = dialect.catalog() else { return false };
-    let mut growth = 0;
-    splices.iter().any(|splice| {
-        growth += splice.text.len() as isize - (splice.span.end - splice.span.start) as isize;
-        let line_end = lines::end(repaired.source(), splice.span.end.saturating_add_signed(growth));
-        repaired.node_before(line_end).is_some_and(|node| catalog.nearest(&node.path()).traits.contains(Traits::GRANTS))
-    })
 }
 
 /// The finding for bytes that are not UTF-8, with its place in their lossy decoding.

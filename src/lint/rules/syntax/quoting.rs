@@ -1,7 +1,7 @@
 //! Failures that come from quotes: missing, unclosed, or of the wrong kind.
 
 use super::{Cause, Failure, Refusal};
-use crate::lint::Safety;
+use crate::lint::Fix;
 use crate::text::{Span, Splice, lines};
 use crate::yaml::{extent, write};
 
@@ -17,7 +17,7 @@ fn glued_comment(failure: &Failure) -> Option<Cause> {
     let cause = Cause::new(Span::of_char(failure.source, hash), "no space stands before this comment", "add a space");
     let follows_bracket_or_quote = failure.source[..hash].ends_with(['"', '\'', ']', '}', '[', '{', ',']);
     let refusal = if follows_bracket_or_quote { Refusal::Tolerated } else { Refusal::Gateway };
-    Some(cause.refused_by(refusal).repair(Safety::Safe, "Add a space", vec![Splice::insert(hash, " ")]))
+    Some(cause.refused_by(refusal).fix(Fix::new("Add a space", vec![Splice::insert(hash, " ")]).certain()))
 }
 
 /// Where the value begins on a line of the form `- key: value`, `key: value` or `- value`.
@@ -68,11 +68,12 @@ fn quoted_scalar(failure: &Failure) -> Option<Cause> {
             "this line continues quoted text, but is not indented",
             "indent it further than the key",
         );
-        return Some(cause.related(opening, "the text begins here").refused_by(Refusal::Tolerated).repair(
-            Safety::Safe,
-            "Indent it",
-            indent(source, start, end),
-        ));
+        return Some(
+            cause
+                .related(opening, "the text begins here")
+                .refused_by(Refusal::Tolerated)
+                .fix(Fix::new("Indent it", indent(source, start, end)).certain()),
+        );
     }
     if is_complete && !failure.reason.contains("quoted scalar") {
         return None;
@@ -80,11 +81,10 @@ fn quoted_scalar(failure: &Failure) -> Option<Cause> {
     let cause = Cause::new(opening, "this quote is never closed", "close it; a quote inside the text must be escaped");
     Some(match source[start..line_end].strip_suffix("\\\"") {
         Some(_) => backslash(source, start),
-        None => cause.repair(
-            Safety::Unsafe,
+        None => cause.fix(Fix::new(
             "Close the quote",
             vec![Splice::insert(lines::skip_blanks_back(source, line_end), opening.slice(source))],
-        ),
+        )),
     })
 }
 
@@ -100,7 +100,7 @@ fn backslash(source: &str, start: usize) -> Cause {
     // A doubled backslash is already escaped, unless it opens a network path.
     let meant = raw.map(|raw| raw.strip_prefix("\\\\").map_or(raw.replace("\\\\", "\\"), |_| raw.to_owned()));
     let splices = meant.map(|meant| vec![Splice::replace(span, write::quoted(&meant, true))]);
-    splices.into_iter().fold(cause, |cause, splices| cause.repair(Safety::Unsafe, "Use single quotes", splices))
+    splices.into_iter().fold(cause, |cause, splices| cause.fix(Fix::new("Use single quotes", splices)))
 }
 
 /// The column that the continuation lines of what opens at `start` have to pass.
@@ -145,7 +145,7 @@ fn why_quotes(value: &str) -> Option<&'static str> {
 
 fn quote(source: &str, span: Span, what: &str) -> Cause {
     let quoted = Splice::replace(span, write::quoted(span.slice(source), false));
-    Cause::new(span, what, "put the value in quotes").repair(Safety::Unsafe, "Quote the value", vec![quoted])
+    Cause::new(span, what, "put the value in quotes").fix(Fix::new("Quote the value", vec![quoted]))
 }
 
 /// An item between brackets that needs quotes, such as `[*]` or `[${NAME}]`.
@@ -196,7 +196,7 @@ fn block_value(failure: &Failure) -> Option<Cause> {
             Cause::new(span, "a quote inside this text ends it too early", "use the other kind of quotes around it");
         let is_torn = extent::quoted_end(source, start) < span.end;
         return is_torn.then(|| {
-            cause.repair(Safety::Unsafe, "Escape the quotes", vec![Splice::replace(span, write::quoted(inner, false))])
+            cause.fix(Fix::new("Escape the quotes", vec![Splice::replace(span, write::quoted(inner, false))]))
         });
     }
     let what = match value.chars().next()? {

@@ -1,7 +1,7 @@
 //! Failures of layout: conflict markers, brackets, lost colons and indentation.
 
 use super::{Cause, Failure, Refusal, quoting};
-use crate::lint::Safety;
+use crate::lint::Fix;
 use crate::text::{Span, Splice, lines};
 use crate::yaml::RECURSIVE_ALIAS;
 
@@ -25,7 +25,7 @@ pub fn code_fence(failure: &Failure) -> Option<Cause> {
         fences.map(|line| Splice::delete(Span::new(line.start, lines::next_start(failure.source, line.end))));
     is_fence(&failure.line).then(|| {
         let cause = Cause::new(failure.line, "a Markdown code fence was copied along", "remove it, and the other one");
-        cause.repair(Safety::Unsafe, "Remove the fences", removals.collect())
+        cause.fix(Fix::new("Remove the fences", removals.collect::<Vec<_>>()))
     })
 }
 
@@ -82,11 +82,9 @@ fn filled_after_empty(failure: &Failure) -> Option<Cause> {
         let cause =
             Cause::new(own, "this line adds to a value that is already written as empty", "remove the brackets above");
         let removal = Splice::delete(Span::new(above.start + key.len(), above.end));
-        cause.related(Span::new(above.end - 2, above.end), "these close it").repair(
-            Safety::Unsafe,
-            "Remove the brackets",
-            vec![removal],
-        )
+        cause
+            .related(Span::new(above.end - 2, above.end), "these close it")
+            .fix(Fix::new("Remove the brackets", vec![removal]))
     })
 }
 
@@ -129,7 +127,7 @@ fn brackets(failure: &Failure) -> Option<Cause> {
             "indent it",
         )
         .refused_by(Refusal::ByFew)
-        .repair(Safety::Safe, "Indent it", quoting::indent(source, open, close + 1)),
+        .fix(Fix::new("Indent it", quoting::indent(source, open, close + 1)).certain()),
         Some((close, Some(line))) => Cause::new(
             line,
             "this line continues a list or mapping in brackets, but is not indented",
@@ -137,7 +135,7 @@ fn brackets(failure: &Failure) -> Option<Cause> {
         )
         .related(opening, "it opens here")
         .refused_by(Refusal::Tolerated)
-        .repair(Safety::Safe, "Indent it", quoting::indent(source, open, close + 1)),
+        .fix(Fix::new("Indent it", quoting::indent(source, open, close + 1)).certain()),
         Some(_) => Cause::new(
             Span::of_char(source, failure.offset),
             "a comma, a value or the matching bracket is missing here",
@@ -186,11 +184,8 @@ fn lost_colon(failure: &Failure) -> Option<Cause> {
     let separator =
         Span::new(name_end, span.end - source[name_end..span.end].trim_start_matches([' ', '=', '：']).len());
     Some(match source[name_end..span.end].chars().next() {
-        _ if text.starts_with('-') => Cause::new(span, "no space follows this dash", "add a space").repair(
-            Safety::Unsafe,
-            "Add a space",
-            vec![Splice::insert(span.start + 1, " ")],
-        ),
+        _ if text.starts_with('-') => Cause::new(span, "no space follows this dash", "add a space")
+            .fix(Fix::new("Add a space", vec![Splice::insert(span.start + 1, " ")])),
         _ if text.starts_with('\u{a0}') || text.starts_with('\u{3000}') => Cause::new(
             span,
             "this line is indented with a character that only looks like a space",
@@ -199,20 +194,16 @@ fn lost_colon(failure: &Failure) -> Option<Cause> {
         Some(':') if source[name_end + 1..].starts_with('\u{a0}') => {
             let space = Span::of_char(source, name_end + 1);
             let cause = Cause::new(space, "a no-break space follows this colon", "use an ordinary space");
-            cause.repair(Safety::Safe, "Write a space", vec![Splice::replace(space, " ")])
+            cause.fix(Fix::new("Write a space", vec![Splice::replace(space, " ")]).certain())
         }
-        Some(':') if !text.contains("://") || text.matches(':').count() > 1 => Cause::new(
-            Span::of_char(source, name_end),
-            "no space follows this colon",
-            "add a space",
-        )
-        .repair(Safety::Safe, "Add a space", vec![Splice::insert(name_end + 1, " ")]),
-        _ if separator.slice(source).contains(['=', '：']) => Cause::new(
-            span,
-            "YAML wants `: ` between a key and its value",
-            "write `key: value`",
-        )
-        .repair(Safety::Unsafe, "Write a colon", vec![Splice::replace(separator, ": ")]),
+        Some(':') if !text.contains("://") || text.matches(':').count() > 1 => {
+            Cause::new(Span::of_char(source, name_end), "no space follows this colon", "add a space")
+                .fix(Fix::new("Add a space", vec![Splice::insert(name_end + 1, " ")]).certain())
+        }
+        _ if separator.slice(source).contains(['=', '：']) => {
+            Cause::new(span, "YAML wants `: ` between a key and its value", "write `key: value`")
+                .fix(Fix::new("Write a colon", vec![Splice::replace(separator, ": ")]))
+        }
         _ => Cause::new(
             span,
             "this line is neither a key nor a list item",

@@ -1,7 +1,7 @@
 //! Tabs. No parser takes them as indentation, and pure PyYAML takes them only in quotes, comments and block scalars.
 
 use super::{Cause, Failure, Refusal};
-use crate::lint::Safety;
+use crate::lint::Fix;
 use crate::text::{Span, Splice, apply_splices, lines, search};
 use crate::yaml::{self, Node, Style, Tree, write};
 
@@ -26,30 +26,27 @@ pub fn cause(failure: &Failure) -> Option<Cause> {
     let suspects = suspects.chain(lines::above(source, failure.offset).filter(is_tabbed).take(1));
     if let Some(span) = suspects.map(|line| margin(source, line)).find(has_tab) {
         let cause = Cause::new(span, "a tab is used for indentation", "indent with spaces");
-        let (safety, splices) = reindent(source);
-        return Some(cause.repair(safety, "Indent with spaces", splices));
+        return Some(cause.fix(reindent(source)));
     }
     let tab = failure.line.start + failure.line.slice(source).find('\t').filter(|_| names_tab)?;
     let span = blanks_around(source, tab);
     let cause = Cause::new(span, "a tab stands where YAML wants a space", "use a space").refused_by(Refusal::Gateway);
-    Some(cause.repair(Safety::Safe, "Write a space", vec![Splice::replace(span, " ")]))
+    Some(cause.fix(Fix::new("Write a space", vec![Splice::replace(span, " ")]).certain()))
 }
 
-/// Spaces for the tabs in every margin. That is safe if each tab width that parses gives the same data.
-fn reindent(source: &str) -> (Safety, Vec<Splice>) {
+/// Spaces for the tabs in every margin. That is certain if each tab width that parses gives the same data.
+fn reindent(source: &str) -> Fix {
     let candidates = TAB_WIDTHS.map(|width| expand_margins(source, width));
     let load = |splices: &Vec<Splice>| {
         yaml::parse(&apply_splices(source, splices.clone())).ok().map(|tree| tree.root().value())
     };
     let readings: Vec<_> = candidates.iter().filter_map(|splices| Some((splices, load(splices)?))).collect();
-    match readings.first() {
-        Some((splices, data)) => (Safety::safe_if(readings.iter().all(|(_, other)| other == data)), (*splices).clone()),
+    let (splices, is_certain) = match readings.first() {
+        Some((splices, data)) => (*splices, readings.iter().all(|(_, other)| other == data)),
         // With another fault in the file, only a file that never indents with spaces leaves no doubt.
-        None => (
-            Safety::safe_if(!lines::all(source).any(|line| line.slice(source).starts_with(' '))),
-            candidates[0].clone(),
-        ),
-    }
+        None => (&candidates[0], !lines::all(source).any(|line| line.slice(source).starts_with(' '))),
+    };
+    Fix::new("Indent with spaces", splices.clone()).certain_if(is_certain)
 }
 
 fn expand_margins(source: &str, width: usize) -> Vec<Splice> {
@@ -100,7 +97,7 @@ pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
                 let quoted = Splice::replace(scalar.content_span(), write::quoted(scalar.text(), false));
                 let cause =
                     Cause::new(span, "a tab stands in an unquoted value", "put the value in quotes, or use a space");
-                Some(cause.refused_by(Refusal::GatewayAtLeast).repair(Safety::Safe, "Quote the value", vec![quoted]))
+                Some(cause.refused_by(Refusal::GatewayAtLeast).fix(Fix::new("Quote the value", vec![quoted]).certain()))
             }
             Some(scalar) if scalar.style() != Style::BlockScalar => None,
             Some(scalar) if !is_in_header(scalar, span) => opens_block_scalar(scalar, span),
@@ -141,9 +138,7 @@ fn stray(source: &str, span: Span) -> Cause {
         _ => ("a tab stands where YAML 1.1 wants a space", "use a space"),
     };
     let refusal = if in_margin { Refusal::GatewayAtLeast } else { Refusal::Gateway };
-    Cause::new(span, what, help).refused_by(refusal).repair(
-        Safety::Safe,
-        "Remove the tab",
-        vec![Splice::replace(span, spaces)],
-    )
+    Cause::new(span, what, help)
+        .refused_by(refusal)
+        .fix(Fix::new("Remove the tab", vec![Splice::replace(span, spaces)]).certain())
 }
