@@ -9,7 +9,7 @@ use crate::edit::{self, Operation};
 use crate::secret::{self, Secrets};
 use crate::text::{self, Span};
 use crate::yaml::write::{self, Quoting};
-use crate::yaml::{KeyPath, Kind, Node, Step, Tree, Value};
+use crate::yaml::{KeyPath, Kind, Node, NodeId, Step, Tree, Value};
 
 pub const LATER_NOTE: &str = " (releases after 0.19.0 accept this)";
 
@@ -21,6 +21,8 @@ pub struct Context<'t> {
     pub newer: bool,
     pub toolsets: OnceCell<unknown_toolset::Defined<'t>>,
     pub providers: OnceCell<unknown_provider::Defined<'t>>,
+    /// The keys whose lines may have slid to where they are.
+    pub suspects: Vec<NodeId>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -33,6 +35,7 @@ impl<'t> Context<'t> {
             newer: options.dialect.is_hermes_config() && is_newer(tree),
             toolsets: OnceCell::new(),
             providers: OnceCell::new(),
+            suspects: Vec::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -85,8 +88,8 @@ impl<'t> Context<'t> {
         self.diagnostics.push(diagnostic);
     }
 
-    pub fn finish(self) -> Vec<Diagnostic> {
-        self.diagnostics
+    pub fn take_findings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.diagnostics)
     }
 }
 

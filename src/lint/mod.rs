@@ -7,6 +7,7 @@ pub mod grants;
 pub mod interpret;
 mod judge;
 pub mod rules;
+mod slips;
 mod spelling;
 mod summary;
 mod walk;

@@ -95,7 +95,11 @@ fn entry<'t>(cx: &mut Context<'t>, parent: &Field<'_, 't>, Entry { key, value: n
     let named = parent.spec.named(key.resolved().text());
     let wildcard = parent.spec.any_child.filter(|any| named.is_none() && is_meant_for(any, parent, node));
     let field = parent.below(Some(key), node, parent.spec.below(named.or(wildcard).unwrap_or(&UNKNOWN)));
-    let may_be_outdented = follows_empty && named.is_none_or(|facts| facts.status != Status::Read);
+    let is_stray = named.is_none_or(|facts| facts.status != Status::Read);
+    if is_stray {
+        mistyped_line::note_stray_key(cx, &field, wildcard.is_some());
+    }
+    let may_be_outdented = follows_empty && is_stray;
     let finding = may_be_outdented.then(|| shifted_key::check_outdented(cx, &field)).flatten().or_else(|| {
         // A key that is a collection is a `syntax` error, and has no name to judge.
         let is_unlisted = named.is_none() && key.resolved().is_scalar();

@@ -43,6 +43,11 @@ fn more_faults() {
     check_file("more-cases");
 }
 
+#[test]
+fn fixes_that_could_do_harm() {
+    check_file("safety-cases");
+}
+
 fn check_file(name: &str) {
     let path = format!("{}/testdata/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
@@ -60,7 +65,11 @@ fn check_case(case: &Case) -> String {
         assert!(found.is_empty(), "{id}: {}", describe(&text, &found));
     } else {
         let mut at_the_fault = found.iter().filter(|finding| case.lines.contains(&line_of(&text, finding)));
-        assert!(at_the_fault.any(|finding| finding.severity == Severity::Error || !case.error), "{id} is missed");
+        assert!(
+            at_the_fault.any(|finding| finding.severity == Severity::Error || !case.error),
+            "{id} is missed:\n{}",
+            describe(&text, &found)
+        );
     }
     for saving in other_savings(&text) {
         assert_eq!(describe(&saving, &findings(&saving, &hermes())), describe(&text, &found), "{id}: {saving:?}");

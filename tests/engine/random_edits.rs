@@ -11,7 +11,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::generator;
-use crate::support::{data, edited};
+use crate::support::{data, edited, rounds};
 
 /// Mostly a path that exists, and sometimes one that leads on into a mapping or past the end of a list.
 fn pick_path(rng: &mut Rng, mut data: &Value) -> KeyPath {
@@ -99,9 +99,8 @@ fn assert_only_changed(old: &str, new: &str, allowed: Span) {
 
 #[test]
 fn the_data_follows_the_model_and_other_lines_stay() {
-    let rounds = std::env::var("ASMEANT_TEST_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let (mut made, mut leaks) = (0, 0);
-    for seed in 0..rounds {
+    for seed in 0..rounds(1500) {
         let mut rng = Rng::with_seed(seed);
         let mut text = generator::document(&mut rng);
         let mut model = data(&text);

@@ -53,3 +53,8 @@ pub fn edited(
 pub fn other_savings(text: &str) -> [String; 3] {
     [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace('\n', "\r")]
 }
+
+/// How many seeds a random test tries.
+pub fn rounds(usual: u64) -> u64 {
+    std::env::var("ASMEANT_TEST_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+}

@@ -53,11 +53,11 @@ pub fn check_example(cx: &Context, field: &Field) -> Option<Diagnostic> {
 fn not_as_meant(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let text = field.node.as_str().filter(|_| field.key.is_some() && !field.spec.shapes.contains(Shapes::ANY))?;
     let (what, help, meant) = match interpret::quoted_word(text) {
-        Some(word) => ("with the quotation marks in it", "remove them", Value::from(word)),
+        Some(word) if !field.has(Traits::PROSE) => ("with the quotation marks in it", "remove them", Value::from(word)),
         None if text == "null" && !field.has(Traits::SECRET) && !field.spec.lists(field.spec.synonyms, text) => {
             ("which is a text and unsets nothing", "remove the key, or write null without quotes", Value::Null)
         }
-        None => return None,
+        _ => return None,
     };
     let finding = field.finding(&RULE, Severity::Warning, format!("is {}, {what}", cx.show(field.node)));
     Some(finding.help(help).fix(field.rewrite("Remove the quotation marks", meant)))

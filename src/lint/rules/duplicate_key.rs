@@ -1,11 +1,12 @@
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::Shapes;
 use crate::edit::{Draft, Operation};
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Fix, Keep, Rule, Severity};
 use crate::secret;
-use crate::yaml::{Entry, KeyPath, Kind, MapKey, Node, Step};
+use crate::yaml::{Entry, KeyPath, Kind, MapKey, Node, NodeId, Step};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-key",
@@ -27,6 +28,7 @@ const MOST_MARKED: usize = 8;
 const CHOICE: &str = "choose with `asmeant fix --keep first` or `--keep last`";
 
 pub fn check(cx: &mut Context) {
+    let run_together = run_together(cx);
     for group in cx.tree.duplicates() {
         // `on` and `yes` are one key only in YAML 1.1, which other programs need not follow.
         let mut by_spelling = IndexMap::<_, Vec<Entry>>::new();
@@ -39,11 +41,39 @@ pub fn check(cx: &mut Context) {
             if let [losers @ .., winner] = group.as_slice()
                 && !losers.is_empty()
             {
-                let finding = diagnose(cx, group, losers, *winner);
+                let mut finding = diagnose(cx, group, losers, *winner);
+                if let Some(fix) = &mut finding.fix
+                    && winner.key.parent().is_some_and(|map| run_together.contains(&map.id()))
+                {
+                    fix.is_certain = false;
+                }
                 cx.report(finding);
             }
         }
     }
+}
+
+/// The mappings that may be two, run together by a lost dash or by a header that slid right. Their keys repeat, and
+/// are still no duplicates. `mistyped-line` names the slip where it can, and this is for where it cannot.
+fn run_together(cx: &Context) -> FxHashSet<NodeId> {
+    let mut repeated = FxHashMap::<NodeId, FxHashSet<&str>>::default();
+    for entry in cx.tree.duplicates().map(|group| group[0]) {
+        if let Some(map) = entry.key.parent().filter(|map| map.parent().is_some() && !map.in_flow()) {
+            repeated.entry(map.id()).or_default().insert(entry.name());
+        }
+    }
+    let is_two = |map: Node, names: &FxHashSet<&str>| {
+        let spec = cx.catalog().and_then(|catalog| catalog.find(&map.path()));
+        let is_item = map.key().is_none() || spec.is_some_and(|spec| spec.shapes.contains(Shapes::LIST));
+        let begins_twice = map.written_entries().next().is_some_and(|first| names.contains(first.name()));
+        let is_stray_header = |entry: Entry| {
+            entry.value.span().is_empty()
+                && !names.contains(entry.name())
+                && spec.is_none_or(|spec| spec.named(entry.name()).is_none_or(|key| key.shapes.contains(Shapes::MAP)))
+        };
+        (is_item && (names.len() > 1 || begins_twice)) || map.written_entries().any(is_stray_header)
+    };
+    repeated.into_iter().filter(|(map, names)| is_two(cx.tree.node(*map), names)).map(|(map, _)| map).collect()
 }
 
 fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> Diagnostic {

@@ -9,6 +9,7 @@ pub mod ineffective_setting;
 pub mod misplaced_key;
 pub mod misread_scalar;
 pub mod missing_key;
+pub mod mistyped_line;
 pub mod null_section;
 pub mod path_debris;
 pub mod plaintext_secret;
@@ -18,6 +19,7 @@ pub mod retired_key;
 pub mod schema;
 pub mod shadowed_provider;
 pub mod shifted_key;
+pub mod stray_character;
 pub mod stringified_collection;
 pub mod syntax;
 pub mod unexpanded_variable;
@@ -29,7 +31,6 @@ pub mod wrong_type;
 
 use super::context::Context;
 use super::{Diagnostic, Options, Rule, walk};
-use crate::parallel;
 use crate::secret::Secrets;
 use crate::yaml::Tree;
 
@@ -43,6 +44,8 @@ pub static ALL: &[&Rule] = &[
     &quoted_boolean::RULE,
     &misread_scalar::RULE,
     &folded_items::RULE,
+    &mistyped_line::RULE,
+    &stray_character::RULE,
     &null_section::RULE,
     &misplaced_key::RULE,
     &unknown_key::RULE,
@@ -61,19 +64,29 @@ pub static ALL: &[&Rule] = &[
     &unused_ignore::RULE,
 ];
 
-/// From this size on, a second thread saves more time than it takes to start.
-const LARGE_FILE: usize = 256 << 10;
-
 pub(super) fn run<'t>(secrets: &'t Secrets<'t>, tree: &'t Tree<'t>, options: &'t Options) -> Vec<Diagnostic> {
-    let halves = [check_each_key, check_whole_file];
-    let findings = |check: &fn(&mut Context)| {
-        let mut cx = Context::new(secrets, tree, options);
-        check(&mut cx);
-        cx.finish()
-    };
-    let is_large = tree.source().len() >= LARGE_FILE;
-    let found = if is_large { parallel::map(&halves, findings) } else { halves.iter().map(findings).collect() };
-    found.into_iter().flatten().collect()
+    let (cx, mut findings) = check_as_written(secrets, tree, options);
+    mistyped_line::explain(&cx, &mut findings, |repaired| match &repaired.tree {
+        Ok(tree) => check_as_written(&options.secrets_of(repaired), tree, options).1,
+        Err(_) => Vec::new(),
+    });
+    findings
+}
+
+/// Every rule but the search for slips, which needs their findings.
+fn check_as_written<'t>(
+    secrets: &'t Secrets<'t>,
+    tree: &'t Tree<'t>,
+    options: &'t Options,
+) -> (Context<'t>, Vec<Diagnostic>) {
+    let mut cx = Context::new(secrets, tree, options);
+    if let Some(root) = cx.root() {
+        walk::value(&mut cx, &root);
+    }
+    check_whole_file(&mut cx);
+    let mut findings = cx.take_findings();
+    stray_character::check(&cx, &mut findings);
+    (cx, findings)
 }
 
 fn check_whole_file(cx: &mut Context) {
@@ -88,11 +101,5 @@ fn check_whole_file(cx: &mut Context) {
     }
     if let Some(root) = cx.root().filter(|_| cx.options.dialect.is_hermes_config()) {
         ineffective_setting::check(cx, &root);
-    }
-}
-
-fn check_each_key(cx: &mut Context) {
-    if let Some(root) = cx.root() {
-        walk::value(cx, &root);
     }
 }

@@ -5,8 +5,8 @@ use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
 use crate::lint::{Diagnostic, Fix, Rule, Severity, spelling};
 use crate::secret;
-use crate::text::{Span, Splice, enumerate};
-use crate::yaml::{Kind, Node, Style, Type};
+use crate::text::enumerate;
+use crate::yaml::{Kind, Node, Type};
 
 pub static RULE: Rule = Rule {
     name: "unknown-key",
@@ -24,7 +24,7 @@ The fix renames the key. It is safe only where the two names differ in nothing b
 /// A key without a line of its own. With `is_entry`, its mapping takes names of the user's choice.
 pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> {
     let name = field.name();
-    if let Some(finding) = false_indent(field).or_else(|| is_entry.then(|| shifted_key::check_entry(cx, field))?) {
+    if is_entry && let Some(finding) = shifted_key::check_entry(cx, field) {
         return Some(finding);
     }
     let parent = field.parent.filter(|parent| !parent.spec.children.is_empty())?;
@@ -90,17 +90,6 @@ fn mistaken_for(parent: &Key, name: &str) -> Option<(&'static str, &'static Key)
     let keys = parent.children.iter().copied().filter(|(_, key)| key.mistaken.contains(&name));
     keys.filter(|(_, key)| key.is_read() || matches!(key.status, Status::Belongs(_)))
         .min_by_key(|(_, key)| !key.is_read())
-}
-
-/// Web pages indent with no-break spaces, and Chinese and Japanese keyboards with wide ones.
-fn false_indent(field: &Field) -> Option<Diagnostic> {
-    let key = field.key.filter(|key| key.style() == Style::Plain && key.text().starts_with(char::is_whitespace))?;
-    let indent = &key.text()[..key.text().len() - key.text().trim_start().len()];
-    let start = key.content_span().start;
-    let splice = Splice::replace(Span::new(start, start + indent.len()), " ".repeat(indent.chars().count()));
-    let predicate = "is indented with characters that only look like spaces, so they are part of its name";
-    let finding = field.finding_at_key(&misplaced_key::RULE, Severity::Error, predicate);
-    Some(finding.help("indent it with plain spaces").fix(Fix::new("Write plain spaces", vec![splice])))
 }
 
 fn unknown(cx: &Context, field: &Field) -> Diagnostic {

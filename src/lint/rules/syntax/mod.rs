@@ -8,6 +8,7 @@ mod structure;
 mod tabs;
 
 use crate::lint::context::Context;
+use crate::lint::slips::{Mistake, Search, Slip};
 use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Severity};
 use crate::text::{Span, apply_splices, lines};
 use crate::yaml::{self, ParseError, SyntaxError, Tree};
@@ -100,6 +101,19 @@ impl Cause {
     }
 }
 
+fn slip_cause(slip: Slip, failure: &Failure) -> Cause {
+    let mut cause = Cause::new(slip.span, slip.mistake.what(), slip.help()).fix(slip.fix());
+    if matches!(slip.mistake, Mistake::TooFarRight(2..)) && !slip.is_certain {
+        cause.help += ", or add the parent key that is missing";
+    }
+    // Hermes's own warning names that line, and the user may be looking there.
+    let failed = Span::new(lines::skip_blanks(failure.source, failure.line.start), failure.line.end);
+    if failed.start > slip.span.end && !failed.is_empty() {
+        cause = cause.related(failed, "parsers notice it only here");
+    }
+    cause
+}
+
 /// Whether Hermes's main loader falls back to its defaults. Some errors stop only the gateway's parser, or none.
 pub fn voids_the_config(finding: &Diagnostic) -> bool {
     finding.rule.name == RULE.name
@@ -126,13 +140,17 @@ impl Failure<'_> {
 pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnostic {
     let failure =
         Failure { source, offset: error.offset, reason: &error.reason, line: lines::around(source, error.offset) };
+    let mut search = Search::new(source, dialect.catalog());
     let mut cause = structure::conflict_markers(source)
         .or_else(|| structure::code_fence(&failure))
         .or_else(|| structure::recursive_alias(&failure))
         .or_else(|| characters::unprintable(&failure))
         .or_else(|| tabs::cause(&failure))
+        .or_else(|| search.false_margins(error.offset).map(|slip| slip_cause(slip, &failure)))
         .or_else(|| quoting::cause(&failure))
-        .unwrap_or_else(|| structure::cause(&failure));
+        .or_else(|| structure::cause(&failure))
+        .or_else(|| search.behind_failure(error.offset).map(|slip| slip_cause(slip, &failure)))
+        .unwrap_or_else(|| structure::unexplained(&failure));
     if matches!(cause.refusal, Refusal::Tolerated | Refusal::ByFew)
         && let Some(Fix { repair: Repair::Text(splices), .. }) = &cause.fix
     {

@@ -35,22 +35,24 @@ pub fn recursive_alias(failure: &Failure) -> Option<Cause> {
     (failure.reason == RECURSIVE_ALIAS).then(|| Cause::new(span, "this alias refers to the value that holds it", help))
 }
 
-pub fn cause(failure: &Failure) -> Cause {
+pub fn cause(failure: &Failure) -> Option<Cause> {
     template(failure)
         .or_else(|| anchor_for_key(failure))
         .or_else(|| filled_after_empty(failure))
         .or_else(|| brackets(failure))
-        .or_else(|| lost_colon(failure))
-        .or_else(|| indentation(failure))
-        .unwrap_or_else(|| {
-            let reason = failure.reason.rsplit(", ").find(|part| part.contains(' ')).unwrap_or(failure.reason);
-            let span = Span::of_char(failure.source, failure.offset);
-            Cause::new(
-                span,
-                format!("this is not valid YAML ({reason})"),
-                "check the quotes, colons and indentation here and on the line above",
-            )
-        })
+}
+
+/// As much as can be said where no repair makes sense.
+pub fn unexplained(failure: &Failure) -> Cause {
+    lost_colon(failure).or_else(|| indentation(failure)).unwrap_or_else(|| {
+        let reason = failure.reason.rsplit(", ").find(|part| part.contains(' ')).unwrap_or(failure.reason);
+        let span = Span::of_char(failure.source, failure.offset);
+        Cause::new(
+            span,
+            format!("this is not valid YAML ({reason})"),
+            "check the quotes, colons and indentation here and on the line above",
+        )
+    })
 }
 
 fn template(failure: &Failure) -> Option<Cause> {
@@ -178,38 +180,8 @@ fn lost_colon(failure: &Failure) -> Option<Cause> {
         .filter(is_bare)
         .find(is_key_like)
         .filter(|_| about_keys.iter().any(|part| failure.reason.contains(part)))?;
-    let text = span.slice(source);
-    let name_end =
-        span.start + text.find(|char: char| !char.is_alphanumeric() && !"_-.".contains(char)).unwrap_or(text.len());
-    let separator =
-        Span::new(name_end, span.end - source[name_end..span.end].trim_start_matches([' ', '=', '：']).len());
-    Some(match source[name_end..span.end].chars().next() {
-        _ if text.starts_with('-') => Cause::new(span, "no space follows this dash", "add a space")
-            .fix(Fix::new("Add a space", vec![Splice::insert(span.start + 1, " ")])),
-        _ if text.starts_with('\u{a0}') || text.starts_with('\u{3000}') => Cause::new(
-            span,
-            "this line is indented with a character that only looks like a space",
-            "retype the indentation",
-        ),
-        Some(':') if source[name_end + 1..].starts_with('\u{a0}') => {
-            let space = Span::of_char(source, name_end + 1);
-            let cause = Cause::new(space, "a no-break space follows this colon", "use an ordinary space");
-            cause.fix(Fix::new("Write a space", vec![Splice::replace(space, " ")]).certain())
-        }
-        Some(':') if !text.contains("://") || text.matches(':').count() > 1 => {
-            Cause::new(Span::of_char(source, name_end), "no space follows this colon", "add a space")
-                .fix(Fix::new("Add a space", vec![Splice::insert(name_end + 1, " ")]).certain())
-        }
-        _ if separator.slice(source).contains(['=', '：']) => {
-            Cause::new(span, "YAML wants `: ` between a key and its value", "write `key: value`")
-                .fix(Fix::new("Write a colon", vec![Splice::replace(separator, ": ")]))
-        }
-        _ => Cause::new(
-            span,
-            "this line is neither a key nor a list item",
-            "add the colon or dash that is missing, or begin the line with `#` if it is a comment",
-        ),
-    })
+    let help = "add the colon or dash that is missing, or begin the line with `#` if it is a comment";
+    Some(Cause::new(span, "this line is neither a key nor a list item", help))
 }
 
 fn indentation(failure: &Failure) -> Option<Cause> {

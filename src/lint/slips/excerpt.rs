@@ -1,0 +1,96 @@
+//! The sections of a file around one place, so that trying a repair does not cost a parse of the whole.
+
+use rustc_hash::FxHashMap;
+
+use super::line::Line;
+use crate::text::{self, lines};
+
+/// A slip further down in a section than this is not looked for.
+const MOST_LINES_ABOVE: usize = 2000;
+const LINES_BELOW: usize = 60;
+/// The top of a file shows its habits well enough.
+const LINES_FOR_HABITS: usize = 200;
+
+pub struct Excerpt {
+    /// Where it begins in the file.
+    pub start: usize,
+    pub text: String,
+}
+
+impl Excerpt {
+    /// It begins at a root key, so that every key in it has its true path.
+    pub fn around(source: &str, offset: usize) -> Option<Excerpt> {
+        let mut start = text::content_start(source);
+        // The nearest root key may be the line that slid, and the one above it a value that lost its key.
+        let mut roots_wanted = 3;
+        for (count, span) in lines::above(source, offset).enumerate() {
+            if count > MOST_LINES_ABOVE {
+                return (roots_wanted < 3).then(|| Excerpt::from(source, start, offset));
+            }
+            if Line::at(source, span).is_some_and(|line| line.indent == 0 && !line.is_item() && is_plain_entry(line)) {
+                start = span.start;
+                roots_wanted -= 1;
+                if roots_wanted == 0 {
+                    return Some(Excerpt::from(source, start, offset));
+                }
+            }
+        }
+        Some(Excerpt::from(source, text::content_start(source), offset))
+    }
+
+    fn from(source: &str, start: usize, offset: usize) -> Excerpt {
+        // Ending before a key cuts no quoted text in two.
+        let mut below = lines::below(source, offset).filter_map(|span| Line::at(source, span)).skip(LINES_BELOW);
+        let end = below.find(|&line| is_plain_entry(line)).map_or(source.len(), |line| line.span.start);
+        Excerpt { start, text: without_aliases(&source[start..end]) }
+    }
+
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        lines::all(&self.text).filter_map(|span| Line::at(&self.text, span)).collect()
+    }
+}
+
+fn is_plain_entry(line: Line) -> bool {
+    line.entry().is_some_and(|(name, _)| !name.contains(' '))
+}
+
+/// An anchor may lie outside the excerpt, so each alias becomes a word of the same length.
+fn without_aliases(text: &str) -> String {
+    let mut result = text.to_owned();
+    for (at, _) in text.match_indices('*') {
+        if text[at + 1..].starts_with(char::is_alphanumeric) {
+            result.replace_range(at..=at, "_");
+        }
+    }
+    result
+}
+
+/// How far a file usually indents what is below a key.
+#[derive(Clone, Copy)]
+pub struct Habits {
+    pub keys: usize,
+    pub items: usize,
+}
+
+impl Habits {
+    pub fn of(source: &str) -> Habits {
+        let top: Vec<Line> =
+            lines::all(source).filter_map(|span| Line::at(source, span)).take(LINES_FOR_HABITS).collect();
+        let (mut keys, mut items) = (FxHashMap::default(), FxHashMap::default());
+        for [header, next] in top.array_windows().filter(|[header, _]| header.is_header()) {
+            match next.indent.checked_sub(header.body_column()) {
+                Some(step) if next.is_item() => *items.entry(step).or_default() += 1,
+                Some(step) if step > 0 => *keys.entry(step).or_default() += 1,
+                _ => {}
+            }
+        }
+        let keys = commonest(keys, 2);
+        Habits { keys, items: commonest(items, keys) }
+    }
+}
+
+/// One odd step may be the slip itself, so `usual` has a vote too.
+fn commonest(mut counts: FxHashMap<usize, usize>, usual: usize) -> usize {
+    *counts.entry(usual).or_default() += 1;
+    counts.into_iter().max_by_key(|&(step, count)| (count, step == usual, step)).map_or(usual, |(step, _)| step)
+}
