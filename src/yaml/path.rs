@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::{Limit, MAX_DEPTH};
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     Name(String),
@@ -24,8 +26,12 @@ impl From<&str> for Step {
 pub struct KeyPath(pub Vec<Step>);
 
 #[derive(Debug, thiserror::Error)]
-#[error("`{0}` is not a key: write names between dots, as in `agent.max_turns` or `custom_providers[0].name`")]
-pub struct PathError(String);
+pub enum PathError {
+    #[error("`{0}` is not a key: write names between dots, as in `agent.max_turns` or `custom_providers[0].name`")]
+    Malformed(String),
+    #[error("{}", Limit::Depth)]
+    TooDeep,
+}
 
 impl KeyPath {
     /// Splits at every dot that is not escaped. Only `[0]` is an index here, since `.0` depends on the data.
@@ -44,11 +50,17 @@ impl KeyPath {
             while let Some((rest, index)) = split_index(name) {
                 steps.insert(start, Step::Index(index));
                 name = rest;
+                if steps.len() > MAX_DEPTH {
+                    return Err(PathError::TooDeep);
+                }
             }
             match name {
                 "" if start == 0 && !steps.is_empty() => {}
-                "" => return Err(PathError(text.to_owned())),
+                "" => return Err(PathError::Malformed(text.to_owned())),
                 name => steps.insert(start, Step::from(name)),
+            }
+            if steps.len() > MAX_DEPTH {
+                return Err(PathError::TooDeep);
             }
         }
         Ok(KeyPath(steps))

@@ -2,7 +2,7 @@ use super::misplaced_key;
 use crate::catalog::{Shapes, Status};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
-use crate::yaml::{KeyPath, Kind, Step};
+use crate::yaml::{KeyPath, Kind, Limit, MAX_DEPTH, PathError, Step};
 
 pub static RULE: Rule = Rule {
     name: "path-debris",
@@ -26,7 +26,14 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
         return None;
     }
     let (mut spec, mut destination) = (parent.spec, parent.path());
-    let steps = KeyPath::parse(name).ok().filter(|steps| steps.len() > 1)?;
+    let predicate = format!("is one key with a path for its name, which {} never looks up", cx.reader());
+    let steps = match KeyPath::parse(name) {
+        Ok(steps) if steps.len() > 1 => steps,
+        Err(PathError::TooDeep) if parent.spec.named(name.split(['.', '[']).next()?).is_some() => {
+            return Some(too_deep(field.finding_at_key(&RULE, Severity::Error, predicate)));
+        }
+        _ => return None,
+    };
     // Where names are free, only an index into a list shows that a path was meant.
     let first = parent.spec.child(steps[0].name()?)?;
     if parent.spec.named(steps[0].name()?).is_none() && !(is_indexed && first.shapes == Shapes::LIST) {
@@ -38,13 +45,19 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
         spec = spec.step(&step).unwrap_or(spec);
         destination.0.push(step);
     }
-    let predicate = format!("is one key with a path for its name, which {} never looks up", cx.reader());
     let is_known = cx.catalog()?.find(&destination).is_some_and(|spec| spec.status == Status::Read);
     let finding = field.finding_at_key(&RULE, Severity::Error, predicate);
+    if destination.len() > MAX_DEPTH {
+        return Some(too_deep(finding));
+    }
     let finding = misplaced_key::relocation(cx, field, &destination, is_known, finding);
     // The key and the place that it means are spelt alike, so naming that place would say nothing.
     let is_plain_move = finding.fix.as_ref().is_some_and(|fix| fix.title.starts_with("Move"));
     Some(if is_indexed && is_plain_move { finding.help("write it as that item of the list itself") } else { finding })
+}
+
+fn too_deep(finding: Diagnostic) -> Diagnostic {
+    finding.help(format!("remove it; as a path, {}", Limit::Depth))
 }
 
 /// `gpt-5: {'5': high}` where `gpt-5.5: high` was meant.

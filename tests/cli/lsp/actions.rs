@@ -83,3 +83,10 @@ fn sections_that_conflict_keep_all_their_other_keys() {
     assert_eq!(title, "Merge the `agent` sections, and keep the first value where they conflict");
     assert_eq!(text, "agent:\n  max_turns: 5\n  api_max_retries: 2\n");
 }
+
+#[test]
+fn a_dotted_key_gets_no_fix_that_would_nest_past_the_limit() {
+    let mut editor = Editor::new();
+    let mut fixes = |steps| outcomes(&mut editor, &format!("? ‸agent{}\n: 1\n", ".a".repeat(steps)), "quickfix").len();
+    assert_eq!([fixes(6000), fixes(256), fixes(255)], [0, 0, 1]);
+}
