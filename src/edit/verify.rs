@@ -1,5 +1,7 @@
 //! Loading edited text with yaml-rust2, which had no part in making the edit.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
@@ -11,7 +13,8 @@ use crate::yaml::{self, Type, Value, scalar};
 ///
 /// Aliases are expanded without a bound, so the text must stem from one that [`yaml::parse`] accepted.
 pub fn load_documents(text: &str) -> Option<Vec<Value>> {
-    let text = &text[text::content_start(text)..];
+    let text = without_tabs_after_colons(text);
+    let text = &text[text::content_start(&text)..];
     let last_line = lines::around(text, text.len()).slice(text).trim_start_matches(' ');
     let unterminated = (!last_line.is_empty()).then(|| (lines::all(text).count(), last_line));
     let last_full_line = lines::previous(text, text.len()).map_or("", |line| line.slice(text));
@@ -28,6 +31,23 @@ pub fn load_documents(text: &str) -> Option<Vec<Value>> {
             event => documents.push(loader.value(event)?),
         }
     }
+}
+
+/// YAML allows `a:<TAB>1`, and yaml-rust2 does not. A space means the same there, so it is given that instead.
+fn without_tabs_after_colons(text: &str) -> Cow<'_, str> {
+    if !text.contains(":\t") {
+        return text.into();
+    }
+    let Ok(tree) = yaml::parse(text) else { return text.into() };
+    let mut spaced = text.to_owned();
+    for (colon, _) in text.match_indices(":\t") {
+        let tab = colon + 1;
+        // Inside a scalar the tab is text.
+        if tree.scalar_at(colon).is_none_or(|scalar| scalar.span().end <= colon) {
+            spaced.replace_range(tab..=tab, " ");
+        }
+    }
+    spaced.into()
 }
 
 struct Loader<'a> {
