@@ -1,7 +1,5 @@
 //! `set`, `unset`, `add` and `remove`: all files or none.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 
 use super::args::TargetArgs;
@@ -14,7 +12,7 @@ use crate::lint::{self, Diagnostic, Options};
 use crate::parallel;
 use crate::project::{Project, ReadAs};
 use crate::report::{Report, diff};
-use crate::store::{self, Change, FolderLocks, Method, Store, StoreError, Together};
+use crate::store::{self, Change, FileId, FolderLocks, Method, Recovery, Store, StoreError, Together};
 use crate::text::counted;
 use crate::yaml::Parsed;
 
@@ -61,14 +59,16 @@ pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output:
     let mut by_file = indexmap::IndexMap::new();
     for job in jobs {
         refuse_if_managed(&job.0, &project)?;
-        by_file.entry(store::real_path(&job.0.path)?).or_insert(job);
+        let path = store::real_path(&job.0.path)?;
+        by_file.entry(FileId::of(&path)).or_insert((path, job));
     }
+    let install = jobs.iter().any(|(target, _)| target.profile.is_some()).then(files::install_folder);
     let store = (!args.dry_run).then(|| open_store(output)).transpose()?;
-    let locks = FolderLocks::acquire(by_file.keys().map(PathBuf::as_path).filter(|_| !args.dry_run));
+    let locks = FolderLocks::acquire(by_file.values().map(|(path, _)| path.as_path()).filter(|_| !args.dry_run));
     let mut attempt = 1;
     let (plans, methods) = loop {
         let editor = Editor { project: &project, args, style: output.style };
-        let jobs: Vec<_> = by_file.iter().collect();
+        let jobs: Vec<_> = by_file.values().collect();
         let plans = parallel::map(&jobs, |(path, (target, request))| editor.plan(path, target, request))
             .into_iter()
             .collect::<Result<Vec<_>>>()?;
@@ -88,7 +88,7 @@ pub fn perform(title: &str, jobs: &[(Target, Request)], args: &EditArgs, output:
         let written = store
             .as_ref()
             .filter(|_| !changes.is_empty())
-            .map(|store| store.begin(title, Together::Yes).write(&changes, &locks));
+            .map(|store| store.begin(title, install.clone(), Together::Yes).write(&changes, &locks));
         match written.transpose() {
             Err(StoreError::Changed(_)) if attempt < ATTEMPTS => attempt += 1,
             methods => break (plans, methods.context("nothing was changed")?.unwrap_or_default()),
@@ -195,8 +195,17 @@ pub fn in_doubt(name: &str, target: &Target) -> String {
 
 pub fn open_store(output: &Output) -> Result<Store> {
     let store = Store::open()?;
-    for path in &store.restored {
-        output.note(&format!("an earlier edit was cut short, so {} has its old text again", path.display()));
+    match &store.recovery {
+        Recovery::NotNeeded => {}
+        Recovery::Restored(paths) => {
+            for path in paths {
+                output.note(&format!("an earlier edit was cut short, so {} has its old text again", path.display()));
+            }
+        }
+        Recovery::Damaged(backup) => output.note(&format!(
+            "an earlier edit was cut short and its backup {} is damaged, so it may have changed only some of its files",
+            backup.display()
+        )),
     }
     Ok(store)
 }

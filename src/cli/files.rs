@@ -86,6 +86,12 @@ pub fn display(path: &Path) -> String {
         .into_owned()
 }
 
+/// The real path of the install, by which the history tells one install from another.
+pub fn install_folder() -> PathBuf {
+    let root = Install::from_environment().root;
+    root.canonicalize().unwrap_or(root)
+}
+
 /// The files of a key command.
 pub fn targets(args: &TargetArgs) -> Result<Vec<Target>> {
     match &args.file {

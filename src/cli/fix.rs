@@ -49,7 +49,8 @@ pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
     if store.is_none() && !args.dry_run && outcomes.iter().flatten().any(|outcome| outcome.change.is_some()) {
         store = Some(open_store(output)?);
     }
-    let mut entry = store.as_ref().map(|store| store.begin("fix", Together::No));
+    let install = args.files.uses_install().then(super::files::install_folder);
+    let mut entry = store.as_ref().map(|store| store.begin("fix", install, Together::No));
     let (mut applied, mut changed, mut notes) = (0, 0, indexmap::IndexSet::new());
     for (file, outcome) in files.iter().zip(outcomes) {
         let outcome = match (outcome, &mut entry) {

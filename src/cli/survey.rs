@@ -41,6 +41,11 @@ pub struct FileArgs {
 }
 
 impl FileArgs {
+    /// Whether files are taken from the install, and not only from the paths that the user named.
+    pub fn uses_install(&self) -> bool {
+        self.paths.is_empty() || self.profiles.is_given()
+    }
+
     /// How to run another command on the same files. Without them, it would act on the whole install.
     pub fn command(&self, command: &str) -> String {
         let mut words: Vec<String> = self.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();

@@ -5,9 +5,23 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::lint::closest;
+use crate::store;
 
 pub const CONFIG_NAME: &str = "config.yaml";
 const DEFAULT_PROFILE: &str = "default";
+/// What Hermes or its user puts in a profile's home. `config.yml` is a mistake, which `check` reports.
+const SIGNS_OF_A_HOME: [&str; 10] = [
+    CONFIG_NAME,
+    "config.yml",
+    ".env",
+    "auth.json",
+    "state.db",
+    "sessions",
+    "SOUL.md",
+    "profile.yaml",
+    "distribution.yaml",
+    "plugins",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum InstallError {
@@ -80,22 +94,37 @@ impl Install {
         Install { root, home }
     }
 
-    /// The default profile, then the others by name.
+    /// The default profile, if there is one, then the others by name.
     pub fn profiles(&self) -> Result<Vec<Profile>, InstallError> {
         if !self.root.is_dir() {
             return Err(InstallError::NotFound(self.root.clone()));
         }
+        let mut profiles = self.named_profiles()?;
+        if self.has_default_profile() {
+            profiles.insert(0, Profile { name: DEFAULT_PROFILE.into(), home: self.root.clone() });
+        }
+        Ok(profiles)
+    }
+
+    fn named_profiles(&self) -> io::Result<Vec<Profile>> {
         let named = subfolders(&self.root.join("profiles"))?.into_iter().filter_map(|home| {
             let name = home.file_name()?.to_str().filter(|name| is_profile_name(name))?.to_owned();
             Some(Profile { name, home })
         });
-        Ok([Profile { name: DEFAULT_PROFILE.into(), home: self.root.clone() }].into_iter().chain(named).collect())
+        Ok(named.collect())
+    }
+
+    /// A folder that only holds other profiles, as a team's repository does, is no profile itself.
+    fn has_default_profile(&self) -> bool {
+        SIGNS_OF_A_HOME.iter().any(|name| self.root.join(name).symlink_metadata().is_ok())
+            || self.named_profiles().is_ok_and(|named| named.is_empty())
     }
 
     pub fn profile(&self, name: &str) -> Result<Profile, InstallError> {
         let name = name.trim().to_lowercase();
         let home = if name == DEFAULT_PROFILE { self.root.clone() } else { self.root.join("profiles").join(&name) };
-        if (name == DEFAULT_PROFILE || is_profile_name(&name)) && home.is_dir() {
+        let may_exist = if name == DEFAULT_PROFILE { self.has_default_profile() } else { is_profile_name(&name) };
+        if may_exist && home.is_dir() {
             return Ok(Profile { name, home });
         }
         let profiles = self.profiles()?;
@@ -111,10 +140,11 @@ impl Install {
     pub fn active(&self) -> Result<Profile, InstallError> {
         let own_name =
             profiles_root(&self.home).and(self.home.file_name()).map(|name| name.to_string_lossy().into_owned());
-        let sticky = || std::fs::read_to_string(self.root.join("active_profile")).unwrap_or_default();
-        match (own_name, sticky().trim()) {
+        let sticky = store::read(&self.root.join("active_profile")).unwrap_or_default();
+        match (own_name, String::from_utf8_lossy(&sticky).trim()) {
             (None, name) if !name.is_empty() && name != DEFAULT_PROFILE => self.profile(name),
             _ if !self.home.is_dir() => Err(InstallError::NotFound(self.home.clone())),
+            _ if self.home == self.root => self.profile(DEFAULT_PROFILE),
             (name, _) => Ok(Profile { name: name.unwrap_or(DEFAULT_PROFILE.into()), home: self.home.clone() }),
         }
     }

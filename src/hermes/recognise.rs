@@ -1,12 +1,13 @@
 //! Telling Hermes's files from all the other YAML in a repository.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::install::{CONFIG_NAME, Install, Profile, profiles_root};
 use crate::catalog::{Catalog, builtin};
 use crate::lint::Dialect;
-use crate::store;
+use crate::store::{self, FileId};
 use crate::text::lines;
 use crate::yaml::Parsed;
 
@@ -35,6 +36,8 @@ const TELLING_KEYS: [&str; 17] = [
 pub struct Recogniser {
     /// Each profile with the real path of its config. Most files are recognised without asking for these.
     profiles: OnceLock<Vec<(Profile, PathBuf)>>,
+    /// The folders that hold those real paths.
+    config_folders: OnceLock<HashSet<FileId>>,
 }
 
 impl Recogniser {
@@ -61,8 +64,20 @@ impl Recogniser {
         let may_be =
             |(_, real): &&(Profile, PathBuf)| path.ends_with(CONFIG_NAME) || path.file_name() == real.file_name();
         let mut candidates = self.profiles().iter().filter(may_be).peekable();
-        let real = candidates.peek().and_then(|_| store::real_path(path).ok())?;
+        if candidates.peek().is_none() || !self.may_lead_to_a_config(path) {
+            return None;
+        }
+        let real = store::real_path(path).ok()?;
         candidates.find(|(_, config)| *config == real).map(|(profile, _)| profile)
+    }
+
+    /// Spares most files the search for their real path, whose time grows with the square of their depth.
+    fn may_lead_to_a_config(&self, path: &Path) -> bool {
+        let folder_id = |file: &Path| FileId::of(&file.with_file_name("."));
+        let folders =
+            self.config_folders.get_or_init(|| self.profiles().iter().map(|(_, real)| folder_id(real)).collect());
+        // Elsewhere a folder is known only by its real path.
+        !cfg!(unix) || path.is_symlink() || folders.contains(&folder_id(path))
     }
 
     fn manifest(&self, path: &Path, name: &str) -> Option<Catalog> {

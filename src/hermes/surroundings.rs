@@ -25,7 +25,7 @@ impl Overlay {
 
 /// The value of a variable in the `.env` of a profile's home.
 pub fn dotenv_value(home: &Path, name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(home.join(".env")).ok()?;
+    let text = String::from_utf8(store::read(&home.join(".env")).ok()?).ok()?;
     let entries = dotenvy::from_read_iter(&text.as_bytes()[crate::text::content_start(&text)..]).flatten();
     entries.filter(|(key, _)| key == name).last().map(|(_, value)| value).filter(|value| !value.is_empty())
 }

@@ -1,12 +1,14 @@
 //! Replacing the content of one file, keeping its mode, owner and links.
 
-use std::fs::Metadata;
-use std::io::{self, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Seek, Write};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
-use super::{Change, StoreError, read_if_exists};
+use super::paths::folder_of;
+use super::swap::{self, Outcome};
+use super::{Change, FolderLocks, StoreError, owner, read_if_exists, read_limited, sync};
 
 const TEMPORARY_PREFIX: &str = ".asmeant-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -18,14 +20,13 @@ pub enum Method {
     InPlace(&'static str),
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
 /// Refuses by the mode as well, since root could write what its owner has protected.
 pub fn check_writable(path: &Path) -> Result<(), StoreError> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(io::Error::other(format!("{} is not a regular file", path.display())).into());
+    }
     let is_protected = |path: &Path| path.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
-    if is_protected(path) || std::fs::File::options().write(true).open(path).is_err_and(|error| is_denied(&error)) {
+    if is_protected(path) || File::options().write(true).open(path).is_err_and(|error| is_denied(&error)) {
         Err(StoreError::ReadOnly(path.to_owned()))
     } else if cfg!(unix) && is_protected(folder_of(path)) {
         Err(StoreError::ReadOnly(folder_of(path).to_owned()))
@@ -38,95 +39,145 @@ fn is_denied(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
 }
 
-/// A change whose new bytes are on the disk, beside the file.
+/// A change that is ready to be made. It holds no file open, since an edit may have more files than a process can open.
 pub struct Staged<'c> {
     change: &'c Change,
-    metadata: Option<Metadata>,
-    /// Or the reason that a rename will not do.
-    temporary: Result<NamedTempFile, &'static str>,
+    step: Step<'c>,
+}
+
+/// Each temporary file is on the disk, beside the real one.
+enum Step<'c> {
+    Nothing,
+    Create { temporary: TempPath },
+    Replace { temporary: TempPath, before: &'c [u8], after: &'c [u8] },
+    WriteInPlace { reason: &'static str, before: &'c [u8], after: &'c [u8] },
+    Remove { aside: TempPath, before: &'c [u8] },
 }
 
 pub fn stage(change: &Change) -> Result<Staged<'_>, StoreError> {
-    let metadata = change.before.as_ref().and_then(|_| change.path.metadata().ok());
-    let temporary = match (&change.after, &metadata) {
-        (None, _) => Err("it is to be removed"),
-        (_, Some(metadata)) if platform::has_hard_links(metadata) => Err("it has hard links"),
-        (Some(bytes), _) => {
-            let folder = folder_of(&change.path);
-            let created =
-                tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX).tempfile_in(folder);
-            let mut file = created.map_err(|error| {
-                if is_denied(&error) { StoreError::ReadOnly(folder.to_owned()) } else { error.into() }
-            })?;
-            file.write_all(bytes)?;
-            let owned = metadata.as_ref().is_none_or(|metadata| platform::copy_owner(metadata, file.as_file()).is_ok());
-            file.as_file().sync_all()?;
-            if owned { Ok(file) } else { Err("it belongs to another user") }
+    let path = &change.path;
+    let step = match (&change.before, &change.after) {
+        (Some(before), Some(after)) if before != after => stage_replacement(path, before, after)?,
+        (None, Some(after)) => {
+            let file = temporary_beside(path, after)?;
+            owner::give_to_owner_of_folder(file.as_file(), folder_of(path));
+            sync::file(file.as_file())?;
+            Step::Create { temporary: file.into_temp_path() }
         }
+        (Some(before), None) => Step::Remove { aside: temporary_beside(path, b"")?.into_temp_path(), before },
+        _ => Step::Nothing,
     };
-    Ok(Staged { change, metadata, temporary })
+    Ok(Staged { change, step })
+}
+
+fn stage_replacement<'c>(path: &Path, before: &'c [u8], after: &'c [u8]) -> Result<Step<'c>, StoreError> {
+    let metadata = match fs_err::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Err(StoreError::Changed(path.to_owned())),
+        metadata => metadata?,
+    };
+    if platform::has_hard_links(&metadata) {
+        return Ok(Step::WriteInPlace { reason: "it has hard links", before, after });
+    }
+    let file = temporary_beside(path, after)?;
+    if platform::copy_owner(&metadata, file.as_file()).is_err() {
+        return Ok(Step::WriteInPlace { reason: "it belongs to another user", before, after });
+    }
+    sync::file(file.as_file())?;
+    Ok(Step::Replace { temporary: file.into_temp_path(), before, after })
+}
+
+fn temporary_beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile, StoreError> {
+    let folder = folder_of(path);
+    let mut file = match tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX).tempfile_in(folder)
+    {
+        Err(error) if is_denied(&error) => return Err(StoreError::ReadOnly(folder.to_owned())),
+        created => created?,
+    };
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
 impl Staged<'_> {
-    pub fn install(self) -> Result<Method, StoreError> {
+    pub fn install(self, locks: &FolderLocks) -> Result<Method, StoreError> {
         let Change { path, before, after, .. } = self.change;
-        let expect = |bytes: &Option<Vec<u8>>| match read_if_exists(path)? == *bytes {
-            true => Ok(()),
-            false => Err(StoreError::Changed(path.clone())),
-        };
-        expect(before)?;
-        let method = match (self.temporary, after) {
-            _ if before == after => Method::Renamed,
-            (_, None) => fs_err::remove_file(path).map(|()| Method::Renamed)?,
-            (Err(reason), Some(bytes)) => write_in_place(path, bytes, reason)?,
-            (Ok(file), Some(bytes)) => {
-                // As late as can be, so that what a killed run leaves is private.
-                if let Some(metadata) = &self.metadata {
-                    platform::copy_attributes(path, file.as_file());
-                    file.as_file().set_permissions(metadata.permissions())?;
-                }
-                match file.persist(path).map_err(|failure| failure.error) {
-                    Ok(_) => Method::Renamed,
-                    Err(error) if matches!(error.kind(), ErrorKind::ResourceBusy | ErrorKind::CrossesDevices) => {
-                        write_in_place(path, bytes, "it is a mount point")?
-                    }
-                    Err(error) => {
-                        return Err(io::Error::new(
-                            error.kind(),
-                            format!("cannot replace {}: {error}", path.display()),
-                        )
-                        .into());
-                    }
-                }
+        if self.change.changes_nothing() {
+            return Ok(Method::Renamed);
+        }
+        let _lock = locks.cover(path);
+        let changed = || StoreError::Changed(path.clone());
+        if read_if_exists(path)? != *before {
+            return Err(changed());
+        }
+        let (outcome, method) = match self.step.take(path) {
+            // Either the file is gone, or a run that had the folder meanwhile swept our temporary file away.
+            Err(error) if error.kind() == ErrorKind::NotFound => return Err(changed()),
+            Err(error) => {
+                return Err(io::Error::new(error.kind(), format!("cannot replace {}: {error}", path.display())).into());
             }
+            Ok(result) => result,
         };
-        sync_folder(folder_of(path))?;
-        expect(after)?;
+        sync::folder(folder_of(path))?;
+        if outcome == Outcome::Overtaken || read_if_exists(path)? != *after {
+            return Err(changed());
+        }
         Ok(method)
     }
 }
 
+impl Step<'_> {
+    fn take(self, path: &Path) -> io::Result<(Outcome, Method)> {
+        let outcome = match self {
+            Step::Nothing => Outcome::Done,
+            Step::Create { temporary } => swap::create(temporary, path)?,
+            Step::Remove { aside, before } => swap::remove(aside, path, before)?,
+            Step::WriteInPlace { reason, before, after } => {
+                return Ok((write_in_place(path, before, after)?, Method::InPlace(reason)));
+            }
+            Step::Replace { temporary, before, after } => {
+                // As late as can be, so that what a killed run leaves is private.
+                copy_access(path, &temporary)?;
+                match swap::replace(temporary, path, before, after) {
+                    Err(error) if matches!(error.kind(), ErrorKind::ResourceBusy | ErrorKind::CrossesDevices) => {
+                        return Step::WriteInPlace { reason: "it is a mount point", before, after }.take(path);
+                    }
+                    outcome => outcome?,
+                }
+            }
+        };
+        Ok((outcome, Method::Renamed))
+    }
+}
+
+/// Gives the temporary file the mode and the extended attributes of the real one.
+fn copy_access(path: &Path, temporary: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    // Whoever owns the folder could have put a link there since, for root to follow.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NOFOLLOW.bits().cast_signed());
+    let file = options.write(true).open(temporary)?;
+    platform::copy_attributes(path, &file);
+    file.set_permissions(path.metadata()?.permissions())
+}
+
 /// Writes over the old bytes and cuts the file last, so that it is never empty and putting it back needs no space.
-fn write_in_place(path: &Path, bytes: &[u8], reason: &'static str) -> io::Result<Method> {
-    let mut file = fs_err::File::options().write(true).open(path)?;
-    file.write_all(bytes)?;
-    file.set_len(bytes.len() as u64)?;
-    file.sync_all()?;
-    Ok(Method::InPlace(reason))
+fn write_in_place(path: &Path, before: &[u8], after: &[u8]) -> io::Result<Outcome> {
+    let mut file = File::options().read(true).write(true).open(path)?;
+    // Another run may reach this file by a hard link in a folder that we have not locked.
+    let _ = file.lock();
+    if read_limited(&file, 0)? != before {
+        return Ok(Outcome::Overtaken);
+    }
+    file.rewind()?;
+    file.write_all(after)?;
+    file.set_len(after.len() as u64)?;
+    sync::file(&file)?;
+    Ok(Outcome::Done)
 }
 
 /// Whether `current` is what [`write_in_place`] leaves when it is stopped: new bytes, then the rest of the old.
 pub fn is_torn(current: &[u8], before: &[u8], after: &[u8]) -> bool {
     let written = current.iter().zip(after).take_while(|(found, new)| found == new).count();
     current.len() >= before.len() && current[written..] == before[written.min(before.len())..]
-}
-
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows has no such call, and some network file systems reject it.
-    let synced = if cfg!(unix) { fs_err::File::open(folder).and_then(|folder| folder.sync_all()) } else { Ok(()) };
-    synced.or_else(|error| {
-        if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) { Ok(()) } else { Err(error) }
-    })
 }
 
 /// Removes the temporary files that killed runs left in a folder, which must be locked.
@@ -160,6 +211,8 @@ mod platform {
 
     /// Access lists and security labels, as far as the user may set them.
     pub fn copy_attributes(from: &std::path::Path, to: &File) {
+        // A new file takes an access list from its folder, which may admit more than the real file does.
+        let _ = to.remove_xattr("system.posix_acl_access");
         for name in xattr::list(from).into_iter().flatten() {
             let _ = xattr::get(from, &name).map(|value| to.set_xattr(&name, &value.unwrap_or_default()));
         }

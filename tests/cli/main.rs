@@ -1,6 +1,7 @@
 //! Tests of the built binary, as a user runs it. They are one program, so that they link once.
 
 mod audit;
+mod backups;
 mod check;
 mod cost;
 mod docs;

@@ -34,6 +34,30 @@ fn is_root(sandbox: &Sandbox) -> bool {
     sandbox.path(".hermes").metadata().unwrap().uid() == 0
 }
 
+fn give_to_nobody(sandbox: &Sandbox, paths: &[&str]) {
+    for path in paths {
+        chown(sandbox.path(path), Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+}
+
+/// `program`, with the arguments, variables and folder of `template`.
+fn like(template: &Command, mut program: Command) -> Command {
+    program.args(template.get_args()).current_dir(template.get_current_dir().unwrap()).env_clear();
+    program.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    program
+}
+
+/// The same command as another user, from a copy of the binary, since that user may not reach the build folder.
+fn as_nobody(sandbox: &Sandbox, template: &Command) -> Command {
+    let copy = sandbox.path("asmeant");
+    if !copy.exists() {
+        assert!(Command::new("cp").arg(template.get_program()).arg(&copy).status().unwrap().success());
+    }
+    let mut command = like(template, Command::new(copy));
+    command.uid(NOBODY).gid(NOBODY);
+    command
+}
+
 #[test]
 fn links_mode_and_owner_stay_and_backups_are_private() {
     let sandbox = Sandbox::new();
@@ -80,18 +104,11 @@ fn what_cannot_be_written_is_refused_with_the_reason() {
     {
         let sandbox = Sandbox::with_config("model: a\n");
         fs::create_dir(sandbox.path("state")).unwrap();
-        let template = sandbox.command(&[]);
-        // Root is stopped by no permission, and another user may not be able to reach the build folder.
-        assert!(
-            Command::new("cp").arg(template.get_program()).arg(sandbox.path("asmeant")).status().unwrap().success()
-        );
-        let mut command = Command::new(sandbox.path("asmeant"));
-        command.args(["set", "model", "b"]).envs(template.get_envs().map(|(name, value)| (name, value.unwrap())));
+        let mut command = sandbox.command(&["set", "model", "b"]);
+        // Root is stopped by no permission.
         if is_root(&sandbox) {
-            command.uid(NOBODY).gid(NOBODY).current_dir(sandbox.path(""));
-            ["", ".hermes", CONFIG, "state"]
-                .iter()
-                .for_each(|path| chown(sandbox.path(path), Some(NOBODY), None).unwrap());
+            give_to_nobody(&sandbox, &["", ".hermes", CONFIG, "state"]);
+            command = as_nobody(&sandbox, &command);
         }
         set_mode(&sandbox, path, 0o500);
         sandbox.finish(&mut command, "").exits(1).says(reason);
@@ -156,4 +173,72 @@ fn three_hundred_kills_leave_the_old_file_or_the_new() {
         }
     }
     assert!(kept_old > 0 && kept_old < 300);
+}
+
+#[test]
+fn root_leaves_nothing_in_a_users_home_that_the_user_cannot_use() {
+    let sandbox = Sandbox::new();
+    if !is_root(&sandbox) {
+        return;
+    }
+    give_to_nobody(&sandbox, &["", ".hermes"]);
+    let command = |args: &[&str]| {
+        let mut command = sandbox.command(args);
+        command.env_remove("ASMEANT_STATE_DIR");
+        command
+    };
+    let as_user = |args: &[&str]| sandbox.finish(&mut as_nobody(&sandbox, &command(args)), "");
+    sandbox.finish(&mut command(&["set", "model", "a"]), "").exits(0);
+    let not_theirs = Command::new("find").arg(sandbox.path("")).args(["!", "-user", &NOBODY.to_string()]).output();
+    assert_eq!(String::from_utf8(not_theirs.unwrap().stdout).unwrap(), "");
+    as_user(&["set", "model", "b"]).exits(0);
+    as_user(&["undo"]).exits(0);
+
+    // The backup of root's own file is not for the user to read, and is not in their way.
+    sandbox.write("private.yaml", "a: 1\n");
+    set_mode(&sandbox, "private.yaml", 0o600);
+    sandbox.finish(&mut command(&["set", "a", "2", "-f", "private.yaml"]), "").exits(0);
+    as_user(&["history"]).exits(0).says("00000004.edit belongs to another user");
+    as_user(&["undo"]).exits(0).says("undid edit 1");
+    assert!(!sandbox.path(CONFIG).exists());
+}
+
+#[test]
+fn profiles_that_are_hard_links_to_one_config_share_one_edit() {
+    let sandbox = Sandbox::with_config("model: a\n");
+    fs::create_dir_all(sandbox.path(".hermes/profiles/work")).unwrap();
+    fs::hard_link(sandbox.path(CONFIG), sandbox.path(WORK)).unwrap();
+    assert_eq!(sandbox.run(&["set", "model", "b", "--all-profiles"]).exits(0).stdout.matches("+++").count(), 1);
+    assert_eq!([CONFIG, WORK].map(|path| sandbox.read(path)), ["model: b\n"; 2]);
+    sandbox.run(&["undo", "-p", "work"]).exits(0);
+    assert_eq!([CONFIG, WORK].map(|path| sandbox.read(path)), ["model: a\n"; 2]);
+}
+
+#[test]
+fn an_edit_may_have_more_profiles_than_a_process_has_open_files() {
+    let sandbox = Sandbox::new();
+    let configs: Vec<_> = (0..300).map(|number| format!(".hermes/profiles/p{number}/config.yaml")).collect();
+    configs.iter().for_each(|path| sandbox.write(path, "model: a\n"));
+    for (args, text) in [(&["set", "model", "b", "--all-profiles"][..], "model: b\n"), (&["undo"], "model: a\n")] {
+        let template = sandbox.command(args);
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", r#"ulimit -n 256 && exec "$0" "$@""#]).arg(template.get_program());
+        sandbox.finish(&mut like(&template, shell), "").exits(0);
+        assert!(configs.iter().all(|path| sandbox.read(path) == text));
+    }
+}
+
+#[test]
+fn a_named_pipe_is_an_error_and_standard_input_is_not() {
+    let sandbox = Sandbox::new();
+    let make_pipe = |path| assert!(Command::new("mkfifo").arg(sandbox.path(path)).status().unwrap().success());
+    make_pipe(CONFIG);
+    for command in [&["check"][..], &["check", CONFIG], &["fix"], &["get", "model"], &["set", "model", "a"]] {
+        sandbox.run(command).exits(2).says("not a regular file");
+    }
+    fs::remove_file(sandbox.path(CONFIG)).unwrap();
+    make_pipe(".hermes/.env");
+    make_pipe(".hermes/active_profile");
+    sandbox.run(&["set", "terminal.backend", "docker"]).exits(0);
+    sandbox.finish(&mut sandbox.command(&["check", "/dev/stdin"]), "a: 1\na: 2\n").exits(1).says("duplicate-key");
 }

@@ -71,7 +71,7 @@ fn format_1_opens_and_a_later_format_is_left_alone() {
     sandbox.write("state/00000007.edit", record(&sandbox, 1, &[(CONFIG, ORIGINAL, "model: b\n")]));
     sandbox.run(&["undo"]).exits(0).says("undid edit 7");
     assert_eq!(sandbox.read(CONFIG), ORIGINAL);
-    sandbox.write("state/00000009.edit", record(&sandbox, 2, &[]));
+    sandbox.write("state/00000009.edit", record(&sandbox, 3, &[]));
     sandbox.run(&["undo"]).exits(2).says("upgrade");
 }
 
@@ -99,4 +99,42 @@ fn the_history_is_pruned_to_its_bound() {
     sandbox.run(&["set", "model", "b"]).exits(0);
     let history = sandbox.run(&["history", "--format", "json"]).json();
     assert!(history["edits"].as_array().unwrap().iter().map(|edit| edit["id"].as_u64().unwrap()).eq((2..=201).rev()));
+}
+
+#[test]
+fn an_edit_of_another_install_is_left_alone_unless_it_named_its_files() {
+    let sandbox = Sandbox::with_config("model: a\nmodel: a\n");
+    sandbox.write("other/config.yaml", "model: a\n");
+    let in_other = |args: &[&str]| sandbox.finish(sandbox.command(args).env("HERMES_HOME", sandbox.path("other")), "");
+    in_other(&["set", "model", "b"]).exits(0);
+    sandbox.run(&["fix"]).exits(0);
+    sandbox.run(&["set", "model", "c"]).exits(0);
+    in_other(&["undo"]).exits(0).says("undid edit 1").says("`asmeant undo 3`");
+    in_other(&["undo"]).exits(1).says("`asmeant undo 3`");
+    assert_eq!([CONFIG, "other/config.yaml"].map(|path| sandbox.read(path)), ["model: c\n", "model: a\n"]);
+    in_other(&["undo", "3"]).exits(0);
+    sandbox.run(&["set", "model", "d", "-f", CONFIG]).exits(0);
+    in_other(&["undo"]).exits(0);
+    assert_eq!(sandbox.read(CONFIG), "model: a\n");
+}
+
+#[test]
+fn a_deleted_profile_stays_deleted_and_holds_up_nothing() {
+    let sandbox = Sandbox::with_config("model: a\n");
+    sandbox.write(WORK, "model: a\n");
+    sandbox.run(&["set", "model", "b", "--all-profiles"]).exits(0);
+    sandbox.run(&["set", "model", "c", "-p", "work"]).exits(0);
+    std::fs::rename(sandbox.path(".hermes/profiles/work"), sandbox.path("away")).unwrap();
+    sandbox.run(&["undo"]).exits(0).says("nothing of edit 2");
+    assert_eq!(sandbox.read(CONFIG), "model: b\n");
+    sandbox.run(&["undo"]).exits(0).says("work/config.yaml is not restored");
+    assert!(sandbox.read(CONFIG) == "model: a\n" && !sandbox.path(".hermes/profiles/work").exists());
+    sandbox.run(&["undo"]).exits(1).says("nothing to undo");
+
+    // Once the folder is back, taking back the undo makes the backup usable again.
+    std::fs::rename(sandbox.path("away"), sandbox.path(".hermes/profiles/work")).unwrap();
+    sandbox.run(&["undo", "3"]).exits(0);
+    assert_eq!(sandbox.read(WORK), "model: c\n");
+    sandbox.run(&["undo"]).exits(0);
+    assert_eq!(sandbox.read(WORK), "model: b\n");
 }

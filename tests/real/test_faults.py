@@ -4,6 +4,7 @@ import os
 import re
 import resource
 import stat
+import struct
 import subprocess
 import time
 from collections import Counter
@@ -36,6 +37,8 @@ def traced(home, *options):
 
 def write_steps(home, configs):
     """Each system call of a whole write, as its name and how many of that name it makes so far."""
+    # The first run of all creates the state folder, and so makes other calls.
+    home.asmeant("history")
     assert traced(home).returncode == 0
     home.asmeant("undo")
     counts, steps = Counter(), []
@@ -79,10 +82,12 @@ def test_a_kill_at_any_step_is_put_right_by_the_next_run(home, configs):
     assert mixed > 0
 
 
-def test_a_change_by_another_program_before_the_rename_is_kept(home):
+# The third sync is that of the temporary file. Its mode is set after the last look at the real file, before the rename.
+@pytest.mark.parametrize("step", ["fsync:when=3", "fchmod:when=1"])
+def test_a_change_by_another_program_before_the_rename_is_kept(home, step):
     home.config.write_text(OLD)
-    # The third sync is that of the temporary file, and the run stops there until it is told to go on.
-    command = ["strace", "-o", "trace", "-e", "inject=fsync:signal=STOP:when=3", *map(str, SET)]
+    # The run stops at that step until it is told to go on.
+    command = ["strace", "-o", "trace", "-e", f"inject={step}:signal=STOP", *map(str, SET)]
     with subprocess.Popen(command, env=home.env, cwd=home.root, stdout=subprocess.DEVNULL) as run:
         while "stopped by SIGSTOP" not in ((home.root / "trace").read_text() if (home.root / "trace").exists() else ""):
             assert run.poll() is None
@@ -91,6 +96,37 @@ def test_a_change_by_another_program_before_the_rename_is_kept(home):
         home.run("pkill", "-CONT", "-P", run.pid)
     assert run.returncode == 0
     assert home.config.read_text() == NEW + "timezone: UTC\n"
+
+
+def test_a_file_system_without_exchange_gets_a_plain_rename(home, configs):
+    assert traced(home, "-e", "inject=renameat2:error=EINVAL").returncode == 0
+    assert [path.read_text() for path in configs] == [NEW] * 3 and leftovers(home) == []
+
+
+def test_a_sync_that_is_not_supported_is_followed_by_an_ordinary_one(home, configs):
+    # As on macOS with SMB, where each F_FULLFSYNC fails and the fsync after it works.
+    assert traced(home, "-e", "inject=fsync:error=EOPNOTSUPP:when=1+2").returncode == 0
+    assert [path.read_text() for path in configs] == [NEW] * 3
+
+
+def test_deep_folders_take_a_fixed_number_of_system_calls_each(home):
+    depth = 200
+    for level in range(depth):
+        folder = home.root.joinpath("deep", *["d"] * level)
+        folder.mkdir()
+        (folder / "config.yaml").write_text("a: 1\n")
+    home.run("strace", "-f", "-o", "trace", "-e", "trace=%file", BINARY, "check", "deep")
+    assert depth < (home.root / "trace").read_text().count("deep") < 20 * depth
+
+
+def test_a_file_does_not_gain_the_default_access_list_of_its_folder(home):
+    home.config.write_text(OLD)
+    # As the kernel stores `u::rw-,u:65534:r--,g::---,m::r--,o::---`.
+    entries = [(1, 6, -1), (2, 4, 65534), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+    access_list = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    os.setxattr(home.hermes_home, "system.posix_acl_default", access_list)
+    home.run(*SET)
+    assert home.config.read_text() == NEW and "system.posix_acl_access" not in os.listxattr(home.config)
 
 
 def in_own_mounts(home, script):

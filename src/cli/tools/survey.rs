@@ -132,7 +132,7 @@ fn require_platform(name: &str, of_profile: &[String]) -> Result<()> {
 
 /// The other profiles that an edit of this one's config would change.
 fn sharing_config(profile: &Profile) -> Vec<Profile> {
-    let real = |profile: &Profile| store::real_path(&profile.config()).ok();
+    let real = |profile: &Profile| store::real_path(&profile.config()).ok().map(|path| store::FileId::of(&path));
     let Some(own) = real(profile) else { return Vec::new() };
     let is_same_home = |other: &Profile| other.home.canonicalize().ok() == profile.home.canonicalize().ok();
     let mut profiles = Install::from_environment().profiles().unwrap_or_default();

@@ -1,0 +1,139 @@
+//! `undo`. It is an edit like any other, so what it overwrites is backed up and can be brought back.
+
+mod choice;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::args::TargetArgs;
+use super::files;
+use super::history::Scope;
+use super::text::Text;
+use super::{Output, Refused, Status, edit};
+use crate::catalog::builtin;
+use crate::parallel;
+use crate::project::Project;
+use crate::report::diff;
+use crate::report::terminal::escape;
+use crate::secret::Secrets;
+use crate::store::{self, Change, FileId, FolderLocks, PastEdit, PastFile, Recovery, Together};
+
+#[derive(clap::Args)]
+pub struct UndoArgs {
+    /// The number of an edit in `history` [default: the last one that still stands, except in other installs]
+    id: Option<u64>,
+    #[command(flatten)]
+    target: TargetArgs,
+    /// Print the diff and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Restore a file even if it has changed since; that text is backed up too
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
+    let store = edit::open_store(output)?;
+    // Not before the store is ours, since an edit that is under way replaces the files.
+    let scope = Scope::new(&args.target)?;
+    // The user means the edit that was cut short, and that one is taken back now.
+    if args.id.is_none() && matches!(store.recovery, Recovery::Restored(_)) {
+        return Ok(Status::Done);
+    }
+    let history = store.history()?;
+    let past = match args.id {
+        Some(id) => choice::by_id(&history, &scope, id)?,
+        None => choice::last(&history, &scope, output)?,
+    };
+    let standing = choice::standing_files(past, &scope);
+    let locked = if args.dry_run { &[][..] } else { &standing };
+    let locks = FolderLocks::acquire(locked.iter().map(|file| file.path.as_path()));
+    let plan = Plan::new(past, &standing, args)?;
+    let name = format!("{} ({})", past.id, past.action());
+    let mut methods = Vec::new();
+    if !args.dry_run {
+        let mut entry = store.begin(&format!("undo {name}"), past.install().map(Path::to_owned), Together::Yes);
+        methods = entry.write(&plan.changes, &locks).context("nothing was changed")?;
+    }
+    drop((locks, store));
+
+    let project = Project::default();
+    let colour = output.style.colour;
+    for diff in parallel::map(&plan.changes, |change| render(&project, change, colour)) {
+        output.print_for_people(&diff);
+    }
+    for (change, method) in plan.changes.iter().zip(methods) {
+        if let Some(note) = edit::in_place_note(&files::display(&change.path), method) {
+            output.note(&note);
+        }
+    }
+    for path in &plan.gone {
+        output.note(&format!("{} is not restored, since its folder no longer exists", path.display()));
+    }
+    output.note(&if args.dry_run {
+        edit::DRY_RUN.to_owned()
+    } else if plan.gone.len() == standing.len() {
+        format!("nothing of edit {name} is left to restore, so it now counts as undone")
+    } else if plan.overwrites {
+        format!("undid edit {name}; `asmeant undo {}` brings back what was overwritten", history.next_id)
+    } else {
+        format!("undid edit {name}")
+    });
+    Ok(Status::Done)
+}
+
+/// What undoing an edit comes to.
+#[derive(Default)]
+struct Plan {
+    /// One for each file, also for those that stay as they are, so that the history has them as undone.
+    changes: Vec<Change>,
+    /// The files whose folder was deleted. Making it anew would bring back a profile that the user removed.
+    gone: Vec<PathBuf>,
+    /// Whether `--force` overwrites a later change.
+    overwrites: bool,
+}
+
+impl Plan {
+    fn new(past: &PastEdit, standing: &[&PastFile], args: &UndoArgs) -> Result<Plan> {
+        let mut plan = Plan::default();
+        let mut planned = HashSet::new();
+        for file in standing {
+            let done = past.change(file)?;
+            let mut change = Change { path: file.path.clone(), before: None, after: None, undoes: Some(past.id) };
+            if store::folder_is_gone(&file.path) {
+                plan.gone.push(file.path.clone());
+            } else if !done.changes_nothing() && planned.insert(FileId::of(&file.path)) {
+                let current = store::read_if_exists(&file.path)?;
+                if current != done.after && current != done.before {
+                    if !args.force {
+                        bail!(Refused(format!(
+                            "{} has changed since edit {}; `--force` restores it anyway, and backs up what it holds now",
+                            file.path.display(),
+                            past.id
+                        )));
+                    }
+                    plan.overwrites = true;
+                }
+                change.before = current;
+                change.after = done.before;
+            }
+            plan.changes.push(change);
+        }
+        Ok(plan)
+    }
+}
+
+/// The diff of a change, with the secrets of a Hermes config masked whatever the file looks like now.
+fn render(project: &Project, change: &Change, colour: bool) -> String {
+    let name = files::display(&change.path);
+    let [old, new] = [&change.before, &change.after].map(|bytes| Text::new(bytes.as_deref().unwrap_or_default()));
+    let (Ok(old_parsed), Ok(new_parsed), true) = (old.parse(&name), new.parse(&name), old.is_utf8() && new.is_utf8())
+    else {
+        return format!("{} differs, and cannot be shown as YAML\n", escape(&name));
+    };
+    let options = project.options(&project.settings(&change.path).unwrap_or_default(), &change.path, &new_parsed, None);
+    let catalog = options.dialect.catalog().or(Some(&builtin::HERMES));
+    diff::render(&name, [&Secrets::of(&old_parsed, catalog), &Secrets::of(&new_parsed, catalog)], colour)
+}
