@@ -7,6 +7,7 @@ use super::files::{self, Target};
 use super::text::Text;
 use super::{Output, Refused, Status, surprises};
 use crate::hermes::surroundings;
+use crate::key::objection;
 use crate::key::request::{self, Request, RequestError};
 use crate::lint::{self, Diagnostic, Options};
 use crate::parallel;
@@ -30,7 +31,7 @@ pub struct EditArgs {
     /// Print the diff and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Write even what adds an error or an unknown key
+    /// Write even what adds an error or an unknown key, or empties an allowlist
     #[arg(long)]
     pub force: bool,
 }
@@ -160,9 +161,16 @@ impl Editor<'_> {
         let new_secrets = options.secrets_of(&new);
         let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, &options)));
         let path = request.path(tree, dialect);
-        let refusal = (!self.args.force && added.iter().any(|finding| request.is_ruled_out_by(finding))).then(|| {
-            format!("{name} was not changed, since the agent would not read it as meant; `--force` writes it anyway")
-        });
+        let emptied = match &new.tree {
+            Ok(new) => objection::emptied_allowlists(dialect, tree, new),
+            Err(_) => Vec::new(),
+        };
+        let refusal = match objection::find(request, dialect, &path, &added, &emptied) {
+            Some(objection) if !self.args.force => {
+                Some(format!("{name} was not changed, since {objection}; `--force` writes it anyway"))
+            }
+            _ => None,
+        };
         let surprises =
             new.tree.as_ref().map(|new| surprises::after_edit(target, self.project, dialect, &path, [tree, new]));
         Ok(Plan {
@@ -171,6 +179,11 @@ impl Editor<'_> {
             notes: surprises
                 .into_iter()
                 .flatten()
+                .chain(
+                    emptied
+                        .iter()
+                        .map(|list| format!("`{list}` no longer restricts anything: without items, it admits all")),
+                )
                 .chain(target.doubt(&settings, &old, &options, self.args.read_as))
                 .collect(),
             change: Some(Change {

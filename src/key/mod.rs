@@ -1,6 +1,7 @@
 //! What the key commands mean, on text alone: which key is named, which value is given, and whether an edit is wise.
 
 pub mod input;
+pub mod objection;
 pub mod read;
 pub mod request;
 mod resolve;

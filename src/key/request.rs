@@ -1,16 +1,17 @@
 //! One `set`, `unset`, `add` or `remove` on one text, with the findings that speak against it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::input::{Arguments, InputError};
 use super::{read, resolve, suggest};
 use crate::catalog::{Catalog, Shapes, Spec, toolsets};
 use crate::edit::keys::{self, PlanError};
-use crate::edit::{self, EditError};
+use crate::edit::{self, EditError, Operation};
 use crate::lint::rules::{dead_key, duplicate_key, missing_key, syntax, unknown_key};
 use crate::lint::{Diagnostic, Dialect, Severity, closest, interpret};
 use crate::secret;
-use crate::yaml::{KeyPath, Node, Step, Tree, Value};
+use crate::yaml::{KeyPath, Kind, Node, Step, Tree, Value};
 
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -89,6 +90,9 @@ impl Request {
                 "`{key}` has no such item; to drop a toolset that a bundle such as `hermes-cli` brings, \
                  set the list to the toolsets that you want, which `asmeant tools` shows"
             ),
+            Action::Remove(ref items) if is_command_line(&path) && items.texts.len() > 1 => {
+                format!("`{key}` does not have these arguments in a row{advice}")
+            }
             Action::Remove(ref items) => {
                 // Other items may be secret.
                 let list = tree.root().find(&path).map(Node::resolved);
@@ -119,7 +123,10 @@ impl Request {
                 let old = as_list(&path, spec, current.clone()).ok_or_else(|| RequestError::NotAList(path.clone()))?;
                 let (items, adds) =
                     (arguments.items(spec.map(|spec| spec.key))?, matches!(self.action, Action::Add(_)));
-                let is_command_line = path.last().and_then(Step::name).is_some_and(|name| name.ends_with("args"));
+                let is_command_line = is_command_line(&path);
+                if !adds && is_command_line {
+                    return remove_run(tree, &path, old, &items);
+                }
                 let new = match adds {
                     true if is_command_line => with_run(&old, items),
                     true => with_items(&old, items),
@@ -182,6 +189,11 @@ fn as_list(path: &[Step], spec: Option<Spec>, current: Option<Value>) -> Option<
     }
 }
 
+/// Whether a list holds the arguments of a program, whose order matters and which may repeat.
+pub(super) fn is_command_line(path: &[Step]) -> bool {
+    path.last().and_then(Step::name).is_some_and(|name| name.ends_with("args"))
+}
+
 /// A chat id is the same item with and without quotes.
 fn is_same_item(left: &Value, right: &Value) -> bool {
     matches!((left, right), (Value::Int(number), Value::String(text)) | (Value::String(text), Value::Int(number)) if number.to_string() == *text)
@@ -197,11 +209,33 @@ fn with_items(old: &[Value], items: Vec<Value>) -> Vec<Value> {
 
 /// Arguments make sense only together: `-e B` is new although `-e A` is there.
 fn with_run(old: &[Value], run: Vec<Value>) -> Vec<Value> {
-    if run.is_empty() || old.windows(run.len()).any(|window| window == run) {
-        old.to_vec()
-    } else {
-        [old, &run].concat()
+    if find_run(old, &run).is_some() { old.to_vec() } else { [old, &run].concat() }
+}
+
+/// Where the items first stand in a row.
+fn find_run(list: &[Value], run: &[Value]) -> Option<Range<usize>> {
+    if run.is_empty() {
+        return None;
     }
+    let is_run = |window: &[Value]| window.iter().zip(run).all(|(item, wanted)| is_same_item(item, wanted));
+    let start = list.windows(run.len()).position(is_run)?;
+    Some(start..start + run.len())
+}
+
+/// The text without one run of arguments. Removing `-e B` leaves the `-e` of `-e A`.
+fn remove_run(tree: &Tree, path: &KeyPath, mut items: Vec<Value>, run: &[Value]) -> Result<String, RequestError> {
+    let Some(found) = find_run(&items, run) else { return Ok(tree.source().to_owned()) };
+    let operations = match tree.root().find(path) {
+        // The items are named one by one, so that of two equal ones the right one goes, with its comment.
+        Some(list) if list.kind() == Kind::List && list.path() == *path => {
+            list.items().skip(found.start).take(found.len()).map(|item| Operation::Remove(item.id())).collect()
+        }
+        _ => {
+            items.drain(found);
+            keys::assign(tree, path, Some(Value::List(items)))?
+        }
+    };
+    Ok(edit::apply(tree, &operations)?)
 }
 
 fn without_items(old: &[Value], items: &[Value]) -> Vec<Value> {

@@ -6,6 +6,7 @@ mod check;
 mod cost;
 mod docs;
 mod fix;
+mod guards;
 mod keys;
 mod lsp;
 mod secrets;

@@ -1,0 +1,94 @@
+//! Why an edit that can be made is refused without `--force`.
+
+use super::input::Arguments;
+use super::request::{Action, Request, is_command_line};
+use crate::catalog::{Shapes, Spec, Traits};
+use crate::lint::{Diagnostic, Dialect};
+use crate::secret;
+use crate::yaml::{KeyPath, Node, Step, Tree, Value};
+
+/// Each completes "the file was not changed, since".
+#[derive(Debug, thiserror::Error)]
+pub enum Objection {
+    #[error("the agent would not read it as meant")]
+    AddsFinding,
+    #[error("a value for `{0}` is empty, as from a shell variable that is not set (to clear the key, use `unset`)")]
+    BlankValue(String),
+    #[error("that would leave `{0}` empty, and an empty list there admits all (add another item first)")]
+    EmptiesAllowlist(String),
+}
+
+/// `added` and `emptied` are the findings that the edit adds, and its [`emptied_allowlists`].
+pub fn find(
+    request: &Request,
+    dialect: &Dialect,
+    path: &KeyPath,
+    added: &[Diagnostic],
+    emptied: &[String],
+) -> Option<Objection> {
+    if let Action::Set(arguments) | Action::Add(arguments) = &request.action
+        && let Some(spec) = dialect.catalog().and_then(|catalog| catalog.find(path))
+        && has_blank(arguments)
+        && !takes_blank(request, path, spec)
+    {
+        return Some(Objection::BlankValue(secret::scrub_path(path)));
+    }
+    // Who removes an item means to admit less. Who unsets the list, or sets it to `[]`, means to lift it.
+    let removes_item = match request.action {
+        Action::Remove(_) => true,
+        Action::Unset => matches!(path.last(), Some(Step::Index(_))),
+        Action::Set(_) | Action::Add(_) => false,
+    };
+    if removes_item && let Some(list) = emptied.first() {
+        return Some(Objection::EmptiesAllowlist(list.clone()));
+    }
+    added.iter().any(|finding| request.is_ruled_out_by(finding)).then_some(Objection::AddsFinding)
+}
+
+fn has_blank(arguments: &Arguments) -> bool {
+    arguments.texts.iter().any(|text| text.trim().is_empty())
+}
+
+/// Whether an empty text is a value of this key, as it is for free text and for an argument of a program.
+fn takes_blank(request: &Request, path: &KeyPath, spec: Spec) -> bool {
+    if spec.shapes.is_empty() || spec.shapes.contains(Shapes::ANY) {
+        return true;
+    }
+    if spec.shapes.contains(Shapes::LIST) {
+        let replaces_all = matches!(&request.action, Action::Set(arguments) if arguments.texts.len() == 1);
+        return is_command_line(path) && !replaces_all;
+    }
+    let is_free_text = spec.shapes.intersects(Shapes::TEXT)
+        && !spec.shapes.intersects(Shapes::NUMERIC | Shapes::BOOLEAN)
+        && spec.values.is_empty();
+    is_free_text || spec.lists(spec.values, "") || spec.default_value() == Some("".into())
+}
+
+/// The keys of the lists that restricted something before an edit, and are empty or gone after it.
+pub fn emptied_allowlists(dialect: &Dialect, old: &Tree, new: &Tree) -> Vec<String> {
+    let mut emptied = Vec::new();
+    if let Some(catalog) = dialect.catalog() {
+        collect_emptied(catalog.root(), &KeyPath::default(), old.root(), Some(new.root()), &mut emptied);
+    }
+    emptied
+}
+
+fn collect_emptied(spec: Spec, path: &KeyPath, old: Node, new: Option<Node>, emptied: &mut Vec<String>) {
+    if spec.traits.contains(Traits::EMPTY_ADMITS) {
+        let after = new.map(Node::value).or_else(|| spec.default_value()).unwrap_or(Value::Null);
+        if after.is_empty() && !old.value().is_empty() {
+            emptied.push(secret::scrub_path(path));
+        }
+        return;
+    }
+    for entry in old.resolved().entries() {
+        let step = Step::from(entry.name());
+        let Some(child_spec) = spec.step(&step) else { continue };
+        let new_child = new.and_then(|new| new.child(&step));
+        // A server or another entry that the user named is gone as a whole, and admits nothing.
+        if new_child.is_none() && spec.named(entry.name()).is_none() {
+            continue;
+        }
+        collect_emptied(child_spec, &path.join(step), entry.value, new_child, emptied);
+    }
+}
