@@ -81,7 +81,10 @@ pub fn misspell(rng: &mut Rng, lines: &mut Vec<Line>) {
         lines[at].text += &format!(" '[{}]'", items.join(","));
         lines[at].is_powerful |= lines[at + 1].is_powerful;
         lines.drain(at + 1..=at + items.len());
-    } else if let Some((key, value)) = lines[at].text.split_once(": ").filter(|(_, value)| !value.contains([' ', '\'']))
+    } else if let Some((key, value)) = lines[at]
+        .text
+        .split_once(": ")
+        .filter(|(key, value)| !value.contains([' ', '\'', '"', '“']) && !key.contains('-'))
     {
         lines[at].text = match rng.usize(..4) {
             0 | 1 => format!("{key}: \"{value}\""),

@@ -175,7 +175,12 @@ impl<'a> Search<'a> {
         trials.sort_by_key(|trial| Reverse((self.merit(trial), trial.is_whole)));
         let mut trials = trials.into_iter();
         let best = trials.next()?;
-        let is_rival = |other: Trial| other.data != best.data && self.merit(&best) - self.merit(&other) < CLEAR_LEAD;
+        let is_rival = |other: Trial| {
+            // A line may slide and be a repeat as well, so a repeat does not rule out a column.
+            let is_move = other.repair.mistake.is_indentation();
+            let pardon = if is_move { fit::REPEATED * (best.fit.repeats - other.fit.repeats).min(0) } else { 0 };
+            other.data != best.data && self.merit(&best) - self.merit(&other) - pardon < CLEAR_LEAD
+        };
         let stands_out = !self.is_spent() && !trials.any(is_rival);
         Some((best, stands_out))
     }
@@ -203,9 +208,9 @@ impl<'a> Search<'a> {
             trial.entry_points == fit::KNOWN || (trial.entry_points == fit::POSSIBLE && self.catalog.is_some());
         match (trial.repair.mistake, self.distance(trial)) {
             (Mistake::NoSpaceAfterColon | Mistake::FalseSpaceAfterColon, _) => true,
+            (_, Some(by)) if by > self.habits.keys => false,
             (_, Some(_)) if !trial.is_whole => trial.entry_points == fit::KNOWN,
             (_, Some(by)) if by < self.habits.keys => true,
-            (_, Some(by)) if by > self.habits.keys => trial.entry_points == fit::KNOWN,
             _ => is_expected,
         }
     }
