@@ -126,6 +126,7 @@ impl Line {
             (self.literal, Traits::LITERAL),
             (self.literal.map(|literal| !literal), Traits::EXPANDED),
             (self.secret, Traits::SECRET),
+            (self.secret.map(|secret| !secret), Traits::NO_SECRET),
             (self.grants, Traits::GRANTS),
             (self.grants.map(|grants| !grants), Traits::HARMLESS),
             (self.denies, Traits::DENIES),

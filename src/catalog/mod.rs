@@ -102,6 +102,20 @@ impl Catalog {
         steps.last().unwrap_or(self.root())
     }
 
+    /// What `name` is in each mapping in which it is read.
+    pub fn specs_of(&self, name: &str) -> impl Iterator<Item = Spec> {
+        self.places_of(name).filter_map(move |place| {
+            let mut spec = self.root();
+            for step in place.split('.').filter(|step| !step.is_empty()) {
+                spec = spec.child(step.trim_end_matches("[]"))?;
+                for _ in step.matches("[]") {
+                    spec = spec.item()?;
+                }
+            }
+            spec.child(name)
+        })
+    }
+
     /// The paths of the mappings in which `name` is read.
     pub fn places_of(&self, name: &str) -> impl ExactSizeIterator<Item = &'static str> + use<> {
         let rest = &self.places[self.places.partition_point(|&(other, _)| other < name)..];

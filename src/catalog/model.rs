@@ -49,6 +49,8 @@ bitflags! {
         const DENIES = 1 << 15;
         const EMPTY_ADMITS = 1 << 16;
         const PROSE = 1 << 17;
+        /// `secret = false`, for a key whose name suggests otherwise.
+        const NO_SECRET = 1 << 24;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Whether the name of a key, variable or flag suggests a secret. `build.rs` compiles this file too.
+//! What the name of a key, variable or flag says about its value. `build.rs` compiles this file too.
 
 use crate::text::LetterSet;
 
@@ -35,7 +35,10 @@ const WEAK: [&str; 14] = [
     "pin",
 ];
 /// Last words that show the value to be about a secret, and not the secret itself.
-const ABOUT: [&str; 16] = [
+const ABOUT: [&str; 19] = [
+    "chars",
+    "length",
+    "ttl",
     "env",
     "file",
     "path",
@@ -56,6 +59,74 @@ const ABOUT: [&str; 16] = [
 /// Password, key and token in the scripts that comments are often written in.
 const FOREIGN: [&str; 9] = ["密码", "密碼", "密钥", "令牌", "パスワード", "비밀번호", "пароль", "токен", "contraseña"];
 const NO_SECRETS: [&str; 5] = ["recordkey", "publickey", "hotkey", "sessionkey", "sortkey"];
+
+/// Last words of the names of prose.
+const PROSE: [&str; 14] = [
+    "prompt",
+    "prompts",
+    "description",
+    "message",
+    "text",
+    "instructions",
+    "greeting",
+    "note",
+    "notes",
+    "comment",
+    "title",
+    "banner",
+    "persona",
+    "summary",
+];
+/// Last words of the names of ordinary values.
+const ORDINARY: [&str; 22] = [
+    "model",
+    "models",
+    "voice",
+    "provider",
+    "user",
+    "username",
+    "users",
+    "path",
+    "dir",
+    "file",
+    "name",
+    "id",
+    "ids",
+    "image",
+    "region",
+    "project",
+    "profile",
+    "channel",
+    "version",
+    "revision",
+    "deployment",
+    "branch",
+];
+/// Last words of the variables and headers that hold a plain word.
+const PLAIN_WORDS: [&str; 22] = [
+    "env",
+    "level",
+    "mode",
+    "region",
+    "profile",
+    "model",
+    "provider",
+    "voice",
+    "lang",
+    "language",
+    "locale",
+    "tz",
+    "timezone",
+    "prefix",
+    "format",
+    "transport",
+    "version",
+    "type",
+    "accept",
+    "encoding",
+    "agent",
+    "title",
+];
 
 /// Whether the value under this name is a credential. Misspelt names count, since findings point right at them.
 pub fn is_secret(name: &str) -> bool {
@@ -83,21 +154,98 @@ pub fn is_secret(name: &str) -> bool {
         && !NO_SECRETS.contains(&squash(name, &mut [0; LONGEST_NAME]))
 }
 
+fn ends_in(name: &str, words: &[&str]) -> bool {
+    let last = last_word(name);
+    words.iter().any(|word| word.eq_ignore_ascii_case(last))
+}
+
+/// `passwords` or `api_tokens`, but also `max_tokens`, which only its value tells from those.
+pub fn is_secret_plural(name: &str) -> bool {
+    ends_in(name, &["passwords", "secrets", "tokens", "apikeys", "cookies", "logins"])
+}
+
+/// `LAB_KEY`, but not `KEY_WEST_1`.
+pub fn ends_in_secret_word(name: &str) -> bool {
+    is_secret(last_word(name))
+}
+
+/// Whether any word of a name suggests a secret, as in `TOKEN_URL`.
+pub fn has_secret_word(name: &str) -> bool {
+    name.split(['_', '-']).any(|word| is_secret(word) || word.eq_ignore_ascii_case("webhook"))
+}
+
+/// Whether a secret of this name is often kept in a file, whose path is then given under the same name.
+pub fn may_name_a_file(name: &str) -> bool {
+    ends_in(name, &["key", "keys", "credential", "credentials", "secrets"])
+        && !squash(name, &mut [0; LONGEST_NAME]).contains("api")
+}
+
+/// Whether a key such as `key_env` takes the name of the variable that holds a secret.
+pub fn names_a_variable(name: &str) -> bool {
+    ends_in(name, &["env", "var"]) && name.contains(char::is_lowercase) && {
+        let name = name.to_lowercase();
+        name.contains("key") || name.contains("header") || has_secret_word(&name)
+    }
+}
+
 /// Whether this names a collection of variables or headers, any of which may be a credential.
 pub fn is_container(name: &str) -> bool {
     let ends_with = |word: &&str| {
         name.len() >= word.len() && name.as_bytes()[name.len() - word.len()..].eq_ignore_ascii_case(word.as_bytes())
     };
+    let is_misspelt =
+        || (6..=8).contains(&name.len()) && name.starts_with('h') && strsim::osa_distance(name, "headers") <= 1;
     ["headers", "header", "envs", "environment", "vars"].iter().any(ends_with)
-        || matches!(name, "env" | "docker_env" | "extra_env" | "stringData")
+        || matches!(name, "env" | "Env" | "evn" | "docker_env" | "extra_env" | "stringData")
+        || is_misspelt()
 }
 
-/// Whether the argument after this one is a credential.
-pub fn is_secret_flag(argument: &str) -> bool {
-    argument.starts_with('-')
-        && !argument.contains(['=', ' '])
-        && (matches!(argument, "-H" | "--header" | "-u" | "--user" | "-p")
-            || is_secret(argument.trim_start_matches('-')))
+/// `X-Auth-Id` or `x-tenant-id`.
+pub fn is_header(name: &str) -> bool {
+    let is_capitalised = |word: &str| word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic);
+    name.starts_with("X-") || (name.contains('-') && name.split('-').all(is_capitalised))
+}
+
+/// Whether this names a command or its arguments.
+pub fn is_command(name: &str) -> bool {
+    ends_in(name, &["command", "cmd", "args", "argv", "arguments"])
+}
+
+/// Whether this names a text for people or models.
+pub fn is_prose(name: &str) -> bool {
+    ends_in(name, &PROSE)
+}
+
+/// Whether this names something that is no secret, however random it looks.
+pub fn is_ordinary(name: &str) -> bool {
+    ends_in(name, &ORDINARY) && !has_secret_word(name)
+}
+
+/// The kinds of plain setting that a variable or a header may hold.
+pub enum Setting {
+    Path,
+    Number,
+    Address,
+    Word,
+}
+
+/// What a variable or header of this name holds, if that is known to be no secret.
+pub fn setting_kind(name: &str) -> Option<Setting> {
+    let lower = name.to_lowercase();
+    if lower.ends_with("path") || ends_in(name, &["dir", "directory", "folder", "root", "home", "workspace", "file"]) {
+        Some(Setting::Path)
+    } else if ends_in(
+        name,
+        &["port", "timeout", "limit", "size", "seconds", "ms", "retries", "debug", "pythonunbuffered"],
+    ) {
+        Some(Setting::Number)
+    } else if ends_in(name, &["url", "uri", "host", "addr", "address", "endpoint", "proxy", "referer"]) {
+        Some(Setting::Address)
+    } else if ends_in(name, &PLAIN_WORDS) || (ends_in(name, &["name"]) && !lower.contains("user")) {
+        Some(Setting::Word)
+    } else {
+        None
+    }
 }
 
 /// `GITHUB_PAT`, but not `NOTE`.
@@ -110,9 +258,9 @@ pub fn is_upper_case(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_uppercase() || first == '_') && name.bytes().all(is_allowed)
 }
 
-/// Whether any of the tests above holds for the name of a key.
+/// Whether the name of a key suggests that there are secrets under it.
 pub fn is_telling(name: &str) -> bool {
-    is_secret(name) || is_container(name) || is_upper_case(name)
+    is_secret(name) || is_container(name) || is_secret_plural(name) || is_upper_case(name)
 }
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.

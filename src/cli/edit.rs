@@ -9,6 +9,7 @@ use super::{Output, Refused, Status, surprises};
 use crate::hermes::surroundings;
 use crate::key::objection;
 use crate::key::request::{self, Request, RequestError};
+use crate::lint::rules::masked_value;
 use crate::lint::{self, Diagnostic, Options};
 use crate::parallel;
 use crate::project::{Project, ReadAs};
@@ -159,6 +160,9 @@ impl Editor<'_> {
         let new =
             Parsed::new(&edited).map_err(|limit| Refused(format!("{name} was not changed, since then {limit}")))?;
         let new_secrets = options.secrets_of(&new);
+        if masked_value::is_added(&old_secrets, &new_secrets) {
+            return Ok(Plan { refusal: Some(format!("{name} {}", masked_value::REFUSAL)), ..Plan::default() });
+        }
         let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, &options)));
         let path = request.path(tree, dialect);
         let emptied = match &new.tree {

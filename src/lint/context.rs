@@ -14,7 +14,7 @@ use crate::yaml::{KeyPath, Kind, Node, NodeId, Step, Tree, Value};
 pub const LATER_NOTE: &str = " (releases after 0.19.0 accept this)";
 
 pub struct Context<'t> {
-    secrets: &'t Secrets<'t>,
+    pub secrets: &'t Secrets<'t>,
     pub tree: &'t Tree<'t>,
     pub options: &'t Options,
     /// Whether a Hermes newer than the catalogue wrote the file.

@@ -1,6 +1,7 @@
 //! Rules, what they find and how it is repaired.
 
 use crate::edit::Operation;
+use crate::secret::Secrets;
 use crate::text::{Span, Splice};
 
 /// The one description of a rule. `explain` prints it, and the rule reference is made from it.
@@ -134,6 +135,14 @@ impl Diagnostic {
             fix: None,
             is_slip: false,
         }
+    }
+
+    /// A typo can make a key of a secret, which only the file around it shows. Rules name keys without knowing that.
+    pub(super) fn hide_secret_key(&mut self, secrets: &Secrets) {
+        let Some(key) = &mut self.key else { return };
+        let Some(masked) = secrets.path_with_hidden_key(self.span.start) else { return };
+        self.message = self.message.replace(&format!("`{key}`"), &format!("`{masked}`"));
+        *key = masked;
     }
 
     pub fn label(self, label: impl Into<String>) -> Diagnostic {

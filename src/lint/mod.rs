@@ -126,8 +126,14 @@ fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let parsed = secrets.parsed;
     let mut diagnostics = match &parsed.tree {
         Ok(tree) => rules::run(secrets, tree, options),
-        Err(error) => vec![rules::syntax::explain(parsed.source, error, &options.dialect)],
+        Err(error) => {
+            let finding = rules::syntax::explain(parsed.source, error, &options.dialect);
+            vec![rules::masked_value::in_place_of_syntax_error(parsed.source, &finding).unwrap_or(finding)]
+        }
     };
+    for diagnostic in &mut diagnostics {
+        diagnostic.hide_secret_key(secrets);
+    }
     rules::unused_ignore::apply_comments(parsed, &mut diagnostics, options.other_rules);
     diagnostics.retain_mut(|diagnostic| apply_severity(&options.severities, diagnostic));
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule.name));

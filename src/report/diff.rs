@@ -19,11 +19,14 @@ pub fn render(path: &str, versions: [&Secrets; 2], colour: bool) -> String {
     let [old_lines, new_lines] =
         sides.each_ref().map(|(source, lines)| lines.iter().map(|line| line.slice(source)).collect::<Vec<_>>());
     let hunks = similar::group_diff_ops(compare(&old_lines, &new_lines), CONTEXT_LINES);
-    let [old_shown, new_shown] = [0, 1].map(|side| {
-        let ranges = hunks.iter().flatten().map(|operation| [operation.old_range(), operation.new_range()]);
+    let lines_of = |side: usize, wanted: fn(&&DiffOp) -> bool| {
+        let ranges =
+            hunks.iter().flatten().filter(wanted).map(|operation| [operation.old_range(), operation.new_range()]);
         ranges.flat_map(|ranges| ranges[side].clone()).map(|line| sides[side].1[line]).collect::<Vec<_>>()
-    });
-    let masks = Secrets::masks_for_diff(versions, [&old_shown, &new_shown]);
+    };
+    let shown = [0, 1].map(|side| lines_of(side, |_| true));
+    let changed = [0, 1].map(|side| lines_of(side, |operation| operation.tag() != DiffTag::Equal));
+    let masks = Secrets::masks_for_diff(versions, [&shown[0], &shown[1]], [&changed[0], &changed[1]]);
     let mut output = paint(&format!("--- {0}\n+++ {0}", escape(path)), BOLD, colour).into_owned() + "\n";
     let show = |side: usize, line: usize| escape(&masks[side].show(sides[side].0, sides[side].1[line])).into_owned();
     for hunk in hunks {

@@ -4,6 +4,30 @@ use crate::text::{Span, lines};
 
 /// What stands for a secret, whatever its length.
 pub const HIDDEN: &str = "********";
+/// What stands for one in the value of a prompt. People write rows of asterisks there, so this must differ from those.
+pub const HIDDEN_IN_PROSE: &str = "<********>";
+
+/// `text` with `stand_in` in place of each span, or of each run of spans that touch.
+pub fn replace(text: &str, mut spans: Vec<Span>, stand_in: &str) -> String {
+    merge(&mut spans);
+    let (mut shown, mut copied) = (String::new(), 0);
+    for span in spans {
+        shown.extend([&text[copied..span.start], stand_in]);
+        copied = span.end;
+    }
+    shown + &text[copied..]
+}
+
+fn merge(spans: &mut Vec<Span>) {
+    spans.sort_unstable();
+    spans.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+}
 
 /// Sorted spans that do not overlap.
 #[derive(Clone, Debug, Default)]
@@ -12,8 +36,7 @@ pub struct Mask(Vec<Span>);
 impl Mask {
     /// Hides these spans but for their line breaks and indentation, so that the layout still shows.
     pub fn new(source: &str, mut spans: Vec<Span>) -> Mask {
-        spans.sort_unstable();
-        spans.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
+        merge(&mut spans);
         let pieces = spans.into_iter().flat_map(|span| lines::from(&source[..span.end], span.start));
         let trimmed = pieces.map(|piece| Span::new(lines::skip_blanks(source, piece.start).min(piece.end), piece.end));
         Mask(trimmed.filter(|piece| !piece.is_empty()).collect())

@@ -1,26 +1,41 @@
 //! Finding the secrets in a text, so that no output shows one.
+//!
+//! What a value is follows first from where it stands (`place`). `nodes` works that out for a file that parses, and
+//! `lines` for comments and for a file that does not. A value in a secret place is hidden whole. Any other is
+//! searched for credentials inside it (`embedded`), as closely as its place calls for.
 
+mod arguments;
+mod copies;
 mod embedded;
+mod label;
 mod lines;
 mod mask;
 mod nodes;
+mod place;
+mod shape;
+mod url;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use embedded::has_key_prefix;
-pub use mask::{HIDDEN, Mask};
+pub use mask::{HIDDEN, HIDDEN_IN_PROSE, Mask};
+pub use shape::has_key_prefix;
 
-use crate::catalog::Catalog;
+use self::copies::Copies;
+use self::place::Reading;
+use crate::catalog::{Catalog, names};
 use crate::text::{self, Span};
-use crate::yaml::{KeyPath, Kind, MapKey, Node, Parsed, Step, Value};
+use crate::yaml::{KeyPath, Kind, MapKey, Node, NodeId, Parsed, Step, Style, Tree, Value};
 
-/// A shorter secret is not searched for elsewhere in the file, since it would match ordinary words.
-const SHORTEST_ECHO: usize = 8;
-/// A longer one is recognised by its beginning, which keeps the automaton small.
-const LONGEST_ECHO: usize = 256;
+/// The shortest secret that is searched for in the rest of its file.
+const SHORTEST_COPY: usize = 8;
+/// The shortest that is searched for in the few lines that an edit changes.
+const SHORTEST_MOVED: usize = 4;
+/// What people give as the key to a server that wants none.
+const DUMMY_KEYS: [&str; 7] =
+    ["password", "lmstudio", "lm-studio", "not-needed", "changeme", "placeholder", "anything"];
 
 /// The secrets of one text. Those that their place gives away are found once, when the first is asked for. Reading
 /// values and comments for more costs as much as parsing, and is done only for what is about to be shown.
@@ -32,16 +47,20 @@ pub struct Secrets<'a> {
 
 struct Placed {
     mask: Mask,
-    /// Finds the credentials again, wherever else they stand.
-    echoes: Option<AhoCorasick>,
+    copies: Copies,
+    readings: FxHashMap<NodeId, Reading>,
 }
 
-/// What a scan of one text has found.
+/// What a pass over one text has found.
 #[derive(Default)]
 struct Found<'a> {
     spans: Vec<Span>,
-    /// The values that are credentials for certain.
+    /// The values that stand where only a credential goes.
     credentials: Vec<&'a str>,
+    /// The values that stand where a provider, a model or the like goes.
+    settings: Vec<&'a str>,
+    /// How to read each scalar that is not hidden whole.
+    readings: FxHashMap<NodeId, Reading>,
 }
 
 impl<'a> Secrets<'a> {
@@ -52,40 +71,95 @@ impl<'a> Secrets<'a> {
 
     fn placed(&self) -> &Placed {
         self.placed.get_or_init(|| {
-            let Found { spans, credentials } = match &self.parsed.tree {
+            let mut found = match &self.parsed.tree {
                 Ok(tree) => nodes::placed(tree, self.catalog.as_ref()),
                 Err(_) => lines::in_broken_file(self.parsed.source, self.catalog.as_ref()),
             };
-            Placed { mask: Mask::new(self.parsed.source, spans), echoes: echo_finder(credentials.into_iter()) }
+            found.credentials.retain(|text| text.len() >= SHORTEST_COPY && !DUMMY_KEYS.contains(text));
+            if !found.credentials.is_empty() {
+                // A key that is also the provider's name is a dummy.
+                let settings: FxHashSet<&str> = found.settings.into_iter().collect();
+                found.credentials.retain(|text| !settings.contains(text) || shape::is_random(text));
+            }
+            let copies = Copies::of(found.credentials, SHORTEST_COPY);
+            Placed { mask: Mask::new(self.parsed.source, found.spans), copies, readings: found.readings }
         })
+    }
+
+    fn reading(&self, scalar: Node) -> Reading {
+        self.placed().readings.get(&scalar.id()).copied().unwrap_or(Reading::Setting)
+    }
+
+    /// Whether a scalar is a prompt, a message or the like.
+    pub fn is_prose(&self, scalar: Node) -> bool {
+        self.reading(scalar) == Reading::Prose
     }
 
     /// A mask under which these lines, and no others, can be shown. They must be in order.
     pub fn mask(&self, shown: &[Span]) -> Mask {
-        self.mask_with(shown, self.placed().echoes.as_slice())
+        Mask::new(self.parsed.source, self.on_lines(shown)).only_showing(shown)
     }
 
-    /// Masks for the given lines of a file before and after an edit. What is hidden in one is hidden in the other,
-    /// since an edit can move a comment or a value out of the place that gave it away.
-    pub fn masks_for_diff(versions: [&Secrets; 2], shown: [&[Span]; 2]) -> [Mask; 2] {
-        let mut echoes: Vec<_> = versions.iter().filter_map(|version| version.placed().echoes.clone()).collect();
-        let masks = [0, 1].map(|side| versions[side].mask_with(shown[side], &echoes));
-        let hidden = |side: usize| {
-            let (mask, source) = (&masks[side], versions[side].parsed.source);
-            shown[side].iter().flat_map(move |&line| mask.within(line)).map(move |span| span.slice(source).trim())
-        };
-        let Some(moved) = echo_finder(hidden(0).chain(hidden(1))) else { return masks };
-        echoes.push(moved);
-        [0, 1].map(|side| versions[side].mask_with(shown[side], &echoes))
-    }
-
-    fn mask_with(&self, shown: &[Span], echoes: &[AhoCorasick]) -> Mask {
-        let mut spans: Vec<Span> = shown.iter().flat_map(|&line| self.placed_or_echoed(line, echoes)).collect();
-        if let Ok(tree) = &self.parsed.tree {
-            nodes::embedded_on_lines(tree, shown, &mut spans);
-            spans.extend(lines::in_comments(tree, shown));
+    /// Masks for the given lines of a file before and after an edit, which changes some of them. What the edit takes from a hidden place stays
+    /// hidden where it puts it, and the other way round.
+    pub fn masks_for_diff(versions: [&Secrets; 2], shown: [&[Span]; 2], changed: [&[Span]; 2]) -> [Mask; 2] {
+        let sources = versions.map(|version| version.parsed.source);
+        let mut spans = [0, 1].map(|side| versions[side].on_lines(shown[side]));
+        let mut moved = Vec::new();
+        for side in [0, 1] {
+            let mask = Mask::new(sources[side], spans[side].clone());
+            for hidden in changed[side].iter().flat_map(|&line| mask.within(line)) {
+                moved.extend(copies::respellings(hidden.slice(sources[side])));
+            }
         }
-        Mask::new(self.parsed.source, spans).only_showing(shown)
+        let moved = Copies::of(moved.iter().map(String::as_str), SHORTEST_MOVED);
+        for side in [0, 1] {
+            for line in changed[side] {
+                let copies = moved.find(line.slice(sources[side]), Reading::Unknown);
+                spans[side].extend(copies.into_iter().map(|span| span.shifted(line.start)));
+            }
+        }
+        [0, 1].map(|side| Mask::new(sources[side], std::mem::take(&mut spans[side])).only_showing(shown[side]))
+    }
+
+    /// The secrets that touch these lines, which must be in order.
+    fn on_lines(&self, shown: &[Span]) -> Vec<Span> {
+        let placed = self.placed();
+        let mut spans: Vec<Span> = shown.iter().flat_map(|&line| placed.mask.within(line)).collect();
+        let mut loose_text = shown.to_vec();
+        if let Ok(tree) = &self.parsed.tree {
+            for scalar in scalars_on(tree, shown) {
+                spans.extend(self.inside_spelling(scalar));
+            }
+            spans.extend(lines::in_comments(tree, self.catalog.as_ref(), shown));
+            loose_text = shown.iter().flat_map(|&line| tree.comments(line)).collect();
+        }
+        for text in loose_text {
+            let copies = placed.copies.find(text.slice(self.parsed.source), Reading::Unknown);
+            spans.extend(copies.into_iter().map(|span| span.shifted(text.start)));
+        }
+        spans
+    }
+
+    fn inside(&self, text: &str, reading: Reading) -> Vec<Span> {
+        let mut spans = embedded::scan(text, reading);
+        spans.extend(self.placed().copies.find(text, reading));
+        spans
+    }
+
+    /// The credentials inside a scalar, as spans of the file.
+    fn inside_spelling(&self, scalar: Node) -> Vec<Span> {
+        let (whole, reading) = (nodes::without_quotes(scalar), self.reading(scalar));
+        let spelling = whole.slice(self.parsed.source);
+        let spans = self.inside(spelling, reading);
+        // Escapes and folded lines can cut a credential in two, or disguise its label.
+        if spelling != scalar.text() && scalar.style() != Style::BlockScalar {
+            let found: FxHashSet<&str> = spans.iter().map(|span| span.slice(spelling)).collect();
+            if self.inside(scalar.text(), reading).iter().any(|span| !found.contains(span.slice(scalar.text()))) {
+                return vec![whole];
+            }
+        }
+        spans.into_iter().map(|span| span.shifted(whole.start)).collect()
     }
 
     /// The data of a node, with its secrets hidden.
@@ -96,54 +170,85 @@ impl<'a> Secrets<'a> {
             Kind::Map => Value::Map(
                 node.entries().map(|entry| (MapKey(self.value(entry.key)), self.value(entry.value))).collect(),
             ),
-            _ => self.scalar(node),
+            _ => {
+                let spans = self.in_scalar(node);
+                if spans.is_empty() {
+                    return node.value();
+                }
+                let stand_in = if self.is_prose(node) { HIDDEN_IN_PROSE } else { HIDDEN };
+                Value::String(mask::replace(node.text(), spans, stand_in))
+            }
         }
     }
 
-    fn scalar(&self, node: Node) -> Value {
-        let source = self.parsed.source;
-        let mut spans: Vec<Span> =
-            self.placed_or_echoed(node.content_span(), self.placed().echoes.as_slice()).collect();
-        nodes::embedded_in(node, &mut spans);
-        if spans.is_empty() {
-            return node.value();
+    /// The secret parts of a scalar, as spans of its text.
+    pub fn in_scalar(&self, scalar: Node) -> Vec<Span> {
+        let (text, written) = (scalar.text(), nodes::without_quotes(scalar));
+        let placed: Vec<Span> = self.placed().mask.within(written).collect();
+        if !placed.is_empty() && written.slice(self.parsed.source) != text {
+            return vec![Span::new(0, text.len())];
         }
-        // Where the text stands in the file letter for letter, only the secret part of it goes.
-        let verbatim = node.spelling().find(node.text()).map(|at| Span::new(at, at + node.text().len()));
-        let shown = verbatim.map(|span| Mask::new(source, spans).show(source, span.shifted(node.content_span().start)));
-        Value::String(shown.unwrap_or(HIDDEN.to_owned()))
+        let mut spans = self.inside(text, self.reading(scalar));
+        spans.extend(placed.iter().map(|span| Span::new(span.start - written.start, span.end - written.start)));
+        spans
     }
 
-    fn placed_or_echoed(&self, span: Span, echoes: &[AhoCorasick]) -> impl Iterator<Item = Span> {
-        let echoes = echoes.iter().flat_map(move |echoes| echoes.find_iter(span.slice(self.parsed.source)));
-        self.placed()
-            .mask
-            .within(span)
-            .chain(echoes.map(move |echo| Span::new(echo.start(), echo.end()).shifted(span.start)))
+    /// The key path of what stands at `offset`, if one of its keys is a secret that [`scrub_path`] cannot know of.
+    pub fn path_with_hidden_key(&self, offset: usize) -> Option<String> {
+        let node = self.parsed.tree.as_ref().ok()?.node_before(offset)?;
+        let key_of = |node: Node<'a>| if node.is_key() { Some(node) } else { node.key() };
+        let keys: Vec<Node> = node.ancestry().filter_map(key_of).filter(|key| key.is_scalar()).collect();
+        // Most findings are far from any such key, and should not cost a pass over the file.
+        let is_bare = |key: &Node| crate::yaml::Entry::of_key(*key).value.span().is_empty();
+        let is_odd = |key: &Node| key.text().contains(|char| !shape::is_word_char(char));
+        let is_below_secret = keys.iter().skip(1).any(|key| names::is_secret(key.text()));
+        if !is_below_secret && !keys.iter().any(|key| is_bare(key) || is_odd(key)) {
+            return None;
+        }
+        let hidden: Vec<&str> =
+            keys.iter().filter(|key| !self.in_scalar(**key).is_empty()).map(|key| key.text()).collect();
+        if hidden.is_empty() {
+            return None;
+        }
+        let mut path = node.path();
+        for step in path.0.iter_mut().filter(|step| step.name().is_some_and(|name| hidden.contains(&name))) {
+            *step = HIDDEN.into();
+        }
+        Some(scrub_path(&path))
     }
 }
 
-fn echo_finder<'t>(secrets: impl Iterator<Item = &'t str>) -> Option<AhoCorasick> {
-    let long = secrets.filter(|text| text.len() >= SHORTEST_ECHO);
-    let patterns: Vec<_> = long.map(|text| &text[..text.floor_char_boundary(LONGEST_ECHO)]).collect();
-    let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false);
-    (!patterns.is_empty()).then(|| builder.build(patterns).ok())?
+/// Each scalar that touches one of the lines, which must be in order.
+fn scalars_on<'t>(tree: &'t Tree, lines: &[Span]) -> Vec<Node<'t>> {
+    let mut scalars = Vec::new();
+    for line in lines {
+        let from = tree.node_before(line.start).unwrap_or(tree.root());
+        let touching = from.onwards().take_while(|node| node.span().start < line.end);
+        scalars.extend(touching.filter(|node| node.is_scalar() && node.span().end > line.start));
+    }
+    scalars.dedup_by_key(|scalar| scalar.id());
+    scalars
 }
 
 /// A name or a line from anywhere, with what looks like a credential hidden.
 pub fn scrub(text: &str) -> Cow<'_, str> {
-    let mut spans = Vec::new();
-    // Most names are one word in lower case, which holds no credential.
-    if !text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
-        embedded::scan(text, 0, &mut spans);
-    }
-    if spans.is_empty() { text.into() } else { Mask::new(text, spans).show(text, Span::new(0, text.len())).into() }
+    scrub_as(text, Reading::Unknown)
 }
 
-/// A key path for output. A slip can turn a secret into a key, as in `{api_key:sk-123}`.
+fn scrub_as(text: &str, reading: Reading) -> Cow<'_, str> {
+    // Most names are one word in lower case, which holds no credential.
+    if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+        return text.into();
+    }
+    let spans = embedded::scan(text, reading);
+    if spans.is_empty() { text.into() } else { mask::replace(text, spans, HIDDEN).into() }
+}
+
+/// A key path for output. A typo can turn a secret into a key, as in `{api_key:sk-123}`.
 pub fn scrub_path(path: &[Step]) -> String {
-    let steps =
-        path.iter().map(|step| step.name().map_or(step.clone(), |name| Step::Name(text::shortened(&scrub(name), 120))));
-    KeyPath(steps.collect()).to_string()
+    let scrubbed = |step: &Step| match step.name() {
+        Some(name) => Step::Name(text::shortened(&scrub_as(name, Reading::Setting), 120)),
+        None => step.clone(),
+    };
+    KeyPath(path.iter().map(scrubbed).collect()).to_string()
 }

@@ -95,3 +95,21 @@ fn a_diff_shows_that_a_secret_changed_and_get_shows_it_on_request() {
     assert_eq!(sandbox.run(&["get", "model.api_key", "--show-secrets"]).stdout, "hunterB\n");
     sandbox.run(&["set", "model.api_key", "${KEY}"]).says("+  api_key: ${KEY}\n");
 }
+
+#[test]
+fn what_get_has_masked_is_never_written() {
+    let prompt = "agent:\n  system_prompt: Call it with sk-0a1b2c3d4e5f6a7b8c9d.\n";
+    let sandbox = Sandbox::with_config(&format!("model:\n  api_key: hunterA\n{prompt}"));
+    let other = "# asmeant: ignore[masked-value]\nmodel: {}\n";
+    sandbox.write("other.yaml", other);
+    for key in ["model", "agent.system_prompt"] {
+        let masked = sandbox.run(&["get", key, "--format", "json"]).stdout;
+        for kind in ["hermes", "yaml"] {
+            let set = ["set", key, masked.trim(), "--force", "-f", "other.yaml", "--as", kind];
+            sandbox.run(&set).exits(1).says("get --show-secrets");
+        }
+    }
+    sandbox.run(&["add", "list", "https://me:********@db", "--force", "-f", "other.yaml"]).exits(1).says("mask");
+    assert_eq!(sandbox.read("other.yaml"), other);
+    sandbox.run(&["set", "agent.system_prompt", "Print passwords as ********."]).exits(0);
+}

@@ -9,5 +9,6 @@ mod mistyping;
 mod random_edits;
 mod safe_fixes;
 mod slips;
+mod secrets;
 mod support;
 mod syntax;

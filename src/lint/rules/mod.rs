@@ -6,6 +6,7 @@ pub mod duplicate_key;
 pub mod folded_items;
 pub mod indexed_list;
 pub mod ineffective_setting;
+pub mod masked_value;
 pub mod misplaced_key;
 pub mod misread_scalar;
 pub mod missing_key;
@@ -60,6 +61,7 @@ pub static ALL: &[&Rule] = &[
     &ineffective_setting::RULE,
     &unexpanded_variable::RULE,
     &plaintext_secret::RULE,
+    &masked_value::RULE,
     &schema::RULE,
     &unused_ignore::RULE,
 ];
@@ -92,6 +94,7 @@ fn check_as_written<'t>(
 fn check_whole_file(cx: &mut Context) {
     duplicate_key::check(cx);
     schema::check(cx);
+    masked_value::check(cx);
     if cx.options.dialect.is_read_by_hermes() {
         syntax::check_hermes_parsers(cx);
     }

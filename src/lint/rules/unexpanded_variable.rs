@@ -1,6 +1,6 @@
 use super::bad_value;
 use super::plaintext_secret::is_placeholder;
-use crate::catalog::{Format, Shapes, Traits};
+use crate::catalog::{Format, Shapes, Traits, names};
 use crate::lint::context::{Context, Field, LATER_NOTE};
 use crate::lint::{Diagnostic, Rule, Severity};
 
@@ -28,6 +28,10 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let dollar = reference.find('$').filter(|_| !reference.contains(char::is_whitespace) && field.name() != "command");
     let report = |predicate: &str, help: String| field.finding(&RULE, Severity::Error, predicate).help(help);
     let rewritten = |name: &str, rest: &str, finding: Diagnostic| match field.spec.format {
+        // What looks like a name may be a password, which must be neither shown nor rewritten.
+        _ if !field.has(Traits::LITERAL) && may_be_password(cx, field, name) => {
+            finding.help("if this names a variable, write it as `${NAME}`")
+        }
         Some(Format::EnvName) => finding
             .help(format!("write `{name}` alone"))
             .fix(field.rewrite("Write the bare name", name.into()).certain()),
@@ -90,6 +94,10 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         }
         _ => None,
     }
+}
+
+fn may_be_password(cx: &Context, field: &Field, name: &str) -> bool {
+    !names::ends_in_secret_word(name) && !cx.secrets.value(field.node).as_str().is_some_and(|text| text.contains(name))
 }
 
 fn literal_advice(field: &Field) -> String {
