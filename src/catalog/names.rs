@@ -61,7 +61,7 @@ const FOREIGN: [&str; 9] = ["密码", "密碼", "密钥", "令牌", "パスワ�
 const NO_SECRETS: [&str; 5] = ["recordkey", "publickey", "hotkey", "sessionkey", "sortkey"];
 
 /// Last words of the names of prose.
-const PROSE: [&str; 14] = [
+const PROSE: [&str; 12] = [
     "prompt",
     "prompts",
     "description",
@@ -69,8 +69,6 @@ const PROSE: [&str; 14] = [
     "text",
     "instructions",
     "greeting",
-    "note",
-    "notes",
     "comment",
     "title",
     "banner",
@@ -232,6 +230,8 @@ pub enum Setting {
 /// What a variable or header of this name holds, if that is known to be no secret.
 pub fn setting_kind(name: &str) -> Option<Setting> {
     let lower = name.to_lowercase();
+    // The name of an account is half of a login.
+    let names_account = ["user", "login", "account"].iter().any(|word| lower.contains(word));
     if lower.ends_with("path") || ends_in(name, &["dir", "directory", "folder", "root", "home", "workspace", "file"]) {
         Some(Setting::Path)
     } else if ends_in(
@@ -241,7 +241,7 @@ pub fn setting_kind(name: &str) -> Option<Setting> {
         Some(Setting::Number)
     } else if ends_in(name, &["url", "uri", "host", "addr", "address", "endpoint", "proxy", "referer"]) {
         Some(Setting::Address)
-    } else if ends_in(name, &PLAIN_WORDS) || (ends_in(name, &["name"]) && !lower.contains("user")) {
+    } else if ends_in(name, &PLAIN_WORDS) || (ends_in(name, &["name"]) && !names_account) {
         Some(Setting::Word)
     } else {
         None

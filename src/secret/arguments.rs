@@ -38,7 +38,7 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     /// Takes note of an argument. Wrong indentation can join several into one text, of which the last counts.
     pub fn push(&mut self, argument: &'a str) {
-        let is_separator = |char: char| char.is_whitespace() || "\"',[]".contains(char);
+        let is_separator = |char: char| char.is_whitespace() || "\"',[]“”‘’，".contains(char);
         let last = argument.split(is_separator).rfind(|word| !word.is_empty()).unwrap_or_default();
         if last.starts_with('-') {
             self.flag = if last.contains('=') && !last.ends_with('=') { "" } else { last.trim_end_matches(['=', ':']) };
@@ -71,6 +71,11 @@ impl<'a> Arguments<'a> {
             flag if flag.starts_with("--no-") => false,
             flag => names::is_secret(flag) && !(names::may_name_a_file(flag) && shape::is_path(value)),
         }
+    }
+
+    /// Whether the last argument is a flag that lacks its secret.
+    pub fn expects_secret(&self) -> bool {
+        self.hides("a word")
     }
 
     /// Whether the next argument is a model, a user or the like, however much it looks like a password.

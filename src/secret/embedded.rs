@@ -93,7 +93,8 @@ impl Scanner<'_> {
         // `vendor/Qwen35Coder` and `Qwen35Coder:latest` are models, and `scott/Tiger2024x@db` is a login.
         let is_in_name =
             after.starts_with(['/', '.', ':']) || (before.ends_with(['/', '.']) && !after.starts_with('@'));
-        is_random || is_announced || !is_in_name
+        let is_user = before.is_empty() && after.starts_with('@');
+        is_random || is_announced || !(is_in_name || is_user)
     }
 
     /// Hides the password in `me:password@host`, and returns where that address ends.

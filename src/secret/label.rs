@@ -25,7 +25,7 @@ pub fn secret_after(text: &str, word: Span, reading: Reading, arguments: &Argume
     }
     let after_name = text[word.end..].trim_start_matches(['"', '\'', '\\']);
     let rest = after_name.trim_start();
-    let separator = rest.chars().next().filter(|first| ":：=,".contains(*first));
+    let separator = rest.chars().next().filter(|first| ":：=,，".contains(*first));
     if separator.is_none() && rest.len() == after_name.len() {
         return None;
     }
@@ -37,7 +37,9 @@ pub fn secret_after(text: &str, word: Span, reading: Reading, arguments: &Argume
     let is_entry = matches!(separator, Some(':' | '：')) && !is_flag;
     let span = match quoted_value(text, start) {
         Some(span) => span,
-        None if is_entry || lines::has_break(&text[word.end..start]) => Span::new(start, end_of_line(text, start)),
+        None if is_entry || lines::has_break(&text[word.end..start]) => {
+            Span::new(start, end_of_quoted_label(text, word, start).unwrap_or_else(|| end_of_line(text, start)))
+        }
         None => Span::new(start, end_of_unquoted(text, word, start, separator)),
     };
     let value = &text[span.start..text.floor_char_boundary(span.end.min(span.start + LOOKAHEAD))];
@@ -45,7 +47,7 @@ pub fn secret_after(text: &str, word: Span, reading: Reading, arguments: &Argume
         _ if shape::is_harmless(value) => false,
         _ if is_flag => arguments.hides(value),
         None => name == "Bearer",
-        Some(',') => false,
+        Some(',' | '，') => false,
         _ if names::is_secret(name) => !(names::may_name_a_file(name) && shape::is_path(value)),
         _ if is_container => return (reading != Reading::Prose).then(|| Span::new(start, lines::end(text, start))),
         _ => !shape::is_plain_setting(name, value),
@@ -100,10 +102,14 @@ fn closing_quote(text: &str, start: usize, quote: &str) -> Option<usize> {
     None
 }
 
+/// In `"--password=two words"`, the quotes around the label bound the value too.
+fn end_of_quoted_label(text: &str, label: Span, start: usize) -> Option<usize> {
+    let quote = ["\"", "'"].into_iter().find(|quote| text[..label.start].ends_with(quote))?;
+    if text[label.end..start].contains(quote) { None } else { closing_quote(text, start, quote) }
+}
+
 fn end_of_unquoted(text: &str, label: Span, start: usize, separator: Option<char>) -> usize {
-    // In `"--password=two words"`, the quotes around the label bound the value too.
-    let opening = ["\"", "'"].into_iter().find(|quote| text[..label.start].ends_with(quote));
-    if let Some(end) = opening.and_then(|quote| closing_quote(text, start, quote)) {
+    if let Some(end) = end_of_quoted_label(text, label, start) {
         return end;
     }
     let nearby = &text[start..text.floor_char_boundary(start + LOOKAHEAD)];

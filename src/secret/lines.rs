@@ -68,6 +68,8 @@ struct Above<'a> {
     arguments: Arguments<'a>,
     /// The name of the last heading, if it opens variables, which may have slid out from under it.
     container: Option<&'a str>,
+    /// The last root key that opens a section.
+    section: &'a str,
 }
 
 impl Above<'_> {
@@ -135,6 +137,9 @@ impl<'a> Reader<'a, '_> {
         }
         if let Some(name) = parts.name.filter(|_| value.is_empty()) {
             above.container = matches!(place, Place::Variables | Place::Credentials).then_some(name);
+            if parts.column == 0 && above.container.is_none() {
+                above.section = name;
+            }
         }
         above.lacks_value = place == Place::Secret && !is_whole && value.is_empty() && source == Source::Code;
         above.arguments.push(parts.text.split(" #").next().unwrap_or_default());
@@ -144,7 +149,7 @@ impl<'a> Reader<'a, '_> {
             let keeps_name = !is_whole && (self.is_key(&parts) || source == Source::Comment);
             self.hide(if keeps_name { parts.value } else { parts.text }, span, place, source);
         }
-        place > Place::VariableName || place.hides(value) || self.code.arguments.hides("value")
+        place > Place::VariableName || place.hides(value) || self.code.arguments.expects_secret()
     }
 
     /// `value` is the end of `line`.
@@ -158,7 +163,8 @@ impl<'a> Reader<'a, '_> {
         }
         let text = line.slice(self.source);
         let mut reading = if let Place::Shown(reading) = place { reading } else { Reading::Setting };
-        if text.contains(" #") {
+        // A comment or a collection may hold anything, whatever key it follows.
+        if text.contains(" #") || value.starts_with(['{', '[']) {
             reading = Reading::Unknown;
         }
         self.found.spans.extend(embedded::scan(text, reading).into_iter().map(|span| span.shifted(line.start)));
@@ -199,7 +205,8 @@ impl<'a> Reader<'a, '_> {
     /// After `env` or `headers`, only a key that may stand beside that shows that its entries have ended.
     fn belongs_here(&self, name: &str) -> bool {
         let (Some(catalog), Some(container)) = (self.catalog, self.code.container) else { return self.is_listed(name) };
-        catalog.places_of(container).any(|place| catalog.places_of(name).any(|other| other == place))
+        let mut places = catalog.places_of(container).filter(|place| place.starts_with(self.code.section));
+        places.any(|place| catalog.places_of(name).any(|other| other == place))
     }
 
     fn is_listed(&self, name: &str) -> bool {

@@ -58,6 +58,9 @@ impl<'a> Walk<'a, '_> {
                     let place = self.argument(&mut arguments, item, place);
                     self.visit(item, spec.and_then(Spec::item), place);
                 }
+                if arguments.expects_secret() {
+                    self.last = Last::Secret;
+                }
             }
             Kind::Map => {
                 let mut arguments = Arguments::default();
@@ -245,8 +248,10 @@ impl<'a> Walk<'a, '_> {
             let text = text.strip_prefix('-').map_or(text, str::trim_start);
             let (name, value) = label::split_entry(text).unwrap_or((text.trim_end(), ""));
             // The first word of a sentence or of a command is no key, even if it is `env` or `token`.
-            let has_separator = text[name.len().min(text.len())..].trim_start().starts_with([':', '：', '=', ';']);
-            if name.starts_with('-') || !(has_separator || !value.contains(' ') || name.contains(['_', '-'])) {
+            let has_separator = text[..text.len() - value.len()].trim_end().ends_with([':', '：', '=', ';']);
+            let is_item = line.start == span.start && margin.ends_with('-');
+            let is_entry = has_separator || name.contains(['_', '-']) || !(is_item || value.contains(' '));
+            if name.starts_with('-') || !is_entry {
                 continue;
             }
             let mut place = place::of_unlisted_key(name, Some(value), self.catalog);

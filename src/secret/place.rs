@@ -69,7 +69,9 @@ pub fn of_listed_key(name: &str, value: Scalar, spec: Spec) -> Place {
 pub fn of_chosen_key(name: &str, value: Scalar, spec: Spec) -> Place {
     let place = of_spec(name, value, spec);
     let is_sentence = place == Place::Shown(Reading::Prose) && value.is_some_and(|text| text.trim().contains(' '));
-    if is_sentence || explains(spec, value) {
+    // The names of Hermes's own keys have no dashes.
+    let is_nickname = name.contains('-') && !names::is_header(name) && place != Place::UNKNOWN;
+    if is_sentence || is_nickname || explains(spec, value) {
         return place;
     }
     let by_name = of_name(name, value);

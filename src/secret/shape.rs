@@ -92,7 +92,7 @@ pub fn is_random(text: &str) -> bool {
     if text.len() <= LONGEST_WORD {
         return false;
     }
-    if is_uuid(text) {
+    if is_uuid(text) || alternates(text) {
         return true;
     }
     let has_both_cases = text.contains(char::is_lowercase) && text.contains(char::is_uppercase);
@@ -110,6 +110,13 @@ pub fn is_random(text: &str) -> bool {
         |run: &str| run.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     let is_model_like = letters_and_digits <= LONGEST_WORD || runs(text).all(|run| run.len() < 8 && !is_jumbled(run));
     !is_model_like && 2 * syllables.sum::<usize>() < letters_and_digits
+}
+
+/// Whether letters and digits take turns more often than in any version number.
+fn alternates(text: &str) -> bool {
+    let is_turn = |pair: &&[u8]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+    let turns: usize = runs(text).map(|run| run.as_bytes().windows(2).filter(is_turn).count()).sum();
+    turns >= 7 && 4 * turns > text.len()
 }
 
 pub fn looks_like_password(word: &str) -> bool {
@@ -131,7 +138,11 @@ pub fn is_path(text: &str) -> bool {
         return is_folder && !text.ends_with('=');
     }
     let has_drive = matches!(text.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic());
-    has_drive || ["~/", "./", "../", "${HOME}/", "$HOME/"].iter().any(|start| text.starts_with(start))
+    let variable =
+        text.strip_prefix('$').and_then(|rest| rest.split_once('/')).map(|(name, _)| name.trim_matches(['{', '}']));
+    has_drive
+        || variable.is_some_and(names::is_upper_case)
+        || ["~/", "./", "../"].iter().any(|start| text.starts_with(start))
 }
 
 /// Whether a value in a secret's place is plainly none: a reference to one, a switch or a scheme.

@@ -140,6 +140,23 @@ fn a_secret_stays_hidden_when_a_line_is_mistyped() {
     assert!(failures.is_empty(), "{}", Vec::from_iter(failures.into_values()).join("\n"));
 }
 
+#[test]
+fn a_key_stays_hidden_among_any_fragments() {
+    let fragments = [
+        "token", "env", "A_B", "-p", "-H", "--token", "Bearer", "http://", "a.b", "é", "密码", "：", "，", "\u{a0}",
+        ":", ": ", "=", " ", "\n", "\n  ", "- ", "\"", "'", "\\", "@", "/", "?", "&", "#", " #", "{", "}", "[", "]",
+        ",", "|", "***", "$", "1",
+    ];
+    for seed in 0..40000 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let mut text = ["", "a: ", "model:\n  ", "args:\n  - "][random.usize(..4)].to_owned();
+        text.extend((0..random.usize(..10)).map(|_| fragments[random.usize(..fragments.len())]));
+        text += " sk-0a1b2c3d4e5fplum ";
+        text.extend((0..random.usize(..4)).map(|_| fragments[random.usize(..fragments.len())]));
+        assert_eq!(leaks(&text, &["plum"]), [""; 0], "{text:?}");
+    }
+}
+
 fn reports_mask(text: &str) -> bool {
     findings(text, &hermes()).iter().any(|finding| finding.rule.name == "masked-value")
 }
