@@ -109,12 +109,14 @@ pub fn of_unlisted_key(name: &str, value: Scalar, catalog: Option<&Catalog>) -> 
         return if is_variable { of_variable(last, value) } else { of_unlisted_key(last, value, catalog) };
     }
     let elsewhere = catalog.into_iter().flat_map(|catalog| catalog.specs_of(name)).take(MOST_PLACES);
-    match elsewhere.map(|spec| of_listed_key(name, value, spec)).max() {
-        Some(place) if value.is_some() => place,
+    let places: Vec<Place> = elsewhere.map(|spec| of_listed_key(name, value, spec)).collect();
+    let Some(&strictest) = places.iter().max() else { return of_name(name, value) };
+    if value.is_none() {
         // Hermes's `secrets` holds settings, but a plugin's may hold what it says.
-        Some(place) => place.max(of_name(name, value)),
-        None => of_name(name, value),
+        return strictest.max(of_name(name, value));
     }
+    let setting = Place::Shown(Reading::Setting);
+    if strictest == Place::UNKNOWN && places.contains(&setting) { setting } else { strictest }
 }
 
 /// The place of an entry of `env` or `headers`, or of one that seems to have slid out of there.

@@ -8,7 +8,7 @@ mod generator;
 mod mistyping;
 mod random_edits;
 mod safe_fixes;
-mod slips;
 mod secrets;
+mod slips;
 mod support;
 mod syntax;

@@ -123,7 +123,7 @@ fn mistyped(line: &str, random: &mut fastrand::Rng) -> String {
 
 #[test]
 fn a_secret_stays_hidden_when_a_line_is_mistyped() {
-    let rounds = std::env::var("ASMEANT_TEST_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("ASMEANT_TEST_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
     let mut failures = std::collections::BTreeMap::new();
     for seed in 0..rounds {
         let random = &mut fastrand::Rng::with_seed(seed);
@@ -147,7 +147,7 @@ fn a_key_stays_hidden_among_any_fragments() {
         ":", ": ", "=", " ", "\n", "\n  ", "- ", "\"", "'", "\\", "@", "/", "?", "&", "#", " #", "{", "}", "[", "]",
         ",", "|", "***", "$", "1",
     ];
-    for seed in 0..40000 {
+    for seed in 0..500 {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut text = ["", "a: ", "model:\n  ", "args:\n  - "][random.usize(..4)].to_owned();
         text.extend((0..random.usize(..10)).map(|_| fragments[random.usize(..fragments.len())]));

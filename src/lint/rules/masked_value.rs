@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use super::duplicate_key;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::secret::{self, HIDDEN, HIDDEN_IN_PROSE, Secrets};
@@ -26,11 +27,15 @@ const HELP: &str = "write the real value; `asmeant get --show-secrets` prints it
 /// Every mask holds one of these, so a file without them costs only a search.
 const SIGNS: [&str; 4] = ["***", "...", "«redacted", "[REDACTED "];
 
-pub fn check(cx: &mut Context) {
-    for node in masked_scalars(cx.secrets) {
+/// This runs last. What else is wrong with a mask does not matter, and no fix may rewrite one.
+pub fn check(cx: &Context, findings: &mut Vec<Diagnostic>) {
+    let masks = masked_scalars(cx.secrets);
+    let is_mask = |span: Span| masks.binary_search_by_key(&span, |node| node.span()).is_ok();
+    findings.retain(|other| !is_mask(other.span) || other.rule.name == duplicate_key::RULE.name);
+    for node in masks {
         let key = secret::scrub_path(&node.path());
         let message = format!("`{key}` holds a mask in place of a secret, so that very text is used");
-        cx.report(Diagnostic::new(&RULE, Severity::Error, node.span(), message).key(key).help(HELP));
+        findings.push(Diagnostic::new(&RULE, Severity::Error, node.span(), message).key(key).help(HELP));
     }
 }
 

@@ -72,6 +72,7 @@ pub(super) fn run<'t>(secrets: &'t Secrets<'t>, tree: &'t Tree<'t>, options: &'t
         Ok(tree) => check_as_written(&options.secrets_of(repaired), tree, options).1,
         Err(_) => Vec::new(),
     });
+    masked_value::check(&cx, &mut findings);
     findings
 }
 
@@ -94,7 +95,6 @@ fn check_as_written<'t>(
 fn check_whole_file(cx: &mut Context) {
     duplicate_key::check(cx);
     schema::check(cx);
-    masked_value::check(cx);
     if cx.options.dialect.is_read_by_hermes() {
         syntax::check_hermes_parsers(cx);
     }

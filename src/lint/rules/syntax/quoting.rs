@@ -181,7 +181,7 @@ fn block_value(failure: &Failure) -> Option<Cause> {
     let value = rest[..rest.find(" #").unwrap_or(rest.len())].trim_end();
     let span = Span::new(start, start + value.len());
     if failure.reason.contains("unknown anchor")
-        && value[1..].chars().all(|char| char.is_alphanumeric() || "-_".contains(char))
+        && value.chars().skip(1).all(|char| char.is_alphanumeric() || "-_".contains(char))
     {
         return Some(Cause::new(
             span,
