@@ -193,8 +193,8 @@ impl<'a> Reader<'a, '_> {
         }
         let place = place::of_unlisted_key(name, Some(value), self.catalog);
         // In a broken config, a value shows only under a name that the catalogue knows.
-        let is_unknown =
-            is_in_doubt && scalar.is_some() && !self.belongs_here(name) && !(parts.is_item && !self.is_key(parts));
+        let is_entry = !parts.is_item || self.is_key(parts);
+        let is_unknown = is_in_doubt && is_entry && scalar.is_some() && !self.belongs_here(name);
         match place {
             Place::Shown(_) if is_variable || is_unknown => place::of_variable(name, scalar),
             Place::Shown(_) if source == Source::Comment => Place::UNKNOWN,
