@@ -150,8 +150,9 @@ def against_peers(binary: Path, bare: Path, configs: list[str]) -> Iterator[str]
 
 def faulty_config(findings: int) -> str:
     """Three faults that `fix` repairs, in turn, each in an entry of one large mapping."""
-    faults = ["  p{0}: '[\"web\"]'\n", "  p{0}: [web]\n  p{0}: []\n", "  p{0}:\n    '0': web\n"]
-    return "platform_toolsets:\n" + "".join(faults[number % 3].format(number) for number in range(findings))
+    faults = ["    p{0}: '[\"a\"]'\n", "    p{0}: [a]\n    p{0}: []\n", "    p{0}:\n      '0': a\n"]
+    entries = (faults[number % 3].format(number) for number in range(findings))
+    return "skills:\n  platform_disabled:\n" + "".join(entries)
 
 
 def declarations(count: int) -> str:

@@ -4,7 +4,7 @@ use super::files::Target;
 use crate::budget::setup::DISABLED_KEY;
 use crate::catalog::{HERMES_RELEASE, Spec, Traits};
 use crate::hermes::surroundings::{self, Overlay};
-use crate::lint::{self, Dialect};
+use crate::lint::{self, Dialect, grants};
 use crate::project::Project;
 use crate::secret;
 use crate::yaml::{self, Node, Step, Tree, Value};
@@ -31,6 +31,24 @@ pub fn after_edit(
         notes.push(format!("a running gateway reads `{key}` only when it starts; run `hermes gateway restart`"));
     }
     notes.extend(lost_web_search(dialect, old, new));
+    notes.extend(lifted_restrictions(dialect, path, [old, new]));
+    notes
+}
+
+/// Switches and deny lists that allow more after the edit. Who sets an address or a command needs no telling.
+fn lifted_restrictions(dialect: &Dialect, path: &[Step], trees: [&Tree; 2]) -> Vec<String> {
+    let (Some(catalog), Some(section)) = (dialect.catalog(), path.first().and_then(Step::name)) else {
+        return Vec::new();
+    };
+    let [old, new] = trees.map(|tree| Value::map(tree.root().get(section).map(|node| (section, node.value()))));
+    let mut notes = Vec::new();
+    for key in grants::between(dialect, &old, &new) {
+        let Some(spec) = catalog.find(&key) else { continue };
+        let [before, after] = [&old, &new].map(|data| data.get(&key).cloned().or_else(|| spec.default_value()));
+        if before != after && (spec.strictest.is_some() || spec.traits.contains(Traits::DENIES)) {
+            notes.push(format!("`{}` may now let the agent do or reach more than before", secret::scrub_path(&key)));
+        }
+    }
     notes
 }
 

@@ -147,7 +147,7 @@ impl Request {
 
 /// Findings that leave the data of a file in doubt, so that no key of it can be read or written.
 pub fn is_blocking(finding: &Diagnostic) -> bool {
-    [syntax::RULE.name, duplicate_key::RULE.name].contains(&finding.rule.name)
+    [syntax::RULE.name, duplicate_key::RULE.name].contains(&finding.rule.name) || finding.explains_repeats
 }
 
 /// The findings of the new text that the old one did not have, though lines and list items may have shifted.

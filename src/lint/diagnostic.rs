@@ -54,8 +54,34 @@ pub struct Fix {
     pub repair: Repair,
     /// Whether the rule sees just one sensible reading of the fault. A guess is never safe.
     pub is_certain: bool,
-    /// No rule sets this.
-    pub safety: Safety,
+    /// Why the fix is unsafe. Only the gate clears this.
+    pub risk: Option<Risk>,
+}
+
+/// What keeps a fix from being safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Risk {
+    Guess,
+    AddsError,
+    Grants,
+    Loses,
+    StillBroken,
+    /// The gate was not asked, or gave up.
+    Unproved,
+}
+
+impl Risk {
+    /// As what follows "the fix".
+    pub fn describe(self) -> &'static str {
+        match self {
+            Risk::Guess => "is a guess",
+            Risk::AddsError => "brings another fault to light",
+            Risk::Grants => "may let the agent do or reach more",
+            Risk::Loses => "discards something",
+            Risk::StillBroken => "leaves a file that does not load",
+            Risk::Unproved => "could not be proved",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +106,7 @@ impl From<Vec<Splice>> for Repair {
 impl Fix {
     /// A guess.
     pub fn new(title: impl Into<String>, repair: impl Into<Repair>) -> Fix {
-        Fix { title: title.into(), repair: repair.into(), is_certain: false, safety: Safety::Unsafe }
+        Fix { title: title.into(), repair: repair.into(), is_certain: false, risk: Some(Risk::Unproved) }
     }
 
     pub fn certain(self) -> Fix {
@@ -89,6 +115,10 @@ impl Fix {
 
     pub fn certain_if(self, is_certain: bool) -> Fix {
         Fix { is_certain, ..self }
+    }
+
+    pub fn safety(&self) -> Safety {
+        if self.risk.is_none() { Safety::Safe } else { Safety::Unsafe }
     }
 
     pub fn splices(&self) -> &[Splice] {
@@ -116,6 +146,8 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
     /// Whether what is written is most likely a slip for something that `help` names.
     pub is_slip: bool,
+    /// Whether it takes the place of findings of repeated keys, which still leave the data in doubt.
+    pub explains_repeats: bool,
 }
 
 impl Diagnostic {
@@ -134,6 +166,7 @@ impl Diagnostic {
             help: None,
             fix: None,
             is_slip: false,
+            explains_repeats: false,
         }
     }
 

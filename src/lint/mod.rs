@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use context::is_newer;
-pub use diagnostic::{Diagnostic, Fix, Repair, Rule, Safety, Severity};
+pub use diagnostic::{Diagnostic, Fix, Repair, Risk, Rule, Safety, Severity};
 pub use spelling::closest;
 pub use summary::sum_up;
 

@@ -46,7 +46,7 @@ pub fn object(file: &Located, finding: &Diagnostic, wasted_tokens: Option<usize>
         key: finding.key.as_deref(),
         message: &finding.message,
         help: finding.help.as_deref(),
-        fix: finding.fix.as_ref().map(|fix| fix.safety),
+        fix: finding.fix.as_ref().map(|fix| fix.safety()),
         wasted_tokens,
     })
 }

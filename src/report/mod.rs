@@ -120,8 +120,8 @@ impl Report {
         }
         for finding in diagnostics {
             *(if finding.severity == Severity::Error { &mut report.errors } else { &mut report.warnings }) += 1;
-            report.safe_fixes += usize::from(finding.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe));
-            report.unsafe_fixes += usize::from(finding.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Unsafe));
+            report.safe_fixes += usize::from(finding.fix.as_ref().is_some_and(|fix| fix.safety() == Safety::Safe));
+            report.unsafe_fixes += usize::from(finding.fix.as_ref().is_some_and(|fix| fix.safety() == Safety::Unsafe));
         }
         report
     }

@@ -12,7 +12,7 @@ use miette::{
 
 use super::Located;
 use super::terminal::escape;
-use crate::lint::{Diagnostic, Safety, Severity};
+use crate::lint::{Diagnostic, Severity};
 use crate::secret::{HIDDEN, Mask};
 use crate::text::Span;
 
@@ -157,10 +157,11 @@ impl miette::Diagnostic for Shown<'_> {
     }
 
     fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        let command = self.finding.fix.as_ref().map_or("", |fix| match fix.safety {
-            Safety::Safe => " [fix: safe]",
-            Safety::Unsafe => " [fix: unsafe]",
-        });
+        let command = match self.finding.fix.as_ref().map(|fix| fix.risk) {
+            None => String::new(),
+            Some(None) => " [fix: safe]".to_owned(),
+            Some(Some(risk)) => format!(" [fix: unsafe, as it {}]", risk.describe()),
+        };
         Some(Box::new(format!("{}{command}", escape(self.finding.help.as_ref()?))))
     }
 

@@ -147,7 +147,7 @@ fn like_warnings_are_summed_up_with_every_place_marked() {
        ·       ╰── unknown
      4 │   flavour: 2
        ╰────
-      help: did you mean `max_turns`? [fix: unsafe]
+      help: did you mean `max_turns`? [fix: unsafe, as it is a guess]
 
     Checked 1 Hermes config: 2 warnings. `asmeant fix --unsafe` repairs 1.
     "#);

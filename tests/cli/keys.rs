@@ -31,6 +31,23 @@ fn set_prints_its_diff() {
 }
 
 #[test]
+fn an_edit_that_lifts_a_restriction_is_made_and_says_so() {
+    let sandbox = Sandbox::with_config("agent:\n  disabled_toolsets: [tts, terminal]\n");
+    let note = "may now let the agent do or reach more";
+    sandbox.run(&["remove", "agent.disabled_toolsets", "terminal"]).exits(0).says(note);
+    sandbox.run(&["set", "approvals.mode", "off"]).exits(0).says(note);
+    for restricting in [["set", "approvals.mode", "manual"], ["add", "agent.disabled_toolsets", "web"]] {
+        assert!(!sandbox.run(&restricting).exits(0).text().contains(note));
+    }
+}
+
+#[test]
+fn keys_that_repeat_because_of_a_slip_block_an_edit() {
+    let sandbox = Sandbox::with_config("auxiliary:\n  vision:\n    timeout: 5\n    compression:\n    timeout: 6\n");
+    sandbox.run(&["set", "auxiliary.vision.timeout", "7"]).exits(1).says("2 spaces too far");
+}
+
+#[test]
 fn the_active_profile_is_the_one_that_hermes_would_use() {
     let sandbox = two_profiles();
     let turns = |home: &str, args: &[&str]| {

@@ -110,7 +110,8 @@ fn describe(text: &str, findings: &[Diagnostic]) -> String {
             writeln!(lines, "  help: {help}").unwrap();
         }
         if let Some(fix) = &finding.fix {
-            writeln!(lines, "  {:?} fix: {}", fix.safety, fix.title).unwrap();
+            let grade = fix.risk.map_or("safe".to_owned(), |risk| format!("unsafe, {}", risk.describe()));
+            writeln!(lines, "  fix ({grade}): {}", fix.title).unwrap();
         }
     }
     lines

@@ -5,12 +5,16 @@ use rustc_hash::FxHashSet;
 use super::batch::Batch;
 use super::gate::{Objection, key_of};
 use crate::edit::Operation;
-use crate::lint::{Diagnostic, Fix};
+use crate::lint::{Diagnostic, Fix, Risk};
 use crate::yaml::{KeyPath, Parsed, Step, Tree};
 
 /// The parts of a batch that are worth another attempt.
 pub fn what_may_pass<'f>(parsed: &Parsed, batch: Batch<'f>, objection: &Objection) -> Vec<Batch<'f>> {
     let Ok(tree) = &parsed.tree else { return Vec::new() };
+    // No part of the batch would make the file load either.
+    if objection.risk == Risk::StillBroken {
+        return Vec::new();
+    }
     let harmed: FxHashSet<&[Step]> = objection.keys.iter().map(|key| &key[..]).collect();
     let around_harm: FxHashSet<&[Step]> = objection.keys.iter().flat_map(|key| prefixes(key)).collect();
     let is_involved =

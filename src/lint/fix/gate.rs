@@ -16,7 +16,7 @@ use super::batch::Batch;
 use super::touched::TouchedLines;
 use super::{MAX_PASSES, Progress, losses};
 use crate::lint::rules::syntax;
-use crate::lint::{Diagnostic, Options, Safety, Severity, diagnose, grants};
+use crate::lint::{Diagnostic, Options, Risk, Safety, Severity, diagnose, grants};
 use crate::yaml::{KeyPath, Node, Parsed, Step, Tree, Value};
 
 pub struct Gate<'a> {
@@ -27,16 +27,21 @@ pub struct Gate<'a> {
     baseline: OnceCell<Option<Baseline>>,
 }
 
-/// Why a batch is not safe: the keys at which it does harm, as far as they can be named.
-#[derive(Default)]
+/// Why a batch is not safe.
 pub(super) struct Objection {
+    pub risk: Risk,
+    /// Where it does harm, as far as that can be said.
     pub keys: Vec<KeyPath>,
 }
 
-impl Objection {
-    fn unless_empty(keys: Vec<KeyPath>) -> Result<(), Objection> {
-        if keys.is_empty() { Ok(()) } else { Err(Objection { keys }) }
+impl From<Risk> for Objection {
+    fn from(risk: Risk) -> Objection {
+        Objection { risk, keys: Vec::new() }
     }
+}
+
+fn forbid(risk: Risk, keys: Vec<KeyPath>) -> Result<(), Objection> {
+    if keys.is_empty() { Ok(()) } else { Err(Objection { risk, keys }) }
 }
 
 impl<'a> Gate<'a> {
@@ -54,6 +59,9 @@ impl<'a> Gate<'a> {
     }
 
     pub(super) fn prove(&self, batch: &Batch) -> Result<Progress, Objection> {
+        if !batch.fixes().all(|fix| fix.is_certain) {
+            return Err(Risk::Guess.into());
+        }
         let original = self.baseline.get_or_init(|| {
             let tree = self.parsed.tree.as_ref().ok()?;
             Some(Baseline::of(tree, self.findings.iter()))
@@ -64,56 +72,49 @@ impl<'a> Gate<'a> {
         let mut text = self.step(self.parsed, batch, &mut touched)?;
         let mut applied = batch.findings.len();
         for _ in 0..MAX_PASSES {
-            let parsed = Parsed::new(&text).map_err(|_| Objection::default())?;
+            let parsed = Parsed::new(&text).map_err(|_| Risk::Unproved)?;
             let findings = diagnose(&parsed, self.options);
-            let mut open = match &parsed.tree {
-                Err(_) => findings.iter().collect(),
-                Ok(tree) => {
-                    let touched = std::mem::take(&mut touched);
-                    self.forbid_grants_on(&touched, tree)?;
-                    let baseline = original.as_ref().unwrap_or_else(|| {
-                        let known = |finding: &&Diagnostic| !touched.holds(finding.span);
-                        first_parsed.get_or_insert_with(|| Baseline::of(tree, findings.iter().filter(known)))
-                    });
-                    let open = baseline.open_faults(tree, &findings);
-                    if open.is_empty() {
-                        self.forbid_grants(&baseline.data, tree)?;
-                        return Ok(Progress { text, applied });
-                    }
-                    let has_no_answer = |fault: &&&Diagnostic| !fault.fix.as_ref().is_some_and(|fix| fix.is_certain);
-                    Objection::unless_empty(
-                        open.iter().filter(has_no_answer).map(|fault| key_of(tree, fault)).collect(),
-                    )?;
-                    open
+            let mut open: Vec<&Diagnostic> = findings.iter().collect();
+            if let Ok(tree) = &parsed.tree {
+                let touched = std::mem::take(&mut touched);
+                self.forbid_grants_on(&touched, tree)?;
+                let baseline = original.as_ref().unwrap_or_else(|| {
+                    let untouched = findings.iter().filter(|finding| !touched.holds(finding.span));
+                    first_parsed.get_or_insert_with(|| Baseline::of(tree, untouched))
+                });
+                open = baseline.open_faults(tree, &findings);
+                if open.is_empty() {
+                    self.forbid_grants(&baseline.data, tree)?;
+                    return Ok(Progress { text, applied });
                 }
-            };
-            let next = Batch::take(&parsed, &mut open).ok_or_else(Objection::default)?;
+            }
+            require_certain_fixes(&parsed, &open)?;
+            let next = Batch::take(&parsed, &mut open).ok_or(Risk::StillBroken)?;
             applied += next.findings.len();
             text = self.step(&parsed, &next, &mut touched)?;
         }
-        Err(Objection::default())
+        Err(Risk::Unproved.into())
     }
 
-    /// Makes one batch of fixes, unless that guesses or loses something.
+    /// Makes one batch of fixes, unless that loses something.
     fn step(&self, old: &Parsed, batch: &Batch, touched: &mut TouchedLines) -> Result<String, Objection> {
-        if !batch.fixes().all(|fix| fix.is_certain) {
-            return Err(Objection::default());
-        }
-        let text = batch.apply(old).ok_or_else(Objection::default)?;
+        let text = batch.apply(old).ok_or(Risk::Unproved)?;
         let splices = batch.splices();
         if batch.findings.iter().any(|finding| is_syntax(finding)) {
             touched.add(&splices, &text);
         }
-        let Ok(old_tree) = &old.tree else {
-            return if losses::keeps_words(old.source, &splices) { Ok(text) } else { Err(Objection::default()) };
+        let keeps_text = match &old.tree {
+            Err(_) => losses::keeps_words(old.source, &splices),
+            Ok(old) => {
+                let new = crate::yaml::parse(&text).map_err(|_| Risk::Unproved)?;
+                // With `--keep`, the user has chosen which of two values is to go.
+                if self.options.keep.is_none() || old.duplicates().next().is_none() {
+                    forbid(Risk::Loses, losses::lost_values(old, &new))?;
+                }
+                losses::keeps_comments(old, &new)
+            }
         };
-        let new_tree = crate::yaml::parse(&text).map_err(|_| Objection::default())?;
-        // With `--keep`, the user has chosen which of two values is to go.
-        let settles_conflicts = self.options.keep.is_some() && old_tree.duplicates().next().is_some();
-        if !settles_conflicts {
-            Objection::unless_empty(losses::lost_values(old_tree, &new_tree))?;
-        }
-        if losses::keeps_comments(old_tree, &new_tree) { Ok(text) } else { Err(Objection::default()) }
+        if keeps_text { Ok(text) } else { Err(Risk::Loses.into()) }
     }
 
     /// Nothing says what a file that did not load allowed, so each entry that its repairs touch counts as new.
@@ -125,7 +126,20 @@ impl<'a> Gate<'a> {
         if self.options.dialect.catalog().is_none() {
             return Ok(());
         }
-        Objection::unless_empty(grants::between(&self.options.dialect, old, &new.root().value()))
+        forbid(Risk::Grants, grants::between(&self.options.dialect, old, &new.root().value()))
+    }
+}
+
+/// Each fault that is open must have a fix that is no guess.
+fn require_certain_fixes(parsed: &Parsed, open: &[&Diagnostic]) -> Result<(), Objection> {
+    let has_certain_fix = |fault: &Diagnostic| fault.fix.as_ref().is_some_and(|fix| fix.is_certain);
+    let unsettled: Vec<&Diagnostic> = open.iter().copied().filter(|fault| !has_certain_fix(fault)).collect();
+    match &parsed.tree {
+        _ if unsettled.is_empty() => Ok(()),
+        Ok(tree) if !unsettled.iter().any(|fault| is_syntax(fault)) => {
+            forbid(Risk::AddsError, unsettled.iter().map(|fault| key_of(tree, fault)).collect())
+        }
+        _ => Err(Risk::StillBroken.into()),
     }
 }
 

@@ -10,9 +10,9 @@ mod touched;
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::{Diagnostic, Options, Safety, diagnose};
+use super::{Diagnostic, Options, Risk, Safety, diagnose};
 use crate::yaml::Parsed;
 use batch::Batch;
 pub use gate::Gate;
@@ -62,37 +62,37 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
     }
     // A fix that was allowed and is still here could not be made.
     for finding in &mut best.remaining {
-        finding.fix.take_if(|fix| fix.safety <= allowed);
+        finding.fix.take_if(|fix| fix.safety() <= allowed);
     }
     best
 }
 
-/// Marks as safe each fix that passes the gate, and returns the text after the first batch of those.
+/// Sets the risk of each fix, and returns the text after the first batch of those that have none.
 pub(super) fn grade(parsed: &Parsed, options: &Options, findings: &mut [Diagnostic]) -> Option<Progress> {
     let is_certain = |finding: &&Diagnostic| finding.fix.as_ref().is_some_and(|fix| fix.is_certain);
     let mut waiting: Vec<&Diagnostic> = findings.iter().filter(is_certain).collect();
-    if waiting.is_empty() {
-        return None;
-    }
     let gate = Gate::new(parsed, options, findings);
     let mut retries = VecDeque::new();
-    let mut safe = FxHashSet::default();
+    let mut risks = FxHashMap::default();
     let mut first = None;
     for _ in 0..MAX_ATTEMPTS {
         let Some(batch) = retries.pop_front().or_else(|| Batch::take(parsed, &mut waiting)) else { break };
-        match gate.prove(&batch) {
-            Ok(progress) => {
-                safe.extend(batch.findings.into_iter().map(std::ptr::from_ref));
-                first.get_or_insert(progress);
-            }
+        let outcome = gate.prove(&batch);
+        // What is tried again gets a verdict of its own.
+        let risk = outcome.as_ref().err().map(|objection| objection.risk);
+        risks.extend(batch.findings.iter().map(|&finding| (std::ptr::from_ref(finding), risk)));
+        match outcome {
+            Ok(progress) => first = first.or(Some(progress)),
             Err(objection) => retries.extend(blame::what_may_pass(parsed, batch, &objection)),
         }
     }
+    for finding in retries.into_iter().flat_map(|batch| batch.findings) {
+        risks.remove(&std::ptr::from_ref(finding));
+    }
     for finding in findings {
-        if safe.contains(&std::ptr::from_ref(finding))
-            && let Some(fix) = &mut finding.fix
-        {
-            fix.safety = Safety::Safe;
+        let verdict = risks.get(&std::ptr::from_ref(finding)).copied();
+        if let Some(fix) = &mut finding.fix {
+            fix.risk = verdict.unwrap_or(Some(if fix.is_certain { Risk::Unproved } else { Risk::Guess }));
         }
     }
     first

@@ -28,6 +28,10 @@ pub fn judge(old: &Value, new: &Value, found: &mut Vec<KeyPath>) {
 }
 
 fn list_gains(old: &Setup, new: &Setup, platform: &str) -> bool {
+    // What a plugin's platform has by default is not known.
+    if !toolsets::platforms().any(|known| known == platform) {
+        return true;
+    }
     // Not every entry point subtracts the tools of disabled toolsets, so the lists are compared without those.
     let [before, after] = [old, new].map(|setup| Selection::of(setup, platform, &BTreeSet::new()));
     // What a plugin's toolset or a variable brings is not known.

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
 release, which may know more values, only a near miss is an error. Where plugins can add values, as \
 for `web.backend`, only a near miss is reported, as a warning.
 
-The fix writes the value that was probably meant. It is safe only where the two differ in nothing but case and \
+The fix writes the value that was probably meant. It is a guess unless the two differ in nothing but case and \
 separators.",
     bad: "timezone: Europe/Lisboa\n",
     good: "timezone: Europe/Lisbon\n",

@@ -16,9 +16,10 @@ pub static RULE: Rule = Rule {
 whole. Later releases refuse the file. Keys are equal when they load as equal, as `x` and `\"x\"` do. A key that \
 overrides one from `<<` is no duplicate.
 
-The fix is safe where the values are equal, where one is empty, or where two mappings do not conflict, unless it \
-brings to life a value that grants access. Two different lists are joined with `--unsafe`, and so is `model: NAME` with a `model` section. Any other conflict waits \
-for `fix --keep first` or `--keep last`, or for `set` on that key.",
+The fix keeps one entry where the values are equal, where one is empty, or where two mappings do not conflict. As a \
+guess, it joins two different lists, or `model: NAME` and a `model` section. Any other conflict waits for \
+`fix --keep first` or `--keep last`, or for `set` on that key. Keys that repeat because a dash was lost or a header \
+slid right are reported as that slip.",
     bad: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n  disabled_toolsets: []\n",
     good: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n",
 };

@@ -11,10 +11,11 @@ pub static RULE: Rule = Rule {
     summary: "A known key stands where nothing reads it.",
     explanation: "`disabled_toolsets` at the root, `fallback_providers` under `model`, a platform's `port` outside \
 `extra`: the key exists, but one level higher or lower, or in another section. So does an MCP server's \
-`env` that stands level with the servers, and a key that is indented with no-break spaces.
+`env` that stands level with the servers, a line that slid into the section next to it, and a key that is indented with \
+no-break spaces.
 
-The fix moves the entry with its comments, unless the right place already has a value. It is safe for the places that \
-people are known to confuse, and needs `--unsafe` where the place is inferred.",
+The fix puts a line that slid back, or moves the entry with its comments, unless the right place already has a value. \
+It is a guess unless people are known to confuse the two places, or the lines around it give the slip away.",
     bad: "disabled_toolsets: [tts]\n",
     good: "agent:\n  disabled_toolsets: [tts]\n",
 };

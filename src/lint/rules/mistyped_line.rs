@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{duplicate_key, folded_items, misplaced_key, missing_key, null_section, wrong_type};
+use super::{duplicate_key, folded_items, misplaced_key, missing_key, null_section, unused_ignore, wrong_type};
 use crate::catalog::{Key, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::Reader;
@@ -59,6 +59,7 @@ pub fn explain(cx: &Context, findings: &mut Vec<Diagnostic>, check: impl Fn(&Par
     let mut slips = Vec::new();
     for verdict in search(cx, findings) {
         match verdict {
+            Verdict::Slip(slip) if is_silenced(cx, &slip) => {}
             Verdict::Slip(slip) => slips.push(slip),
             Verdict::MaybeSlip(slip) => cast_doubt(cx, findings, &slip),
         }
@@ -78,14 +79,26 @@ pub fn explain(cx: &Context, findings: &mut Vec<Diagnostic>, check: impl Fn(&Par
         check(&repaired).iter().map(|finding| (finding.rule.name, finding.span.start)).collect();
     let is_ended =
         |finding: &mut Diagnostic| !lasting.contains(&(finding.rule.name, shifts.offset(finding.span.start)));
-    let mut severities = vec![Severity::Warning; slips.len()];
+    let mut reports: Vec<Diagnostic> = slips.iter().map(|slip| report(cx, slip)).collect();
     for ended in findings.extract_if(.., is_ended) {
-        let nearest = (0..slips.len()).min_by_key(|&index| slips[index].span.start.abs_diff(ended.span.start));
-        if let Some(index) = nearest {
-            severities[index] = severities[index].max(ended.severity);
+        if let Some(cause) = reports.iter_mut().min_by_key(|report| report.span.start.abs_diff(ended.span.start)) {
+            cause.severity = cause.severity.max(ended.severity);
+            cause.explains_repeats |= ended.rule.name == duplicate_key::RULE.name;
         }
     }
-    findings.extend(slips.iter().zip(severities).map(|(slip, severity)| report(cx, slip, severity)));
+    findings.extend(reports);
+}
+
+/// A slip that the user does not want to hear of must not take other findings with it.
+fn is_silenced(cx: &Context, slip: &Slip) -> bool {
+    let source = cx.tree.source();
+    let from_above = lines::previous(source, slip.span.start).map_or(slip.span.start, |above| above.start);
+    cx.options.severities.get(rule_of(slip).name) == Some(&None)
+        || source[from_above..lines::end(source, slip.span.end)].contains(unused_ignore::MARKER)
+}
+
+fn rule_of(slip: &Slip) -> &'static Rule {
+    if slip.mistake.is_indentation() { &misplaced_key::RULE } else { &RULE }
 }
 
 fn search(cx: &Context, findings: &[Diagnostic]) -> Vec<Verdict> {
@@ -204,8 +217,8 @@ fn cast_doubt(cx: &Context, findings: &mut [Diagnostic], slip: &Slip) {
     }
 }
 
-fn report(cx: &Context, slip: &Slip, severity: Severity) -> Diagnostic {
-    let severity = severity.max(Severity::error_if(slip.is_certain && !cx.newer));
+fn report(cx: &Context, slip: &Slip) -> Diagnostic {
+    let severity = Severity::error_if(slip.is_certain && !cx.newer);
     let read_at = cx.tree.node_before(slip.span.start).map(Node::path).unwrap_or_default();
     let (read_at, meant) = (secret::scrub_path(&read_at), secret::scrub_path(&slip.place));
     let outcome = match slip.mistake {
@@ -213,8 +226,7 @@ fn report(cx: &Context, slip: &Slip, severity: Severity) -> Diagnostic {
         Mistake::FalseMargin => "they are part of its name".to_owned(),
         _ => format!("{} does not read it as `{meant}`", cx.reader()),
     };
-    let rule = if slip.mistake.is_indentation() { &misplaced_key::RULE } else { &RULE };
     let key = if matches!(slip.mistake, Mistake::TooFarRight(_) | Mistake::TooFarLeft(_)) { read_at } else { meant };
-    let finding = Diagnostic::new(rule, severity, slip.span, format!("{}, so {outcome}", slip.mistake.what()));
+    let finding = Diagnostic::new(rule_of(slip), severity, slip.span, format!("{}, so {outcome}", slip.mistake.what()));
     Diagnostic { is_slip: true, ..finding.key(key).help(slip.help()).fix(slip.fix()) }
 }

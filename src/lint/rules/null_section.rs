@@ -13,8 +13,7 @@ its readers take the raw file and raise, or turn the null into the text `None`. 
 Only the keys where that happens are reported. In a file from a later \
 release, which may have mended the reader, it is a warning.
 
-The fix removes the key and keeps its comments. It needs `--unsafe` where the next key may be meant to be inside, or \
-where it lets an MCP server start.",
+The fix removes the key and keeps its comments. It is a guess where the next key may be meant to be inside.",
     bad: "display:\n  # compact: true\ntimezone: UTC\n",
     good: "timezone: UTC\n",
 };

@@ -16,7 +16,7 @@ plugin may read it; [a catalogue of your own](catalogues.md) makes it known. In 
 catalogue, and in mappings that take keys of your choice, only near misses are reported. Keys without a suggestion are summed up in one warning. A root key is left alone if it \
 holds an anchor, begins with `x-`, or is a text that the gateway exports as a variable.
 
-The fix renames the key. It is safe only where the two names differ in nothing but case and separators.",
+The fix renames the key. It is a guess unless the two names differ in nothing but case and separators.",
     bad: "agent:\n  max_turn: 60\n",
     good: "agent:\n  max_turns: 60\n",
 };

@@ -15,7 +15,7 @@ nothing to silence would hide a later fault, so it is reported.",
     good: "agent:\n  my_plugin_key: 60  # asmeant: ignore[unknown-key]\n",
 };
 
-const MARKER: &str = "asmeant:";
+pub const MARKER: &str = "asmeant:";
 
 struct Ignore<'a> {
     rule: &'a str,

@@ -13,7 +13,7 @@ value, raises, or takes it apart in a way that nobody meant. What a key takes co
 form that works, such as a quoted number for many keys, is not reported. A value that is converted with a doubtful \
 result, such as `0.5` for a whole number, is a warning.
 
-The fix is safe where only quotes or a dash are missing or too many. One that has to guess needs `--unsafe`.",
+The fix is a guess unless only quotes or a dash are missing or too many.",
     bad: "custom_providers:\n  name: lab\n  base_url: https://llm.example.com/v1\n",
     good: "custom_providers:\n  - name: lab\n    base_url: https://llm.example.com/v1\n",
 };

@@ -234,15 +234,15 @@ fn is_plausible(trial: &Trial, text: &str) -> bool {
     let content = trial.repair.span.slice(text);
     let Some((place, _)) = &trial.fit.entry else { return false };
     let Some(name) = place.last().and_then(|step| step.name()) else { return true };
-    let is_like_a_key =
-        !name.contains(' ') && !(name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase));
+    let is_like_prose =
+        name.contains(' ') || (name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase));
     match trial.repair.mistake {
         _ if trial.entry_points >= fit::TOLERATED => true,
         Mistake::NoColon => {
             let has_children = trial.data.get(place).is_some_and(Value::is_collection);
             has_children && !content.contains(' ')
         }
-        Mistake::TooFarRight(by) if by > 1 => is_like_a_key || trial.entry_points == fit::POSSIBLE,
+        Mistake::TooFarRight(by) if by > 1 => !is_like_prose || trial.entry_points == fit::POSSIBLE,
         _ => true,
     }
 }

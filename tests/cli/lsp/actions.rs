@@ -50,6 +50,17 @@ fn an_unsafe_fix_is_labelled_and_left_out_of_fix_all() {
 }
 
 #[test]
+fn a_fix_that_grants_something_is_neither_preferred_nor_part_of_fix_all() {
+    let mut editor = Editor::new();
+    let marked = "platform_toolsets:\n  webhook: [terminal]\n‸platform_toolsets:\n  cli: [web]\n";
+    let (_, actions) = editor.ask("codeAction", marked, json!({"diagnostics": []}));
+    for action in actions.as_array().unwrap() {
+        assert!(action["title"].as_str().unwrap().ends_with("(unsafe)") && action["isPreferred"] == false, "{action}");
+    }
+    assert_eq!(actions[0]["kind"], "quickfix");
+}
+
+#[test]
 fn fix_all_gives_what_the_command_gives_however_the_file_is_saved() {
     let mut editor = Editor::new();
     let plain = "‸timezone: UTC\ntimezone: UTC\nagent: {system_prompt: 名😀, disabled_toolsets: '[\"tts\"]'}\nmodel: a";
