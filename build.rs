@@ -9,6 +9,7 @@ mod catalog {
     pub mod load;
     pub mod model;
     pub mod names;
+    pub mod version;
 }
 #[path = "src/text/letters.rs"]
 mod text;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use catalog::model::{Details, Key};
+use catalog::version::{Range, Version};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -34,8 +36,10 @@ fn main() -> Result<()> {
     for name in ["profile", "distribution", "plugin", "hook"] {
         code.catalog(&name.to_uppercase(), &[Path::new("rules").join(name).with_extension("toml")])?;
     }
-    code.word_lists("providers", |list| format!("{list}_providers"))?;
-    code.word_lists("reserved", |list| format!("reserved_{list}"))?;
+    code.releases()?;
+    code.quirks()?;
+    code.providers()?;
+    code.reserved()?;
     code.vendors()?;
     code.toolsets()?;
     writeln!(code.text, "const NAMES: &str = {:?};", code.names)?;
@@ -80,16 +84,20 @@ impl Code {
         let [any_child, item] = [key.any_child, key.item].map(|child| {
             child.map_or(Ok("None".to_owned()), |child| self.key(child).map(|child| format!("Some({child})")))
         });
+        let mut changes = String::new();
+        for (since, changed) in key.changes {
+            write!(changes, "({since:?}, {}), ", self.key(changed)?)?;
+        }
         let number = self.statics.len();
         self.statics.insert(key, number);
-        let Key { status, format, doc, default, fingerprints, .. } = key;
-        let [shapes, later_shapes] = [key.shapes.bits(), key.later_shapes.bits()];
+        let Key { status, format, doc, default, fingerprints, since, .. } = key;
+        let shapes = key.shapes.bits();
         let traits = key.traits.bits();
         let (details, any_child, item) = (self.details(key.details)?, any_child?, item?);
         writeln!(
             self.text,
             "static KEY_{number}: Key = Key {{ shapes: Shapes::from_bits_retain({shapes}), \
-             later_shapes: Shapes::from_bits_retain({later_shapes}), traits: Traits::from_bits_retain({traits}), \
+             since: {since:?}, changes: &[{changes}], traits: Traits::from_bits_retain({traits}), \
              status: {status:?}, format: {format:?}, doc: {doc:?}, default: {default:?}, details: &DETAILS_{details}, \
              fingerprints: &{fingerprints:?}, children: &[{children}], any_child: {any_child}, item: {item} }};",
         )?;
@@ -107,11 +115,11 @@ impl Code {
     /// Writes equal details once, and returns the number of their static.
     fn details(&mut self, details: &Details) -> Result<usize> {
         let Details { effect, env, shorthand, strictest, version, min, max, suggest, .. } = details;
-        let Details { values, synonyms, later_values, examples, true_words, mistaken, .. } = details;
+        let Details { values, synonyms, examples, true_words, mistaken, .. } = details;
         let code = format!(
             "Details {{ effect: {effect:?}, env: {env:?}, shorthand: {shorthand:?}, version: {version:?}, \
              min: {min:?}, max: {max:?}, values: &{values:?}, synonyms: &{synonyms:?}, examples: &{examples:?}, \
-             later_values: &{later_values:?}, true_words: &{true_words:?}, mistaken: &{mistaken:?}, \
+             true_words: &{true_words:?}, mistaken: &{mistaken:?}, \
              suggest: &{suggest:?}, strictest: {strictest:?} }}"
         );
         let next = self.details.len();
@@ -122,9 +130,51 @@ impl Code {
         Ok(number)
     }
 
-    fn word_lists(&mut self, file: &str, name: fn(&str) -> String) -> Result<()> {
-        for (list, words) in read_rules::<BTreeMap<String, Vec<String>>>(file)? {
-            writeln!(self.text, "pub static {}: Words = &{words:?};", name(&list).to_uppercase())?;
+    fn releases(&mut self) -> Result<()> {
+        let ReleaseFile { releases } = read_rules("releases")?;
+        if !releases.is_sorted_by(|a, b| a.version < b.version && a.config_version <= b.config_version) {
+            return Err("rules/releases.toml: the releases are not in order".into());
+        }
+        self.text.push_str("pub static RELEASES: &[KnownRelease] = &[");
+        for ReleaseLine { version, config_version, catalogued } in releases {
+            writeln!(
+                self.text,
+                "KnownRelease {{ version: {version:?}, config_version: {config_version}, is_catalogued: {catalogued} }},"
+            )?;
+        }
+        Ok(writeln!(self.text, "];")?)
+    }
+
+    fn quirks(&mut self) -> Result<()> {
+        let mut variants = String::new();
+        let mut arms = String::new();
+        for (name, QuirkLine { since, until, doc }) in read_rules::<BTreeMap<String, _>>("quirks")? {
+            let name = variant_name(&name);
+            writeln!(variants, "#[doc = {doc:?}] {name},")?;
+            writeln!(arms, "Quirk::{name} => {:?},", Range { since, until })?;
+        }
+        Ok(writeln!(
+            self.text,
+            "/// What some releases of Hermes do and others do not, from `rules/quirks.toml`.
+             #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Quirk {{ {variants} }}
+             impl Quirk {{ pub fn range(self) -> Range {{ match self {{ {arms} }} }} }}"
+        )?)
+    }
+
+    fn providers(&mut self) -> Result<()> {
+        let ProviderFile { builtin, shadowing, ranged } = read_rules("providers")?;
+        writeln!(self.text, "pub static BUILTIN_PROVIDERS: Words = &{builtin:?};")?;
+        writeln!(self.text, "pub static SHADOWING_PROVIDERS: Words = &{shadowing:?};")?;
+        self.text.push_str("pub static RANGED_PROVIDERS: &[(Range, Words)] = &[");
+        for RangedNames { since, until, names } in ranged {
+            writeln!(self.text, "({:?}, &{names:?}),", Range { since, until })?;
+        }
+        Ok(writeln!(self.text, "];")?)
+    }
+
+    fn reserved(&mut self) -> Result<()> {
+        for (list, words) in read_rules::<BTreeMap<String, Vec<String>>>("reserved")? {
+            writeln!(self.text, "pub static RESERVED_{}: Words = &{words:?};", list.to_uppercase())?;
         }
         Ok(())
     }
@@ -142,13 +192,15 @@ impl Code {
 
     fn toolsets(&mut self) -> Result<()> {
         let file: ToolsetFile = read_rules("toolsets")?;
+        writeln!(self.text, "pub const MEASURED_RELEASE: Version = {:?};", file.measured_on)?;
         self.text.push_str("pub static TOOLSETS: &[Toolset] = &[");
-        for (name, ToolsetLine { kind, late, opt_in, needs, caveat, .. }) in &file.toolsets {
-            let (kind, tools) = (kind[..1].to_uppercase() + &kind[1..], file.tools_of(name)?);
+        for (name, ToolsetLine { kind, late, opt_in, needs, caveat, since, until, .. }) in &file.toolsets {
+            let (kind, tools) = (variant_name(kind), file.tools_of(name)?);
+            let range = Range { since: *since, until: *until };
             writeln!(
                 self.text,
                 "Toolset {{ name: {name:?}, kind: ToolsetKind::{kind}, tools: &{tools:?}, late: &{late:?}, \
-                 opt_in: {opt_in}, needs: {needs:?}, caveat: {caveat:?} }},"
+                 range: {range:?}, opt_in: {opt_in}, needs: {needs:?}, caveat: {caveat:?} }},"
             )?;
         }
         self.text.push_str("];\npub static TOOLS: &[super::toolsets::Tool] = &[");
@@ -163,9 +215,52 @@ impl Code {
     }
 }
 
+/// `two-words` as `TwoWords`.
+fn variant_name(name: &str) -> String {
+    name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}
+
 fn read_rules<T: DeserializeOwned>(name: &str) -> Result<T> {
     let path = format!("rules/{name}.toml");
     Ok(toml::from_str(&fs::read_to_string(&path)?).map_err(|error| format!("{path}: {error}"))?)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReleaseFile {
+    releases: Vec<ReleaseLine>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReleaseLine {
+    version: Version,
+    config_version: u32,
+    catalogued: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct QuirkLine {
+    since: Option<Version>,
+    until: Option<Version>,
+    doc: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProviderFile {
+    builtin: Vec<String>,
+    shadowing: Vec<String>,
+    ranged: Vec<RangedNames>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RangedNames {
+    since: Option<Version>,
+    until: Option<Version>,
+    names: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -180,6 +275,7 @@ struct VendorLine {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ToolsetFile {
+    measured_on: Version,
     plugin_platforms: Vec<String>,
     toolsets: BTreeMap<String, ToolsetLine>,
     platforms: BTreeMap<String, String>,
@@ -196,6 +292,8 @@ struct ToolsetLine {
     opt_in: bool,
     needs: Option<String>,
     caveat: Option<String>,
+    since: Option<Version>,
+    until: Option<Version>,
 }
 
 #[derive(Default, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::setup::Setup;
 use super::sheet::{Provider, Row, Sheet, Size};
 use super::usage::Usage;
-use crate::catalog::toolsets;
+use crate::catalog::{Quirk, toolsets};
 
 /// Together these remove the tools of `browser` but for `web_search`.
 const BROWSER_WITHOUT_SEARCH: [&str; 2] = ["browser_tools", "browser-cdp"];
@@ -38,7 +38,8 @@ impl Advice {
     fn consider(&mut self, name: String, setup: &Setup, usage: &Usage) {
         let toolset = toolsets::find(&name);
         let mut owners = toolset.into_iter().flat_map(|toolset| toolset.tools).filter_map(|tool| toolsets::owner(tool));
-        let costs_a_used_tool = owners.any(|owner| usage.of(owner.name).calls > 0);
+        let keeps_search = name == "browser" && !setup.release.has(Quirk::BrowserHoldsWebSearch);
+        let costs_a_used_tool = !keeps_search && owners.any(|owner| usage.of(owner.name).calls > 0);
         let names = match name.as_str() {
             "memory" if setup.memory_provider.is_some() && !usage.foreign.is_empty() => {
                 return self.remarks.push("`memory` stays, since the memory plugin's tools would go with it.".into());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::catalog::toolsets;
+use crate::catalog::{Release, toolsets};
 use crate::yaml::{KeyPath, Value};
 
 pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
@@ -26,6 +26,7 @@ pub struct Setup {
     pub unlocks_kanban: bool,
     pub has_home_assistant_token: bool,
     pub has_xai_key: bool,
+    pub release: Release,
 }
 
 impl Setup {
@@ -51,6 +52,10 @@ impl Setup {
                 || iterate(at(&["toolsets"]), variables).contains("kanban"),
             has_home_assistant_token: variables("HASS_TOKEN").is_some(),
             has_xai_key: variables("XAI_API_KEY").is_some(),
+            release: match at(&["_config_version"]) {
+                Some(&Value::Int(version)) => Release::choose(None, Some(version)),
+                _ => Release::default(),
+            },
         }
     }
 

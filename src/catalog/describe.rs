@@ -1,6 +1,6 @@
 //! A key's facts in words, for messages, `explain` and hover.
 
-use super::{Format, HERMES_RELEASE, Key, Shapes, Spec, Status, Traits};
+use super::{Format, Key, Range, Shapes, Spec, Status, Traits};
 use crate::text::enumerate;
 
 impl Key {
@@ -67,16 +67,39 @@ impl Spec {
             ("Range", self.range()),
             ("Default", self.default.map(str::to_owned)),
             ("Known values", list(self.examples)),
-            ("Later also", list(self.later_values)),
             ("Keys", list(&names)),
             ("If wrong", self.effect.map(str::to_owned)),
             ("Overridden by", self.env.map(|name| format!("{name} in .env"))),
-            ("Release", has(Traits::LATER).then(|| format!("read by Hermes after {HERMES_RELEASE}"))),
+            ("Release", self.releases()),
+            ("Changes", self.changes_in_words()),
             ("Variables", has(Traits::LITERAL).then(|| "${NAME} is not expanded here".into())),
             ("Secret", has(Traits::SECRET).then(|| "masked in all output".into())),
             ("Caution", has(Traits::GRANTS).then(|| "a change may let the agent do or reach more".into())),
             ("Restart", has(Traits::RESTART).then(|| "the gateway reads it only when it starts".into())),
         ];
         facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+    }
+
+    fn releases(&self) -> Option<String> {
+        let since = self.since.filter(|&since| since > super::Release::default().oldest());
+        let until = if self.is_read() { self.first_change(|key| !key.is_read()) } else { None };
+        let range = Range { since, until };
+        (range != Range::ALWAYS).then(|| format!("read by Hermes {range}"))
+    }
+
+    /// What later releases take, and their defaults.
+    fn changes_in_words(&self) -> Option<String> {
+        let mut clauses = Vec::new();
+        let mut before = self.key;
+        for &(since, key) in self.base.changes.iter().filter(|(since, _)| *since > self.release.oldest()) {
+            if key.expectation() != before.expectation() {
+                clauses.push(format!("from {since} it takes {}", key.expectation()));
+            }
+            if key.default != before.default {
+                clauses.push(format!("from {since} the default is {}", key.default.unwrap_or("null")));
+            }
+            before = key;
+        }
+        (!clauses.is_empty()).then(|| clauses.join("; "))
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::model::{Format, Key, Shapes, Status, Traits, Words};
+use super::version::Version;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Line {
     #[serde(rename = "type")]
     shapes: Option<TypeWords>,
-    later_type: Option<TypeWords>,
     doc: Option<String>,
     default: Option<serde_json::Value>,
     strictest: Option<serde_json::Value>,
@@ -24,7 +25,6 @@ pub struct Line {
     max: Option<f64>,
     values: Option<Vec<String>>,
     synonyms: Option<Vec<String>>,
-    later_values: Option<Vec<String>>,
     examples: Option<Vec<String>>,
     true_words: Option<Vec<String>>,
     mistaken: Option<Vec<String>>,
@@ -46,9 +46,16 @@ pub struct Line {
     denies: Option<bool>,
     empty_admits: Option<bool>,
     prose: Option<bool>,
-    later: Option<bool>,
     restart: Option<bool>,
     true_fails: Option<bool>,
+    since: Option<Version>,
+    until: Option<Version>,
+    #[serde(default)]
+    from: BTreeMap<Version, Line>,
+    // These three are read only to say what replaces them.
+    later: Option<IgnoredAny>,
+    later_type: Option<IgnoredAny>,
+    later_values: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -76,12 +83,51 @@ impl Line {
         self.like.as_deref().or(self.alias_of.as_deref())
     }
 
-    /// The path that this key should be written at instead.
-    pub fn destination(&self) -> Option<&str> {
-        self.belongs.as_deref().or(self.moved.as_deref())
+    /// The paths that this key should be written at instead, on any release.
+    pub fn destinations(&self) -> Vec<String> {
+        let lines = std::iter::once(self).chain(self.from.values());
+        lines.filter_map(|line| line.belongs.clone().or_else(|| line.moved.clone())).collect()
     }
 
-    /// Overwrites in `key` what this line states.
+    /// What is wrong with the way that this line speaks of releases, as words that follow its path.
+    pub fn mistake(&self) -> Option<&'static str> {
+        if self.later.is_some() {
+            return Some("has `later`; write `since = \"RELEASE\"` with the first release that reads the key");
+        }
+        if self.later_type.is_some() {
+            return Some("has `later_type`; write `from.\"RELEASE\".type` with every type word from that release on");
+        }
+        if self.later_values.is_some() {
+            return Some("has `later_values`; write `from.\"RELEASE\".values` with every value from that release on");
+        }
+        if self.until.is_some() && self.until <= self.since {
+            return Some("has an `until` that is not after its `since`");
+        }
+        for change in self.from.values() {
+            if change.since.is_some() || change.until.is_some() || change.like.is_some() || !change.from.is_empty() {
+                return Some("has `since`, `until`, `from` or `like` inside `from`; write it on the line itself");
+            }
+        }
+        self.from.values().find_map(Line::mistake)
+    }
+
+    /// The releases from which this line says something else.
+    pub fn change_versions(&self) -> impl Iterator<Item = Version> {
+        self.from.keys().copied().chain(self.until)
+    }
+
+    /// Overwrites in `key` what this line states for one release.
+    pub fn apply_at(&self, version: Version, key: &mut Key) {
+        self.apply(key);
+        for (_, change) in self.from.range(..=version) {
+            change.apply(key);
+        }
+        if key.is_read() && self.until.is_some_and(|until| until <= version) {
+            key.status = Status::Retired;
+        }
+    }
+
+    /// Overwrites in `key` what this line states for the first release.
     pub fn apply(&self, key: &mut Key) {
         let mut details = *key.details;
         if self.alias_of.is_some() {
@@ -90,7 +136,7 @@ impl Line {
             key.traits.remove(Traits::REQUIRED);
         }
         key.shapes = self.shapes.map_or(key.shapes, |words| words.0);
-        key.later_shapes = self.later_type.map_or(key.later_shapes, |words| words.0);
+        key.since = self.since.or(key.since);
         // A type of its own says that the key is read, whatever a parent's template says of it.
         let is_typed_anew = self.shapes.is_some() && self.template().is_none();
         key.status = self.status().unwrap_or(if is_typed_anew { Status::Read } else { key.status });
@@ -107,7 +153,6 @@ impl Line {
         for (stated, words) in [
             (&self.values, &mut details.values),
             (&self.synonyms, &mut details.synonyms),
-            (&self.later_values, &mut details.later_values),
             (&self.examples, &mut details.examples),
             (&self.true_words, &mut details.true_words),
             (&self.mistaken, &mut details.mistaken),
@@ -132,7 +177,6 @@ impl Line {
             (self.denies, Traits::DENIES),
             (self.empty_admits, Traits::EMPTY_ADMITS),
             (self.prose, Traits::PROSE),
-            (self.later, Traits::LATER),
             (self.restart, Traits::RESTART),
             (self.true_fails, Traits::TRUE_FAILS),
         ] {

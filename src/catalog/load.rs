@@ -1,6 +1,6 @@
 //! Links the lines of catalogue files into a tree. `build.rs` compiles this file too.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use toml::Spanned;
@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::line::{Line, leak};
 use super::model::{Catalog, Key, Shapes, Status, Traits, fingerprint};
 use super::names;
+use super::version::Version;
 
 /// A mistake in a catalogue file.
 #[derive(Debug, thiserror::Error)]
@@ -76,6 +77,9 @@ impl Linker {
     }
 
     fn validate(&mut self, path: &str) -> Result<(), LoadError> {
+        if let Some(mistake) = self.lines[path].line.mistake() {
+            return Err(self.error(path, mistake));
+        }
         let (parent, _) = split_last(path);
         if !parent.is_empty() && !self.lines.contains_key(parent) && self.inherited(parent)?.is_none() {
             return Err(self.error(path, &format!("needs a line for its parent `{parent}`")));
@@ -84,10 +88,10 @@ impl Linker {
         if key.shapes.is_empty() && key.is_read() && !path.is_empty() {
             return Err(self.error(path, "needs a `type`"));
         }
-        if let Some(destination) = self.lines[path].line.destination().map(str::to_owned)
-            && find(self.link("")?, &destination).is_none()
-        {
-            return Err(self.error(path, &format!("points to `{destination}`, which is not in the catalogue")));
+        for destination in self.lines[path].line.destinations() {
+            if find(self.link("")?, &destination).is_none() {
+                return Err(self.error(path, &format!("points to `{destination}`, which is not in the catalogue")));
+            }
         }
         Ok(())
     }
@@ -124,9 +128,30 @@ impl Linker {
         }
         key.traits.set(Traits::TELLING_NAME, names::is_telling(split_last(path).1));
         self.link_children(path, &mut key)?;
+        key.changes = self.changes(path, inherited.unwrap_or(&Key::BLANK), &key);
         let key = &*Box::leak(Box::new(key));
         self.linked.insert(path.to_owned(), Some(key));
         Ok(Some(key))
+    }
+
+    /// The key as it is from each release on that its own line or its template names. All have the children of `first`.
+    fn changes(&self, path: &str, inherited: &'static Key, first: &Key) -> &'static [(Version, &'static Key)] {
+        let line = self.lines.get(path).map(|found| &found.line);
+        let mut versions: BTreeSet<Version> = inherited.changes.iter().map(|&(version, _)| version).collect();
+        versions.extend(line.into_iter().flat_map(Line::change_versions));
+        let mut changes = Vec::new();
+        for version in versions {
+            let Key { children, fingerprints, any_child, item, .. } = *first;
+            let mut key = Key { children, fingerprints, any_child, item, changes: &[], ..*inherited.at(version) };
+            if let Some(line) = line {
+                line.apply_at(version, &mut key);
+            }
+            for derived in [Traits::TELLING_NAME, Traits::HAS_REQUIRED] {
+                key.traits.set(derived, first.traits.contains(derived));
+            }
+            changes.push((version, &*Box::leak(Box::new(key))));
+        }
+        changes.leak()
     }
 
     fn link_children(&mut self, path: &str, key: &mut Key) -> Result<(), LoadError> {

@@ -5,28 +5,32 @@ mod line;
 mod load;
 mod model;
 pub mod names;
+pub mod providers;
+mod release;
 mod schema;
+mod spec;
 pub mod toolsets;
 pub mod vendors;
+mod version;
 
+pub use builtin::Quirk;
 pub use load::{LoadError, load};
 pub use model::{Catalog, Details, Format, Key, Shapes, Status, Traits, Words};
+pub use release::{KnownRelease, Release};
 pub use schema::json_schema;
+pub use spec::Spec;
+pub use version::{NoVersion, Range, Version};
 
-use crate::yaml::{MapKey, Step, Value};
+use crate::yaml::Step;
 
 /// The catalogues in `rules/`, compiled by `build.rs`.
 pub mod builtin {
     use super::toolsets::{Toolset, ToolsetKind};
     use super::vendors::Vendor;
-    use super::{Catalog, Details, Format::*, Key, Shapes, Status::*, Traits, Words};
+    use super::{Catalog, Details, Format::*, Key, KnownRelease, Range, Shapes, Status::*, Traits, Version, Words};
 
     include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 }
-
-/// The release that the catalogue describes in full, and the `_config_version` that it writes.
-pub const HERMES_RELEASE: &str = "0.19.0";
-pub const CONFIG_VERSION: i128 = 33;
 
 impl Shapes {
     pub const TEXT: Shapes = Shapes::STRING.union(Shapes::STRING_ONLY).union(Shapes::CSV);
@@ -39,57 +43,13 @@ impl Shapes {
 
 impl Traits {
     /// The traits that also hold for everything below a key.
-    pub const INHERITED: Traits = Traits::LITERAL
-        .union(Traits::SECRET)
-        .union(Traits::GRANTS)
-        .union(Traits::LATER)
-        .union(Traits::RESTART)
-        .union(Traits::PROSE);
-}
-
-/// A key's facts, with the traits that it has from the keys above it.
-#[derive(Clone, Copy, Debug)]
-pub struct Spec {
-    pub key: &'static Key,
-    pub traits: Traits,
-}
-
-impl Spec {
-    pub fn below(self, key: &'static Key) -> Spec {
-        let mut inherited = self.traits & Traits::INHERITED;
-        if key.traits.contains(Traits::EXPANDED) {
-            inherited.remove(Traits::LITERAL);
-        }
-        if key.traits.contains(Traits::HARMLESS) {
-            inherited.remove(Traits::GRANTS);
-        }
-        Spec { key, traits: key.traits | inherited }
-    }
-
-    pub fn child(self, name: &str) -> Option<Spec> {
-        self.key.named(name).or(self.key.any_child).map(|key| self.below(key))
-    }
-
-    pub fn item(self) -> Option<Spec> {
-        self.key.item.map(|key| self.below(key))
-    }
-
-    pub fn step(self, step: &Step) -> Option<Spec> {
-        step.name().map_or_else(|| self.item(), |name| self.child(name))
-    }
-}
-
-impl std::ops::Deref for Spec {
-    type Target = Key;
-
-    fn deref(&self) -> &Key {
-        self.key
-    }
+    pub const INHERITED: Traits =
+        Traits::LITERAL.union(Traits::SECRET).union(Traits::GRANTS).union(Traits::RESTART).union(Traits::PROSE);
 }
 
 impl Catalog {
     pub fn root(&self) -> Spec {
-        Spec { key: self.root, traits: self.root.traits }
+        Spec::new(self.root)
     }
 
     pub fn find(&self, path: &[Step]) -> Option<Spec> {
@@ -132,16 +92,6 @@ impl Key {
     /// The children that are read under these very names.
     pub fn current_children(&self) -> impl Iterator<Item = (&'static str, &'static Key)> + use<> {
         self.children.iter().copied().filter(|(_, child)| child.status == Status::Read)
-    }
-
-    /// The value when the key is absent. That of a section is made of its keys' defaults.
-    pub fn default_value(&self) -> Option<Value> {
-        self.default.and_then(Value::from_json_text).or_else(|| {
-            let defaults = self.children.iter().filter(|(_, child)| child.is_read());
-            let entries: crate::yaml::Mapping =
-                defaults.filter_map(|&(name, child)| Some((MapKey::from(name), child.default_value()?))).collect();
-            (!entries.is_empty()).then_some(Value::Map(entries))
-        })
     }
 
     /// Whether `text` is among `words`, by this key's rule for letter case.

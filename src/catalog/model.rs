@@ -2,6 +2,8 @@
 
 use bitflags::bitflags;
 
+use super::version::Version;
+
 bitflags! {
     /// The forms of a value that a key's reader takes: the `type` words of `docs/catalogues.md`.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +36,6 @@ bitflags! {
         const LITERAL = 1 << 4;
         const SECRET = 1 << 5;
         const GRANTS = 1 << 6;
-        const LATER = 1 << 7;
         const RESTART = 1 << 8;
         const TRUE_FAILS = 1 << 9;
         /// Set by the loader on a mapping with a `required` key, so that others skip the search.
@@ -91,7 +92,6 @@ pub type Words = &'static [&'static str];
 #[repr(C, align(64))]
 pub struct Key {
     pub shapes: Shapes,
-    pub later_shapes: Shapes,
     pub traits: Traits,
     pub format: Option<Format>,
     pub status: Status,
@@ -105,6 +105,10 @@ pub struct Key {
     pub doc: &'static str,
     /// As JSON.
     pub default: Option<&'static str>,
+    /// The first release that reads the key in this place.
+    pub since: Option<Version>,
+    /// The key as it is from each of these releases on, oldest first.
+    pub changes: &'static [(Version, &'static Key)],
 }
 
 /// The facts that most keys lack. Kept apart and shared, they leave the catalogue a third of the pages to be mapped.
@@ -121,7 +125,6 @@ pub struct Details {
     pub max: Option<f64>,
     pub values: Words,
     pub synonyms: Words,
-    pub later_values: Words,
     pub examples: Words,
     pub true_words: Words,
     pub mistaken: Words,
@@ -139,7 +142,6 @@ impl Details {
         max: None,
         values: &[],
         synonyms: &[],
-        later_values: &[],
         examples: &[],
         true_words: &[],
         mistaken: &[],
@@ -159,7 +161,8 @@ impl Key {
     /// A key of which nothing is known yet.
     pub const BLANK: Key = Key {
         shapes: Shapes::empty(),
-        later_shapes: Shapes::empty(),
+        since: None,
+        changes: &[],
         traits: Traits::empty(),
         status: Status::Read,
         format: None,
@@ -179,6 +182,16 @@ impl Key {
         let alike =
             self.fingerprints[first..].iter().take_while(|&&other| other == wanted).zip(&self.children[first..]);
         alike.map(|(_, child)| child).find(|(other, _)| *other == name).map(|&(_, child)| child)
+    }
+
+    /// The facts that hold on one release.
+    pub fn at(&'static self, version: Version) -> &'static Key {
+        self.changes.iter().rfind(|(since, _)| *since <= version).map_or(self, |&(_, key)| key)
+    }
+
+    /// The facts on the first release, then after each change.
+    pub fn history(&'static self) -> impl Iterator<Item = &'static Key> {
+        std::iter::once(self).chain(self.changes.iter().map(|&(_, key)| key))
     }
 
     pub fn is_read(&self) -> bool {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Catalog, Key, Shapes, Traits};
+use super::{Catalog, Key, Shapes, Traits, Words};
 
 /// Validators read YAML 1.2, where the other words for a boolean are strings.
 const BOOLEAN_WORDS: &str = "yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF";
@@ -65,7 +65,7 @@ impl Writer {
             put("description", key.doc.into());
         }
         if !key.is_read() {
-            let status = super::Spec { key, traits: key.traits }.facts().swap_remove(0).1;
+            let status = super::Spec::new(key).facts().swap_remove(0).1;
             put("deprecated", true.into());
             put("deprecationMessage", status.into());
             return schema;
@@ -103,8 +103,8 @@ impl Writer {
 }
 
 /// The alternatives that a value may match.
-fn forms(key: &Key) -> Vec<Json> {
-    let mut shapes = key.shapes | key.later_shapes;
+fn forms(key: &'static Key) -> Vec<Json> {
+    let mut shapes: Shapes = key.history().map(|key| key.shapes).collect();
     // Later releases take one name as a string here, but a string is far more often a list that was quoted.
     let bars_brackets = shapes.intersects(Shapes::COLLECTION) && !key.shapes.contains(Shapes::JSON);
     shapes.set(Shapes::JSON, key.shapes.contains(Shapes::JSON));
@@ -124,13 +124,16 @@ fn forms(key: &Key) -> Vec<Json> {
         let mut number = json!({"type": if takes(Shapes::FRACTIONAL | Shapes::INT) { "number" } else { "integer" }});
         // A key that later releases read differently may have other bounds there.
         for (name, bound) in [("minimum", key.min), ("maximum", key.max)] {
-            bound.filter(|_| key.later_shapes.is_empty()).into_iter().for_each(|bound| number[name] = bound.into());
+            bound
+                .filter(|_| key.history().all(|later| later.shapes == key.shapes))
+                .into_iter()
+                .for_each(|bound| number[name] = bound.into());
         }
         forms.push(number);
     } else if takes(Shapes::BOOL | Shapes::BOOL_WORD) {
         forms.push(json!({"enum": [0, 1]}));
     }
-    forms.extend((!key.values.is_empty()).then(|| json!({"enum": ([key.values, key.later_values].concat())})));
+    forms.extend((!key.values.is_empty()).then(|| json!({"enum": words_of(key, |key| key.values)})));
     forms.push(match is_free_text {
         true if bars_brackets => json!({"type": "string", "not": {"pattern": r#"^\s*[\[{]\s*(["'\]}{]|[\w-]+\s*,)"#}}),
         true => json!({"type": "string"}),
@@ -139,8 +142,19 @@ fn forms(key: &Key) -> Vec<Json> {
     forms
 }
 
+/// The words of one attribute on all releases, each once.
+fn words_of(key: &'static Key, attribute: fn(&Key) -> Words) -> Vec<&'static str> {
+    let mut words = Vec::new();
+    for word in key.history().flat_map(attribute) {
+        if !words.contains(word) {
+            words.push(*word);
+        }
+    }
+    words
+}
+
 /// The strings that a key takes although it takes no free text.
-fn string_patterns(key: &Key, shapes: Shapes) -> Vec<String> {
+fn string_patterns(key: &'static Key, shapes: Shapes) -> Vec<String> {
     let exact = key.traits.contains(Traits::EXACT_CASE);
     let spelled = |word: &&str| -> String {
         let letter = |char: char| match char {
@@ -152,7 +166,7 @@ fn string_patterns(key: &Key, shapes: Shapes) -> Vec<String> {
         };
         word.chars().map(letter).collect()
     };
-    let words = [key.values, key.synonyms, key.later_values, key.true_words].concat();
+    let words = [words_of(key, |key| key.values), words_of(key, |key| key.synonyms), key.true_words.to_vec()].concat();
     let by_shape = [
         (Shapes::BOOLEAN, BOOLEAN_WORDS),
         (Shapes::BOOL | Shapes::BOOL_WORD, "true|True|TRUE|1"),

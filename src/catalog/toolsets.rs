@@ -1,7 +1,7 @@
 //! The toolsets of Hermes, from `rules/toolsets.toml`.
 
-use super::Words;
 use super::builtin::{PLATFORMS, PLUGIN_PLATFORMS, TOOLS, TOOLSETS};
+use super::{Range, Version, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolsetKind {
@@ -16,14 +16,15 @@ pub enum ToolsetKind {
     Legacy,
     /// Gone from Hermes, though earlier releases wrote it into configs.
     Retired,
-    /// Only in releases after 0.19.0.
-    Later,
+    /// Known only by its name.
+    Unlisted,
 }
 
 #[derive(Debug)]
 pub struct Toolset {
     pub name: &'static str,
     pub kind: ToolsetKind,
+    pub range: Range,
     pub tools: Words,
     /// Those of its tools that join it at run time, so that a bundle need not hold them to select it.
     pub late: Words,
@@ -44,6 +45,11 @@ pub struct Tool {
     pub gated: bool,
     /// What it adds to the declaration of `execute_code`, if scripts can call it.
     pub script_bytes: u64,
+}
+
+/// The release whose tools and sizes these are.
+pub fn measured_release() -> Version {
+    super::builtin::MEASURED_RELEASE
 }
 
 /// Sorted by name.

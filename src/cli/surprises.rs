@@ -2,9 +2,9 @@
 
 use super::files::Target;
 use crate::budget::setup::DISABLED_KEY;
-use crate::catalog::{HERMES_RELEASE, Spec, Traits};
+use crate::catalog::{Quirk, Release, Spec, Traits};
 use crate::hermes::surroundings::{self, Overlay};
-use crate::lint::{self, Dialect, grants};
+use crate::lint::{Dialect, grants};
 use crate::project::Project;
 use crate::secret;
 use crate::yaml::{self, Node, Step, Tree, Value};
@@ -56,9 +56,10 @@ pub fn lost_web_search(dialect: &Dialect, old: &Tree, new: &Tree) -> Option<Stri
     let disables_browser = |tree: &Tree| {
         tree.root().at(&DISABLED_KEY).is_some_and(|list| list.items().any(|item| item.resolved().text() == "browser"))
     };
-    (dialect.is_hermes_config() && disables_browser(new) && !disables_browser(old) && !lint::is_newer(new)).then(|| {
+    let version = Release::of_config(None, new).first_in(Quirk::BrowserHoldsWebSearch.range())?;
+    (dialect.is_hermes_config() && disables_browser(new) && !disables_browser(old)).then(|| {
         format!(
-            "on Hermes {HERMES_RELEASE}, disabling `browser` also removes `web_search`; \
+            "on Hermes {version}, disabling `browser` also removes `web_search`; \
              to keep it in the CLI and the gateway, disable `browser_tools` and `browser-cdp` instead"
         )
     })

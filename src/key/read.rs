@@ -56,7 +56,11 @@ fn default_at(catalog: &Catalog, path: &[Step]) -> Option<Value> {
     while let Some((child, tail)) = rest.split_first().and_then(|(step, tail)| Some((key.named(step.name()?)?, tail))) {
         (key, rest) = (child, tail);
     }
-    if rest.is_empty() { key.default_value() } else { Value::from_json_text(key.default?)?.get(rest).cloned() }
+    if rest.is_empty() {
+        crate::catalog::Spec::new(key).default_value()
+    } else {
+        Value::from_json_text(key.default?)?.get(rest).cloned()
+    }
 }
 
 /// The other paths at which the file may set this key: a bare value in place of its section, a sibling, a root key.

@@ -4,21 +4,18 @@ use std::cell::OnceCell;
 
 use super::rules::{unknown_provider, unknown_toolset};
 use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
-use crate::catalog::{CONFIG_VERSION, Catalog, Shapes, Spec, Traits};
+use crate::catalog::{Catalog, Release, Spec, Traits};
 use crate::edit::{self, Operation};
 use crate::secret::{self, Secrets};
 use crate::text::{self, Span};
 use crate::yaml::write::{self, Quoting};
 use crate::yaml::{KeyPath, Kind, Node, NodeId, Step, Tree, Value};
 
-pub const LATER_NOTE: &str = " (releases after 0.19.0 accept this)";
-
 pub struct Context<'t> {
     pub secrets: &'t Secrets<'t>,
     pub tree: &'t Tree<'t>,
     pub options: &'t Options,
-    /// Whether a Hermes newer than the catalogue wrote the file.
-    pub newer: bool,
+    pub release: Release,
     pub toolsets: OnceCell<unknown_toolset::Defined<'t>>,
     pub providers: OnceCell<unknown_provider::Defined<'t>>,
     /// The keys whose lines may have slid to where they are.
@@ -32,7 +29,7 @@ impl<'t> Context<'t> {
             secrets,
             tree,
             options,
-            newer: options.dialect.is_hermes_config() && is_newer(tree),
+            release: options.release(tree),
             toolsets: OnceCell::new(),
             providers: OnceCell::new(),
             suspects: Vec::new(),
@@ -47,7 +44,7 @@ impl<'t> Context<'t> {
     /// The root, if it is a mapping and there is a catalogue for it.
     pub fn root(&self) -> Option<Field<'t, 't>> {
         let node = Some(self.tree.root()).filter(|node| node.kind() == Kind::Map)?;
-        Some(Field { node, written: node, key: None, spec: self.catalog()?.root(), parent: None })
+        Some(Field { node, written: node, key: None, spec: self.catalog()?.root().on(self.release), parent: None })
     }
 
     /// Who reads the file, as the subject of a sentence.
@@ -56,11 +53,6 @@ impl<'t> Context<'t> {
             Dialect::Hermes(_) | Dialect::Manifest(_) => "Hermes",
             Dialect::Yaml | Dialect::Custom(_) => "the program",
         }
-    }
-
-    /// The forms that the Hermes which wrote this file takes for a key.
-    pub fn shapes(&self, spec: Spec) -> Shapes {
-        if self.newer { spec.shapes | spec.later_shapes } else { spec.shapes }
     }
 
     /// The data of a node, for a message: short, on one line and without secrets.
@@ -91,12 +83,6 @@ impl<'t> Context<'t> {
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.diagnostics)
     }
-}
-
-pub fn is_newer(tree: &Tree) -> bool {
-    tree.root()
-        .get("_config_version")
-        .is_some_and(|node| matches!(node.value(), Value::Int(version) if version > CONFIG_VERSION))
 }
 
 /// A value as it is read, with what the catalogue says about its place.
@@ -186,8 +172,7 @@ impl<'a, 't> Field<'a, 't> {
     #[cold]
     pub fn finding(&self, rule: &'static Rule, severity: Severity, predicate: impl AsRef<str>) -> Diagnostic {
         let key = secret::scrub_path(&self.path());
-        // Of keys that only later releases have, the catalogue knows less.
-        let severity = if self.has(Traits::LATER) && self.spec.is_read() { Severity::Warning } else { severity };
+        let severity = if self.spec.is_read() && !self.spec.is_catalogued() { Severity::Warning } else { severity };
         Diagnostic::new(rule, severity, self.span(), format!("`{key}` {}", predicate.as_ref())).key(key)
     }
 

@@ -19,27 +19,28 @@ pub enum Misfit {
     Range,
 }
 
-/// The reader of one key, in Hermes 0.19.0 or in later releases.
+/// The reader of one key on one release.
 #[derive(Clone, Copy)]
 pub struct Reader {
     key: &'static Key,
-    later: bool,
+}
+
+/// Whether a node has a type that could be meant for this key on some release.
+pub fn could_ever_take(key: &'static Key, node: Node) -> bool {
+    key.history().any(|key| Reader::new(key).could_take(node))
 }
 
 impl Reader {
-    pub fn new(key: &'static Key, later: bool) -> Reader {
-        Reader { key, later }
+    pub fn new(key: &'static Key) -> Reader {
+        Reader { key }
     }
 
     fn takes(self, shapes: Shapes) -> bool {
-        self.key.shapes.intersects(shapes) || (self.later && self.key.later_shapes.intersects(shapes))
+        self.key.shapes.intersects(shapes)
     }
 
     fn lists(self, text: &str) -> bool {
-        let key = self.key;
-        key.lists(key.values, text)
-            || key.lists(key.synonyms, text)
-            || (self.later && key.lists(key.later_values, text))
+        self.key.lists(self.key.values, text) || self.key.lists(self.key.synonyms, text)
     }
 
     fn takes_any_text(self) -> bool {
@@ -100,7 +101,7 @@ impl Reader {
             Value::Float(float) => float,
             _ => text.parse().unwrap_or(f64::INFINITY),
         };
-        if self.later && self.key.lists(self.key.later_values, text) {
+        if self.takes(Shapes::NUMERIC) && self.lists(text) {
             None
         } else if self.takes(Shapes::NUMERIC) {
             let is_whole = !matches!(value, Value::Float(_));

@@ -15,14 +15,13 @@ mod walk;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use context::is_newer;
 pub use diagnostic::{Diagnostic, Fix, Repair, Risk, Rule, Safety, Severity};
 pub use spelling::closest;
 pub use summary::sum_up;
 
-use crate::catalog::{Catalog, builtin};
+use crate::catalog::{Catalog, Release, Version, builtin};
 use crate::secret::Secrets;
-use crate::yaml::{Node, Parsed};
+use crate::yaml::{Node, Parsed, Tree};
 
 /// What a file is read as.
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +77,8 @@ pub fn apply_severity(severities: &Severities, finding: &mut Diagnostic) -> bool
 #[derive(Clone)]
 pub struct Options {
     pub dialect: Dialect,
+    /// The release that the user names.
+    pub hermes_version: Option<Version>,
     pub keep: Option<Keep>,
     pub severities: Severities,
     pub schemas: Vec<Arc<rules::schema::Schema>>,
@@ -92,11 +93,21 @@ impl Options {
     pub fn new(dialect: Dialect) -> Options {
         Options {
             dialect,
+            hermes_version: None,
             keep: None,
             severities: Severities::new(),
             schemas: Vec::new(),
             doubts_root_texts: false,
             other_rules: &[],
+        }
+    }
+
+    /// The releases that this file may run on.
+    pub fn release(&self, tree: &Tree) -> Release {
+        match self.dialect {
+            Dialect::Hermes(_) => Release::of_config(self.hermes_version, tree),
+            Dialect::Manifest(_) => Release::choose(self.hermes_version, None),
+            Dialect::Yaml | Dialect::Custom(_) => Release::default(),
         }
     }
 

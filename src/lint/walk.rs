@@ -1,21 +1,26 @@
 //! Walks the data beside the catalogue, and hands each place to the rules that have something to say about it.
 
-use super::context::{Context, Field, LATER_NOTE};
+use super::context::{Context, Field};
 use super::judge::{Misfit, Reader};
 use super::rules::*;
 use super::{Diagnostic, interpret};
-use crate::catalog::{Format, Key, Shapes, Status, Traits};
+use crate::catalog::{Format, Key, Shapes, Status, Traits, Version};
 use crate::yaml::{Entry, Kind, Node};
 
 /// Stands in for the facts of a key that the catalogue lacks.
 static UNKNOWN: Key = Key { shapes: Shapes::ANY, ..Key::BLANK };
 
 pub fn value<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
-    let takes = |shape| cx.shapes(field.spec).intersects(shape | Shapes::ANY);
+    let lacking = |shape| field.spec.variants().find(|spec| !spec.shapes.intersects(shape | Shapes::ANY));
     let finding = match field.node.kind() {
-        Kind::Map if takes(Shapes::MAP) => return mapping(cx, field),
-        Kind::List if takes(Shapes::LIST) => return list(cx, field),
-        Kind::Map | Kind::List => wrong_collection(cx, field),
+        Kind::Map => match lacking(Shapes::MAP) {
+            Some(spec) => wrong_collection(cx, &Field { spec, ..*field }),
+            None => return mapping(cx, field),
+        },
+        Kind::List => match lacking(Shapes::LIST) {
+            Some(spec) => wrong_collection(cx, &Field { spec, ..*field }),
+            None => return list(cx, field),
+        },
         _ if field.node.is_empty() => null_section::check(cx, field).or_else(|| misread_scalar::check_comment(field)),
         _ => scalar(cx, field),
     };
@@ -24,7 +29,7 @@ pub fn value<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
 
 fn wrong_collection<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     let finding = indexed_list::check(cx, field).or_else(|| wrong_type::check_collection(cx, field))?;
-    Some(noting_later(finding, Reader::new(field.spec.key, true).could_take(field.node)))
+    Some(noting_accepted(cx, finding, field.spec.first_change(|key| Reader::new(key).could_take(field.node))))
 }
 
 fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
@@ -38,7 +43,9 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
             return Some(finding);
         }
     }
-    let Some(misfit) = Reader::new(field.spec.key, cx.newer).judge(field.node) else { return format(cx, field) };
+    let failing = field.spec.variants().find_map(|spec| Some((spec, Reader::new(spec.key).judge(field.node)?)));
+    let Some((spec, misfit)) = failing else { return format(cx, field) };
+    let field = &Field { spec, ..*field };
     let finding = match misfit {
         _ if folded_items::is_folded(field.node) => return None,
         Misfit::Type | Misfit::LooseType => wrong_type::check_scalar(cx, field, misfit),
@@ -47,7 +54,7 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
         Misfit::Choice => bad_value::check_choice(cx, field),
         Misfit::Range => bad_value::check_range(cx, field),
     };
-    Some(noting_later(finding, Reader::new(field.spec.key, true).judge(field.node).is_none()))
+    Some(noting_accepted(cx, finding, spec.first_change(|key| Reader::new(key).judge(field.node).is_none())))
 }
 
 fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
@@ -65,8 +72,8 @@ fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     }
 }
 
-fn noting_later(mut finding: Diagnostic, works_later: bool) -> Diagnostic {
-    finding.message.extend(works_later.then_some(LATER_NOTE));
+fn noting_accepted(cx: &Context, mut finding: Diagnostic, since: Option<Version>) -> Diagnostic {
+    finding.message += &cx.release.accepted_note(since);
     finding
 }
 
@@ -129,16 +136,22 @@ fn is_meant_for(wildcard: &Key, parent: &Field, value: Node) -> bool {
 }
 
 fn known_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
-    let works_later = field.spec.key.traits.contains(Traits::LATER);
+    let Some(spec) = field.spec.variants().find(|spec| !spec.is_read()) else { return value(cx, field) };
+    let field = &Field { spec, ..*field };
+    // Beside `belongs` or `dead`, `since` is the release that begins to read the key here as well.
+    let since = if spec.base.is_read() { None } else { spec.key.since };
     let finding = match field.spec.status {
         Status::Read | Status::AliasOf(_) => return value(cx, field),
         // The facts of such a key describe its other place, so only its secrets are of interest here.
-        _ if works_later && cx.newer => return value(cx, &Field { spec: field.spec.below(&UNKNOWN), ..*field }),
+        _ if since.is_some() && spec.is_in_every_candidate() => {
+            return value(cx, &Field { spec: field.spec.below(&UNKNOWN), ..*field });
+        }
         Status::Belongs(path) => misplaced_key::check_listed(cx, field, path),
         Status::Moved(path) => retired_key::check_moved(cx, field, path),
         Status::Retired => Some(retired_key::leftover(field)),
         Status::Dead(advice) => dead_key::check(cx, field, advice),
     };
-    cx.report(finding.map(|finding| noting_later(finding, works_later)));
+    let since = since.or_else(|| spec.first_change(Key::is_read));
+    cx.report(finding.map(|finding| noting_accepted(cx, finding, since)));
     cx.report(plaintext_secret::check(cx, field));
 }

@@ -1,10 +1,9 @@
 //! The values worth offering for a key, the likeliest first.
 
 use super::outline;
-use crate::catalog::builtin::{BUILTIN_PROVIDERS, LATER_PROVIDERS};
 use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
 use crate::catalog::{Format, Shapes, Spec, Traits};
-use crate::lint::is_newer;
+use crate::catalog::{Release, providers};
 use crate::lint::rules::unknown_provider::normalised;
 use crate::yaml::{self, KeyPath, Node, Parsed, Tree, Value};
 
@@ -26,8 +25,7 @@ impl Candidate {
 pub struct Additions {
     servers: Vec<String>,
     providers: Vec<String>,
-    /// Whether a Hermes newer than the catalogue wrote the file.
-    is_newer: bool,
+    release: Release,
 }
 
 impl Additions {
@@ -47,14 +45,14 @@ impl Additions {
         Additions {
             servers: keys("mcp_servers").map(str::to_owned).collect(),
             providers: providers.map(custom).collect(),
-            is_newer: is_newer(tree),
+            release: Release::of_config(None, tree),
         }
     }
 
     /// The scalars for the key at `path`. One may come twice.
     pub fn candidates(&self, path: &KeyPath, spec: Spec) -> Vec<Candidate> {
-        let later = if self.is_newer { spec.later_values } else { &[] };
-        let words = [spec.values, spec.examples, later].concat();
+        let spec = spec.on(self.release);
+        let words = [spec.values, spec.examples].concat();
         let mut found: Vec<_> = words.into_iter().map(|word| Candidate::word(word, None)).collect();
         match spec.format {
             Some(Format::Toolset) => found.extend(self.toolsets()),
@@ -76,7 +74,7 @@ impl Additions {
     fn toolsets(&self) -> impl Iterator<Item = Candidate> {
         let current = toolsets::current_names().filter_map(toolsets::find);
         let (usual, others): (Vec<_>, Vec<_>) = current
-            .filter(|toolset| self.is_newer || toolset.kind != ToolsetKind::Later)
+            .filter(|toolset| self.release.is_within(toolset.range))
             .partition(|toolset| toolset.kind == ToolsetKind::Configurable);
         let built_in = |toolset: &'static Toolset| Candidate {
             toolset: Some(toolset),
@@ -87,11 +85,10 @@ impl Additions {
     }
 
     fn providers(&self, path: &KeyPath) -> impl Iterator<Item = Candidate> {
-        let later = if self.is_newer { LATER_PROVIDERS } else { &[] };
         // `main` stands for the provider of the main model, so that one cannot be it.
         let is_main_model = *path == KeyPath::from_names(["model", "provider"]);
-        let built_in = BUILTIN_PROVIDERS.iter().chain(later).filter(move |&&name| !(is_main_model && name == "main"));
+        let built_in = providers::names(self.release).filter(move |&name| !(is_main_model && name == "main"));
         let own = self.providers.iter().map(|name| Candidate::word(name, Some("provider in this file")));
-        own.chain(built_in.map(|&name| Candidate::word(name, Some("provider"))))
+        own.chain(built_in.map(|name| Candidate::word(name, Some("provider"))))
     }
 }

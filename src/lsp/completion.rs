@@ -11,7 +11,7 @@ use super::client::Client;
 use super::cursor::{Cursor, Role};
 use super::document::Reading;
 use super::markup::Markup;
-use crate::catalog::{Catalog, Shapes, Spec, Traits};
+use crate::catalog::{Catalog, Shapes, Spec};
 use crate::report::terminal::escape;
 use crate::yaml::write::{self, Quoting};
 use crate::yaml::{KeyPath, Value};
@@ -73,7 +73,7 @@ impl Menu<'_> {
             let names = platforms.map(|(name, _)| name).chain(["cli", "cron"]);
             children.extend(names.filter_map(|name| Some((name, parent.child(name)?))));
         }
-        children.sort_by_key(|&(name, spec)| (spec.traits.contains(Traits::LATER), name));
+        children.sort_by_key(|&(name, spec)| (!spec.is_catalogued(), name));
         let item = |(name, spec): (&str, Spec)| {
             let colon = match self.cursor.role {
                 Role::Key { has_colon: true } => "",

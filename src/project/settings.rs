@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::audit;
-use crate::catalog::{self, Catalog, builtin};
+use crate::catalog::{self, Catalog, Version, builtin};
 use crate::lint::rules::schema::Schema;
 use crate::lint::{Diagnostic, Dialect, Options, Rule, Severities, Severity, closest};
 use crate::text::Span;
@@ -33,6 +33,8 @@ type Patterns = Vec<Spanned<String>>;
 struct Written {
     exclude: Patterns,
     hermes: Patterns,
+    #[serde(rename = "hermes-version")]
+    hermes_version: Option<Version>,
     yaml: Patterns,
     rules: BTreeMap<Spanned<String>, Level>,
     catalogs: Vec<Attachment>,
@@ -83,6 +85,7 @@ pub struct Settings {
     severities: Severities,
     /// The built-in catalogue with the user's additions.
     hermes: Option<Catalog>,
+    hermes_version: Option<Version>,
     schemas: Vec<(Files, Arc<Schema>)>,
 }
 
@@ -102,6 +105,7 @@ impl Settings {
         Options {
             severities: self.severities.clone(),
             schemas: schemas.collect(),
+            hermes_version: self.hermes_version,
             other_rules: audit::RULES,
             ..Options::new(dialect)
         }
@@ -113,7 +117,11 @@ impl Settings {
         text.map_err(|error| source.mistake(0..0, error))?;
         let written: Written = toml::from_str(&source.text)
             .map_err(|error| source.mistake(error.span().unwrap_or_default(), error.message()))?;
-        let mut settings = Settings { exclude: source.files(&written.exclude)?, ..Settings::default() };
+        let mut settings = Settings {
+            exclude: source.files(&written.exclude)?,
+            hermes_version: written.hermes_version,
+            ..Settings::default()
+        };
         for (name, level) in &written.rules {
             let severity = match level {
                 Level::Off => None,

@@ -1,6 +1,6 @@
 //! Walks the catalogue and plants a fault at every key that can have one.
 
-use asmeant::catalog::{Key, Shapes, Spec, Traits, builtin::HERMES, load};
+use asmeant::catalog::{Key, Shapes, Spec, builtin::HERMES, load};
 use asmeant::yaml::{KeyPath, Step};
 
 use crate::support::{findings, hermes, line_of};
@@ -14,7 +14,7 @@ fn keys() -> Vec<(KeyPath, Spec)> {
             spec.children.iter().filter(|_| spec.shapes.contains(Shapes::MAP)).map(|&(name, _)| Step::from(name));
         let chosen = spec.any_child.map(|_| "demo".into()).into_iter().chain(spec.item.map(|_| Step::Index(0)));
         let below = named.chain(chosen).filter_map(|step| Some((path.join(step.clone()), spec.step(&step)?)));
-        found.extend(below.filter(|(_, spec)| spec.is_read() && !spec.traits.contains(Traits::LATER)));
+        found.extend(below.filter(|(_, spec)| spec.is_read() && spec.is_catalogued()));
         next += 1;
     }
     found.split_off(1)

@@ -7,6 +7,7 @@ mod fixes;
 mod generator;
 mod mistyping;
 mod random_edits;
+mod releases;
 mod safe_fixes;
 mod secrets;
 mod slips;

@@ -9,7 +9,6 @@ use super::survey::{Survey, View};
 use super::{ToolsArgs, date, shown, table};
 use crate::budget::figures::{amount, grouped, percent};
 use crate::budget::usage::{MIN_CALLS, MIN_DAYS, Tally};
-use crate::catalog::HERMES_RELEASE;
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::hermes::prompt_size::Measurement;
 use crate::report::terminal::{BOLD, DIM, paint};
@@ -62,7 +61,7 @@ pub fn confirmation(survey: &Survey, rates: Rates, colour: bool) -> String {
 
 fn title(survey: &Survey, view: &View) -> String {
     let owner = survey.profile.as_ref().map_or_else(
-        || format!("The defaults of Hermes {HERMES_RELEASE}"),
+        || format!("The defaults of Hermes {}", toolsets::measured_release()),
         |profile| format!("Profile {}", profile.name),
     );
     paragraph(&format!("{owner}, on {}", view.platforms.join(", ")), "").trim_end().to_owned()

@@ -51,7 +51,7 @@ struct Comparison {
 impl Comparison {
     /// A value of `None` is absent.
     fn compare(&mut self, spec: Spec, old: Option<&Value>, new: Option<&Value>) {
-        let is_read = spec.is_read() || spec.traits.contains(Traits::LATER);
+        let is_read = spec.base.history().any(|key| key.is_read()) || spec.since.is_some();
         if old == new || !is_read {
             return;
         }

@@ -23,7 +23,7 @@ pub fn check_choice(cx: &Context, field: &Field) -> Diagnostic {
     let meant = listed_suggestion(field).or_else(exact).or_else(|| closest(word, spec.values.iter().copied()));
     let outcome = field.consequence(&format!("{} ignores it or fails on it", cx.reader()));
     let predicate = format!("takes {} but is {}{outcome}", spec.expectation(), cx.show(field.node));
-    let finding = field.finding(&RULE, Severity::error_if(!cx.newer || meant.is_some()), predicate);
+    let finding = field.finding(&RULE, Severity::error_if(cx.release.is_catalogued() || meant.is_some()), predicate);
     suggesting(field, finding.help(format!("write {}", spec.expectation())), meant)
 }
 
@@ -86,7 +86,7 @@ pub fn check_range(cx: &Context, field: &Field) -> Diagnostic {
         field.node.text().parse::<u8>().ok().filter(|&percent| percent <= 100 && interpret::is_share(&field.spec));
     let share = percent.map(|percent| Value::Float(f64::from(percent) / 100.0));
     field
-        .finding(&RULE, Severity::error_if(!cx.newer), predicate)
+        .finding(&RULE, Severity::error_if(cx.release.is_catalogued()), predicate)
         .help(format!("write a number that is {range}"))
         .fix(share.map(|share| field.rewrite("Write the percentage as a fraction", share)))
 }

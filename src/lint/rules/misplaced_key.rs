@@ -1,7 +1,7 @@
-use crate::catalog::{Status, Traits};
+use crate::catalog::Status;
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
-use crate::lint::judge::Reader;
+use crate::lint::judge::could_ever_take;
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
 use crate::yaml::{KeyPath, Kind, MapKey, Node, Step};
@@ -65,8 +65,8 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
         let spec = catalog.find(&parent.join(name));
         spec.is_some_and(|spec| {
             spec.status == Status::Read
-                && Reader::new(spec.key, true).could_take(field.node)
-                && (cx.newer || !spec.traits.contains(Traits::LATER))
+                && could_ever_take(spec.base, field.node)
+                && spec.on(cx.release).is_in_every_candidate()
         })
     });
     let reachable: Vec<KeyPath> = reachable.collect();
@@ -81,12 +81,12 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
         (Some(parent), _) => parent,
         (_, [parent]) if is_distinctive || field.node.kind() == Kind::Map => parent,
         // Set in its own section as well, it is more likely a wish for a setting of the same kind here.
-        (_, []) if is_unique && name.contains('_') && !cx.newer => {
+        (_, []) if is_unique && name.contains('_') && cx.release.is_catalogued() => {
             reachable.first().filter(|parent| cx.tree.root().find(&parent.join(name)).is_none())?
         }
         _ => return None,
     };
-    Some(report(cx, field, &parent.join(name), Severity::error_if(!cx.newer), false))
+    Some(report(cx, field, &parent.join(name), Severity::error_if(cx.release.is_catalogued()), false))
 }
 
 /// The mapping that `pattern` means as seen from `here`. Its `*` and `[]` must lie on the way to here.

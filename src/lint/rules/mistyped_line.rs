@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{duplicate_key, folded_items, misplaced_key, missing_key, null_section, unused_ignore, wrong_type};
 use crate::catalog::{Key, Traits};
 use crate::lint::context::{Context, Field};
-use crate::lint::judge::Reader;
+use crate::lint::judge::could_ever_take;
 use crate::lint::slips::{Mistake, Search, Slip, Verdict};
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::secret;
@@ -32,7 +32,7 @@ pub fn note_stray_key(cx: &mut Context, field: &Field, is_entry: bool) {
     let (Some(key), Some(parent)) = (field.key, field.parent) else { return };
     let is_key_of = |section: &Key| {
         let section = section.item.unwrap_or(section);
-        section.named(field.name()).is_some_and(|key| key.is_read() && Reader::new(key, true).could_take(field.node))
+        section.named(field.name()).is_some_and(|key| key.is_read() && could_ever_take(key, field.node))
     };
     let outer = parent.ancestry().skip(1).find(|outer| outer.node.kind() == Kind::Map);
     let above = key.previous_sibling().and_then(Node::key).map(Entry::of_key);
@@ -218,7 +218,7 @@ fn cast_doubt(cx: &Context, findings: &mut [Diagnostic], slip: &Slip) {
 }
 
 fn report(cx: &Context, slip: &Slip) -> Diagnostic {
-    let severity = Severity::error_if(slip.is_certain && !cx.newer);
+    let severity = Severity::error_if(slip.is_certain && cx.release.is_catalogued());
     let read_at = cx.tree.node_before(slip.span.start).map(Node::path).unwrap_or_default();
     let (read_at, meant) = (secret::scrub_path(&read_at), secret::scrub_path(&slip.place));
     let outcome = match slip.mistake {

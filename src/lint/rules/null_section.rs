@@ -38,7 +38,7 @@ pub fn report(cx: &Context, field: &Field, predicate: &str) -> Diagnostic {
     let is_parted = field.spec.shapes.contains(Shapes::MAP) && following(field.written).is_some_and(is_unknown);
     let fix = Fix::new("Remove the empty key", vec![Operation::Retract(field.written.id())]).certain_if(!is_parted);
     field
-        .finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
+        .finding_at_key(&RULE, Severity::error_if(cx.release.is_catalogued()), predicate)
         .help("remove the key, or give it a value")
         .fix(fix)
 }

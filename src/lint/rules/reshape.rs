@@ -52,10 +52,8 @@ pub fn fix(field: &Field) -> Option<Fix> {
             flatten(field)
         }
         Kind::List if node.member_count() == 1 => {
-            let only = node
-                .items()
-                .next()
-                .filter(|&item| item.is_scalar() && Reader::new(field.spec.key, false).could_take(item))?;
+            let only =
+                node.items().next().filter(|&item| item.is_scalar() && Reader::new(field.spec.key).could_take(item))?;
             Some(replace("Write its one item", only.value().into()).certain())
         }
         _ => None,

@@ -1,6 +1,7 @@
 use super::unknown_provider::{entry, normalised};
+use crate::catalog::Quirk;
 use crate::catalog::builtin::SHADOWING_PROVIDERS;
-use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity, interpret};
 use crate::yaml::{Kind, Node};
 
@@ -24,11 +25,12 @@ pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> 
     // An entry that restates the vendor's own address loses nothing to it.
     let vendor = name.split('-').next().unwrap_or_default();
     let is_vendors_own = interpret::host(url.text()).is_some_and(|host| host.replace('.', "").contains(vendor));
-    let works_later = custom.parent().is_some_and(|parent| parent.kind() == Kind::Map);
-    if is_repeated || is_vendors_own || (works_later && cx.newer) {
+    let is_keyed = custom.parent().is_some_and(|parent| parent.kind() == Kind::Map);
+    let quirk = Quirk::BuiltinShadowsProvidersEntry;
+    if is_repeated || is_vendors_own || (is_keyed && !cx.release.has(quirk)) {
         return None;
     }
-    let note = if works_later { LATER_NOTE } else { "" };
+    let note = if is_keyed { cx.release.accepted_note(quirk.range().until) } else { String::new() };
     let predicate = format!("selects the built-in provider `{name}`, so the custom one of that name is not used{note}");
     let meant = format!("custom:{name}");
     let finding = field.finding(&RULE, Severity::Error, predicate).related(url.span(), "this address is not used");

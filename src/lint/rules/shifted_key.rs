@@ -4,7 +4,7 @@ use super::misplaced_key;
 use crate::catalog::{Key, Shapes, Status};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
-use crate::lint::judge::Reader;
+use crate::lint::judge::could_ever_take;
 use crate::lint::{Diagnostic, Fix, Severity};
 use crate::yaml::{Entry, KeyPath, Kind, Node};
 
@@ -43,9 +43,7 @@ pub fn is_followed_by_its_key(section: &Field) -> bool {
 }
 
 fn is_key_of(section: &Key, entry: Entry) -> bool {
-    section
-        .named(entry.name())
-        .is_some_and(|key| key.is_read() && Reader::new(key, true).could_take(entry.value.resolved()))
+    section.named(entry.name()).is_some_and(|key| key.is_read() && could_ever_take(key, entry.value.resolved()))
 }
 
 /// An entry that is none: a key of the entry above, a root section, or a second heading around the entries.
@@ -57,13 +55,13 @@ pub fn check_entry(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let (name, root) = (field.name(), cx.catalog()?.root);
     let above = field.key?.previous_sibling().filter(|above| above.kind() == Kind::Map && above.get(name).is_none());
-    let is_own_key = field.spec.named(name).is_some_and(|key| Reader::new(key, true).could_take(field.node));
+    let is_own_key = field.spec.named(name).is_some_and(|key| could_ever_take(key, field.node));
     let destination = match above.and_then(Node::key) {
         Some(entry) if is_own_key => parent.path().join(entry.text()).join(name),
         _ if root.named(name).is_some_and(|section| describes(section, field.node)) => KeyPath::from_names([name]),
         _ => return second_heading(field, parent),
     };
-    Some(misplaced_key::report(cx, field, &destination, Severity::error_if(!cx.newer), false))
+    Some(misplaced_key::report(cx, field, &destination, Severity::error_if(cx.release.is_catalogued()), false))
 }
 
 /// An unknown key of one entry that is itself a whole entry.

@@ -1,5 +1,5 @@
-use crate::catalog::Shapes;
-use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::catalog::{Key, Release, Shapes};
+use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity, interpret};
 use crate::yaml::Value;
 
@@ -25,21 +25,25 @@ pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
     let value = interpret::collection(text);
     let is_json = Value::from_json_text(text).is_some();
     // Where a string is welcome, `[Hh]ermes` and `[draft]` are no attempt at a list.
-    if shapes.intersects(Shapes::TEXT) && !is_json && (value.is_none() || !text.contains(['"', '\'', ','])) {
+    if field.spec.base.shapes.intersects(Shapes::TEXT)
+        && !is_json
+        && (value.is_none() || !text.contains(['"', '\'', ',']))
+    {
         return None;
     }
     let (shape, noun) = if text.starts_with('[') { (Shapes::LIST, "list") } else { (Shapes::MAP, "mapping") };
-    if is_json && shapes.contains(Shapes::JSON | shape) {
+    let decodes = |key: &Key| key.shapes.contains(Shapes::JSON);
+    if is_json && shapes.contains(shape) && field.spec.base.history().all(decodes) {
         return Some(None);
     }
-    let works_later = value.is_some() && field.spec.later_shapes.contains(Shapes::JSON);
-    let tolerated = works_later && cx.newer;
-    let outcome = match tolerated {
-        true => "; the Hermes that wrote this file decodes it, but 0.19.0 does not".to_owned(),
-        false => {
-            field.consequence(&format!("{} does not read it as one", cx.reader()))
-                + if works_later { LATER_NOTE } else { "" }
-        }
+    // The releases that came to decode a string take Python's spelling too.
+    let has_come_to_decode = value.is_some() && !decodes(field.spec.base);
+    let tolerated = has_come_to_decode && field.spec.variants().all(|spec| decodes(spec.key));
+    let outcome = if tolerated {
+        format!("; the Hermes that wrote this file decodes it, but {} does not", Release::default().oldest())
+    } else {
+        let since = if has_come_to_decode { field.spec.first_change(decodes) } else { None };
+        field.consequence(&format!("{} does not read it as one", cx.reader())) + &cx.release.accepted_note(since)
     };
     let finding = field.finding(
         &RULE,

@@ -1,7 +1,8 @@
 use super::bad_value;
 use super::plaintext_secret::is_placeholder;
+use crate::catalog::Quirk;
 use crate::catalog::{Format, Shapes, Traits, names};
-use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -70,15 +71,16 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         let is_reference = is_upper(name)
             && (dollar == Some(0) || field.spec.format == Some(Format::Url))
             && (is_strict || is_argument || rest.is_empty());
-        let severity = Severity::error_if(is_strict && !field.has(Traits::LATER));
+        let severity = Severity::error_if(is_strict && field.spec.is_catalogued());
         return is_reference.then(|| Diagnostic { severity, ..rewritten(name, rest, as_written("$NAME")) });
     };
     let (name, rest) = split_name(inner);
     match (name, rest.strip_prefix(':').map(split_name)) {
         ("env", Some((name, rest))) if rest.starts_with('}') && !field.has(Traits::LITERAL) => {
             let finding = rewritten(name, &rest[1..], as_written("${env:NAME}"));
-            (field.section() != "mcp_servers" && !cx.newer)
-                .then(|| Diagnostic { message: finding.message.clone() + LATER_NOTE, ..finding })
+            let note = cx.release.accepted_note(Quirk::EnvPrefixOnlyInMcp.range().until);
+            (field.section() != "mcp_servers" && cx.release.has(Quirk::EnvPrefixOnlyInMcp))
+                .then(|| Diagnostic { message: finding.message.clone() + &note, ..finding })
         }
         _ if rest.starts_with(":-") || rest.starts_with(":=") => {
             Some(as_written("${NAME:-default}").help(format!("write `${{{name}}}`, and set it in .env")))
@@ -90,7 +92,12 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         _ if field.has(Traits::LITERAL) && !field.ancestry().any(|field| field.spec.env == Some(name)) => {
             let finding =
                 report("is read without expanding `${NAME}`, so that very text is used", literal_advice(field));
-            Some(Diagnostic { severity: Severity::error_if(!cx.newer && field.spec.shapes != Shapes::ANY), ..finding })
+            Some(Diagnostic {
+                severity: Severity::error_if(
+                    cx.release.has(Quirk::GatewayExpandsNothing) && field.spec.shapes != Shapes::ANY,
+                ),
+                ..finding
+            })
         }
         _ => None,
     }

@@ -2,7 +2,7 @@ use super::{misplaced_key, misread_scalar, shifted_key};
 use crate::catalog::{Key, Shapes, Status};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::judge::Reader;
+use crate::lint::judge::could_ever_take;
 use crate::lint::{Diagnostic, Fix, Rule, Severity, spelling};
 use crate::secret;
 use crate::text::enumerate;
@@ -52,8 +52,7 @@ pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> 
         // `timeout: 60` is no slip for the section `timeouts`.
         let is_section = |key: &Key| key.shapes == Shapes::MAP && key.shorthand.is_none();
         let is_number = matches!(field.node.kind(), Kind::Scalar(Type::Int | Type::Float));
-        let may_take =
-            |key| is_closed && !(is_number && is_section(key)) || Reader::new(key, true).could_take(field.node);
+        let may_take = |key| is_closed && !(is_number && is_section(key)) || could_ever_take(key, field.node);
         parent.spec.named(name).is_some_and(|key| key.is_read() && may_take(key))
     };
     if let Some(meant) = spelling::closest_where(name, parent.spec.children.iter().map(|&(name, _)| name), fits) {
@@ -64,7 +63,7 @@ pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> 
     }
     let places = cx.catalog()?.places_of(name);
     let is_exported = is_root && field.node.as_str().is_some() && places.len() == 0 && !cx.options.doubts_root_texts;
-    if !is_closed || cx.newer || is_exported {
+    if !is_closed || !cx.release.is_catalogued() || is_exported {
         return None;
     }
     let places: Vec<String> = places

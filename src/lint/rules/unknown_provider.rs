@@ -1,8 +1,9 @@
 use rustc_hash::FxHashMap;
 
 use super::bad_value;
-use crate::catalog::builtin::{BUILTIN_PROVIDERS, LATER_PROVIDERS};
-use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::catalog::builtin::BUILTIN_PROVIDERS;
+use crate::catalog::providers;
+use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity, closest};
 use crate::yaml::{Node, Tree};
 
@@ -65,12 +66,14 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if is_builtin {
         return None;
     }
-    let (custom, is_later) = (name.strip_prefix("custom:"), LATER_PROVIDERS.contains(&name.as_str()));
+    let custom = name.strip_prefix("custom:");
+    let range = providers::range_of(&name).filter(|_| name != "main");
+    let is_in_release = range.is_some_and(|range| cx.release.is_within(range));
     let has_url = field.parent?.node.get("base_url").is_some_and(|url| !url.is_empty());
     // A side task with an address of its own goes there, whatever its provider is called.
     let has_address = has_url && matches!(field.section(), "auxiliary" | "delegation");
     let is_unreadable = cx.tree.root().get("custom_providers").is_some_and(|list| list.is_scalar() && !list.is_empty());
-    if has_address || (is_later && cx.newer) || is_unreadable || entry(cx, custom.unwrap_or(&name)).is_some() {
+    if has_address || is_in_release || is_unreadable || entry(cx, custom.unwrap_or(&name)).is_some() {
         return None;
     }
     let defined = cx.providers.get().into_iter().flat_map(|defined| defined.0.keys().map(String::as_str).take(1000));
@@ -85,13 +88,13 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         None if has_url && name.contains("compatible") => Some("custom".to_owned()),
         None if name == "openai" => Some(if has_url { "custom" } else { "openai-api" }.to_owned()),
         // Groq is another company than the maker of Grok.
-        None if is_later || matches!(name.as_str(), "main" | "groq") => None,
+        None if range.is_some() || matches!(name.as_str(), "main" | "groq") => None,
         None => closest(&name, defined.chain(BUILTIN_PROVIDERS.iter().copied())).map(str::to_owned),
     };
-    if cx.newer && custom.is_none() && meant.is_none() {
+    if !cx.release.is_catalogued() && custom.is_none() && meant.is_none() {
         return None;
     }
-    let note = if is_later { LATER_NOTE } else { "" };
+    let note = cx.release.accepted_note(range.and_then(|range| range.since));
     let predicate = format!("is {}, but no provider has that name, so its requests fail{note}", cx.show(field.node));
     let finding = field.finding(&RULE, Severity::error_if(custom.is_some()), predicate);
     Some(bad_value::suggesting(

@@ -113,7 +113,7 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     };
     let finding = report(meant.is_some(), "which is no toolset that Hermes has");
     let finding = finding.help("remove it unless a plugin provides it; `asmeant tools` lists the toolsets");
-    (meant.is_some() || !cx.newer).then(|| bad_value::suggesting(field, finding, meant))
+    (meant.is_some() || cx.release.is_catalogued()).then(|| bad_value::suggesting(field, finding, meant))
 }
 
 fn split_in_place(item: &Field, list: &Field, parts: Vec<Value>) -> Option<Fix> {

@@ -64,7 +64,7 @@ pub fn check_joined(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if !shapes.contains(Shapes::LIST) || shapes.contains(Shapes::CSV) || field.spec.item.is_none() {
         return None;
     }
-    let names = interpret::names(field.node.as_str()?).filter(|_| !field.has(Traits::LATER))?;
+    let names = interpret::names(field.node.as_str()?).filter(|_| field.spec.is_catalogued())?;
     let predicate = format!("is not split at its commas, so {} is read as one item", cx.show(field.node));
     let fix = field.rewrite("Write a list", Value::List(names));
     Some(field.finding(&RULE, Severity::Warning, predicate).help("write a list").fix(fix))
@@ -105,7 +105,7 @@ fn convert(field: &Field) -> Option<Fix> {
             .or(["n", "disabled"].contains(&word).then_some(false))?;
         Some(field.rewrite(format!("Write {flag}"), Value::Bool(flag)))
     } else if shapes.contains(Shapes::LIST)
-        && field.spec.item.is_none_or(|item| Reader::new(item, false).could_take(field.node))
+        && field.spec.item.is_none_or(|item| Reader::new(item).could_take(field.node))
     {
         let items = interpret::items(text, &field.spec);
         let certain = items.len() > 1 || !text.contains([',', ' ', '\n']);
@@ -139,7 +139,7 @@ fn expand(field: &Field) -> Option<Value> {
         return Some(Value::map([(name, rest.into())]));
     }
     let takes = |name: &&str| {
-        field.spec.named(name).is_some_and(|key| key.is_read() && Reader::new(key, false).could_take(field.node))
+        field.spec.named(name).is_some_and(|key| key.is_read() && Reader::new(key).could_take(field.node))
     };
     if matches!(text, "enabled" | "disabled") && field.spec.named("enabled").is_some_and(Key::is_read) {
         return Some(Value::map([("enabled", Value::Bool(text == "enabled"))]));

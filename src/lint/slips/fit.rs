@@ -2,7 +2,7 @@
 
 use super::excerpt::Habits;
 use crate::catalog::{Catalog, Key, Shapes, Status, Traits};
-use crate::lint::judge::Reader;
+use crate::lint::judge::could_ever_take;
 use crate::text::{Span, lines};
 use crate::yaml::{Entry, KeyPath, Kind, Node, Style, Tree};
 
@@ -165,8 +165,8 @@ fn judge_entry(entry: Entry, place: Place) -> (i32, Place) {
         };
     };
     match key.status {
-        Status::Belongs(_) if !key.traits.contains(Traits::LATER) => (UNKNOWN, Place::Unread),
-        Status::Read | Status::AliasOf(_) if !could_take(key, entry.value) => (POSSIBLE, Place::Unread),
+        Status::Belongs(_) if key.since.is_none() => (UNKNOWN, Place::Unread),
+        Status::Read | Status::AliasOf(_) if !could_ever_take(key, entry.value) => (POSSIBLE, Place::Unread),
         Status::Read => (KNOWN, Place::of(key)),
         _ if key.shapes.is_empty() => (TOLERATED, Place::Free),
         _ => (TOLERATED, Place::of(key)),
@@ -174,11 +174,7 @@ fn judge_entry(entry: Entry, place: Place) -> (i32, Place) {
 }
 
 fn judge_unnamed(value: Node, key: &'static Key) -> (i32, Place) {
-    if could_take(key, value) { (POSSIBLE, Place::of(key)) } else { (UNFIT, Place::Unread) }
-}
-
-fn could_take(key: &'static Key, value: Node) -> bool {
-    Reader::new(key, true).could_take(value)
+    if could_ever_take(key, value) { (POSSIBLE, Place::of(key)) } else { (UNFIT, Place::Unread) }
 }
 
 /// What it costs that an unquoted text goes on over several lines.

@@ -1,6 +1,7 @@
 //! Lists and policies of a chat platform that together let nobody through.
 
 use super::{doubtful, filled, is_off, is_set, needing};
+use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
 use crate::lint::{Diagnostic, Severity};
@@ -20,7 +21,7 @@ pub fn check(cx: &Context, blocks: &[Field]) -> Vec<Diagnostic> {
             if CLOSED_TO_GROUPS.contains(&platform) {
                 findings.extend(list_without_policy(blocks, map));
             }
-            if platform == "whatsapp" && !cx.newer {
+            if platform == "whatsapp" && cx.release.has(Quirk::WhatsappPolicyNeedsList) {
                 findings.extend(policy_without_list(blocks, map, "dm_policy", ["allow_from", "allowFrom"]));
                 findings.extend(policy_without_list(
                     blocks,

@@ -1,7 +1,8 @@
 //! A key under its second name, beside the first.
 
 use super::{RULE, removal};
-use crate::catalog::{Status, Traits};
+use crate::catalog::Quirk;
+use crate::catalog::Status;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Severity};
 use crate::yaml::{Kind, Node};
@@ -17,7 +18,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
 
 fn overridden(cx: &Context, alias: &Field) -> Option<Diagnostic> {
     let Status::AliasOf(path) = alias.spec.status else { return None };
-    if alias.node.is_empty() || alias.has(Traits::LATER) || NEVER_OVERRIDDEN.contains(&alias.name()) {
+    if alias.node.is_empty() || !alias.spec.is_catalogued() || NEVER_OVERRIDDEN.contains(&alias.name()) {
         return None;
     }
     let (section, name) = path.split_once('.').unwrap_or(("", path));
@@ -29,7 +30,8 @@ fn overridden(cx: &Context, alias: &Field) -> Option<Diagnostic> {
     if !wins || repeats(alias.node, main.node) {
         return None;
     }
-    let severity = Severity::error_if(alias.node.kind() == Kind::Map && !cx.newer);
+    let severity =
+        Severity::error_if(alias.node.kind() == Kind::Map && cx.release.has(Quirk::RootSectionReplacesAlias));
     let finding = alias
         .finding_at_key(&RULE, severity, format!("is ignored, because `{path}` is set too and wins"))
         .related(main.key_span(), "this is what is read");

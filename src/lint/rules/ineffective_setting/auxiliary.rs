@@ -1,7 +1,7 @@
 //! The models of side tasks and of Mixture of Agents.
 
 use super::{RULE, credentials, doubtful, filled, is_attempted, is_set, needing, providers, removal, text_of, void};
-use crate::catalog::Traits;
+use crate::catalog::Quirk;
 use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::lint::context::{Context, Field};
 use crate::lint::interpret;
@@ -11,8 +11,8 @@ use crate::yaml::{KeyPath, Kind, Node};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    if let Some(tasks) = root.get("auxiliary").filter(|_| !cx.newer) {
-        let is_read = |task: &Field| task.spec.is_read() && !task.has(Traits::LATER) && task.node.kind() == Kind::Map;
+    if let Some(tasks) = root.get("auxiliary").filter(|_| cx.release.has(Quirk::AuxiliaryTaskDropsSettings)) {
+        let is_read = |task: &Field| task.spec.is_read() && task.spec.is_catalogued() && task.node.kind() == Kind::Map;
         for task in tasks.entries().filter(is_read) {
             findings.extend(
                 dropped_address(&task).or_else(|| dropped_prefix(cx, &task)).or_else(|| dropped_key(cx, &task)),
@@ -87,7 +87,8 @@ fn nulls_as_text(cx: &Context, task: &Field) -> Vec<Diagnostic> {
 
 /// The flat form is read only without presets, and the defaults always bring one.
 fn outside_preset(cx: &Context, moa: &Field, name: &str) -> Option<Diagnostic> {
-    let field = filled(moa, name).filter(|_| !is_set(moa.node, "presets") && !cx.newer)?;
+    let field =
+        filled(moa, name).filter(|_| !is_set(moa.node, "presets") && cx.release.has(Quirk::MoaReadsOnlyPresets))?;
     let finding = void(cx, &field, "is ignored outside a preset, so the default models are used");
     Some(misplaced_key::relocation(
         cx,
@@ -104,7 +105,8 @@ fn unknown_preset(cx: &Context, moa: &Field, name: &str) -> Option<Diagnostic> {
     let presets = || moa.node.get("presets").into_iter().flat_map(Node::entries).map(|entry| entry.name());
     presets().all(|preset| preset != wanted.trim()).then(|| {
         let predicate = format!("is {}, but no preset has that name, so it is ignored", cx.show(field.node));
-        let finding = field.finding(&RULE, Severity::error_if(!cx.newer), predicate);
+        let finding =
+            field.finding(&RULE, Severity::error_if(cx.release.has(Quirk::UnknownMoaPresetIgnored)), predicate);
         bad_value::suggesting(&field, finding.help("name an entry of `moa.presets`"), closest(wanted, presets()))
     })
 }

@@ -1,6 +1,7 @@
 //! API keys that do not reach the chosen provider as they are meant.
 
 use super::{doubtful, filled, is_attempted, is_set, model, providers, text_of};
+use crate::catalog::Quirk;
 use crate::catalog::vendors::{self, Vendor};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{bad_value, misplaced_key};
@@ -11,7 +12,7 @@ pub const KEY_NAMES: [&str; 3] = ["api_key", "key_env", "api_key_env"];
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    if cx.newer {
+    if !cx.release.has(Quirk::KeyDependsOnProvider) {
         return findings;
     }
     if let Some(model) = root.get("model") {

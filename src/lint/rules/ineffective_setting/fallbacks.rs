@@ -1,6 +1,7 @@
 //! Fallbacks of the main model that are skipped, or that go elsewhere than they say.
 
 use super::{doubtful, filled, protocol, providers, text_of};
+use crate::catalog::Quirk;
 use crate::catalog::vendors;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, interpret};
@@ -8,7 +9,8 @@ use crate::yaml::{Kind, Node};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    let chains = ["fallback_providers", "fallback_model"].map(|name| filled(root, name).filter(|_| !cx.newer));
+    let chains = ["fallback_providers", "fallback_model"]
+        .map(|name| filled(root, name).filter(|_| cx.release.has(Quirk::FallbackDropsSettings)));
     let mut previous = root.node.get("model");
     for chain in chains.iter().flatten() {
         for fallback in chain.items().chain([*chain]).filter(|it| it.node.kind() == Kind::Map) {

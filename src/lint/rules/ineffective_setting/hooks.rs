@@ -1,6 +1,7 @@
 //! Shell hooks that never run as written.
 
 use super::RULE;
+use crate::catalog::Quirk;
 use crate::catalog::toolsets;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
@@ -44,14 +45,15 @@ fn shell_syntax(cx: &Context, hook: &Field) -> Option<Diagnostic> {
     let unquoted = command.node.text().split(['\'', '"']).next()?;
     let operator = unquoted.split_whitespace().find(|word| matches!(*word, "|" | "||" | "&&" | ">" | ">>" | "2>&1"))?;
     let predicate = format!("is run without a shell, so `{operator}` is only an argument");
-    let finding = command.finding(&RULE, Severity::error_if(!cx.newer), predicate);
+    let finding = command.finding(&RULE, Severity::error_if(cx.release.has(Quirk::HookRunsWithoutShell)), predicate);
     Some(finding.help("wrap it in `sh -c '...'`, or move it into a script"))
 }
 
 fn star_matcher(cx: &Context, matcher: &Field) -> Option<Diagnostic> {
     (matcher.node.text() == "*").then(|| {
         let predicate = "is \"*\", which is no regular expression, so the hook runs for no tool";
-        let finding = matcher.finding(&bad_value::RULE, Severity::error_if(!cx.newer), predicate);
+        let finding =
+            matcher.finding(&bad_value::RULE, Severity::error_if(cx.release.has(Quirk::HookMatcherIsRegex)), predicate);
         bad_value::suggesting(matcher, finding, Some(".*"))
     })
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{
     RULE, assignment, doubtful, filled, is_attempted, is_set, joined_arguments, needing, removal, text_of, void,
 };
+use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::boolean_word;
@@ -36,7 +37,10 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
 fn transport(cx: &Context, server: &Field) -> Option<Diagnostic> {
     if !is_attempted(server, "command") && !is_attempted(server, "url") {
         let finding = missing_key::report(server, "`command` or `url`", "the server cannot be reached");
-        return Some(Diagnostic { severity: Severity::error_if(!cx.newer), ..finding });
+        return Some(Diagnostic {
+            severity: Severity::error_if(cx.release.has(Quirk::McpNeedsCommandOrUrl)),
+            ..finding
+        });
     }
     let url = server.get("url")?;
     if url.node.is_empty() {
@@ -79,7 +83,10 @@ fn command_line(server: &Field) -> Option<Diagnostic> {
 fn editor_variable(cx: &Context, args: &Field) -> Option<Diagnostic> {
     let held =
         |arg: &Field| ["${workspaceFolder}", "${userHome}"].into_iter().find(|name| arg.node.text().contains(name));
-    let (name, arg) = args.items().find_map(|arg| Some((held(&arg)?, arg))).filter(|_| !cx.newer)?;
+    let (name, arg) = args
+        .items()
+        .find_map(|arg| Some((held(&arg)?, arg)))
+        .filter(|_| cx.release.has(Quirk::McpKeepsEditorVariables))?;
     let predicate = format!("holds `{name}`, which only an editor sets, so the server gets that very text");
     Some(arg.finding(&unexpanded_variable::RULE, Severity::Warning, predicate).help("write the path itself"))
 }
@@ -116,16 +123,23 @@ fn filters(cx: &Context, tools: &Field) -> Vec<Diagnostic> {
         void(cx, &item, "is in `include` too, which wins, so the tool is offered").help("remove it from `include`")
     });
     let names = include.iter().chain(&exclude).flat_map(|list| list.items().chain([*list]));
-    let patterns = names.filter(|name| name.node.text().contains('*') && !cx.newer).map(|name| {
-        name.finding(&RULE, Severity::Error, "is compared as a whole name and not as a pattern, so it matches no tool")
+    let patterns = names
+        .filter(|name| name.node.text().contains('*') && cx.release.has(Quirk::McpFiltersAreWholeNames))
+        .map(|name| {
+            name.finding(
+                &RULE,
+                Severity::Error,
+                "is compared as a whole name and not as a pattern, so it matches no tool",
+            )
             .help("list each tool by its name")
-    });
+        });
     // Beside an `exclude` it is a blank of the template in Hermes's docs.
     let is_blank = |list: &&Field| list.node.kind() == Kind::List && list.node.is_empty() && exclude.is_none();
-    let none = include.iter().filter(is_blank).filter(|_| !cx.newer).map(|list| {
-        doubtful(list, "is empty, which filters nothing, so every tool is offered")
-            .help("list the tools that you want, or write `enabled: false` for the server")
-    });
+    let none =
+        include.iter().filter(is_blank).filter(|_| cx.release.has(Quirk::EmptyMcpIncludeAdmitsAll)).map(|list| {
+            doubtful(list, "is empty, which filters nothing, so every tool is offered")
+                .help("list the tools that you want, or write `enabled: false` for the server")
+        });
     let server = tools.parent.map_or("", Field::name);
     let listed = include.iter().chain(&exclude).flat_map(Field::items);
     both.chain(patterns).chain(none).chain(listed.filter_map(|tool| prefixed_tool(server, &tool))).collect()

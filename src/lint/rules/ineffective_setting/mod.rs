@@ -105,9 +105,9 @@ fn is_attempted(map: &Field, name: &str) -> bool {
     is_set(map.node, name) || wrong_names.iter().any(|wrong| is_set(map.node, wrong))
 }
 
-/// A finding that is certain for 0.19.0, and probable for later releases.
+/// A finding that is certain on a release that is catalogued in full, and probable on others.
 fn void(cx: &Context, field: &Field, predicate: impl AsRef<str>) -> Diagnostic {
-    field.finding_at_key(&RULE, Severity::error_if(!cx.newer), predicate)
+    field.finding_at_key(&RULE, Severity::error_if(cx.release.is_catalogued()), predicate)
 }
 
 fn doubtful(field: &Field, predicate: impl AsRef<str>) -> Diagnostic {

@@ -1,6 +1,7 @@
 //! The main model, where its provider, address and key do not go together.
 
 use super::{RULE, doubtful, filled, is_attempted, is_set, providers, removal, text_of};
+use crate::catalog::Quirk;
 use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::catalog::vendors;
 use crate::edit::Operation;
@@ -19,7 +20,9 @@ const OWN_ADDRESS: [&str; 9] =
 const MODEL_MAKERS: [&str; 7] = ["cohere", "meta-llama", "mistralai", "moonshotai", "nousresearch", "openai", "qwen"];
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
-    let Some(model) = root.get("model").filter(|_| !cx.newer) else { return Vec::new() };
+    let Some(model) = root.get("model").filter(|_| cx.release.has(Quirk::MainAddressDependsOnProvider)) else {
+        return Vec::new();
+    };
     let findings = [
         missing_address(cx, &model),
         ignored_address(&model),

@@ -3,7 +3,8 @@
 //! Of the keys outside `extra`, the adapter gets those of one block only.
 
 use super::{access, doubtful, filled, removal, renaming, void};
-use crate::catalog::{Status, Traits};
+use crate::catalog::Quirk;
+use crate::catalog::Status;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::misplaced_key;
 use crate::lint::{Diagnostic, closest};
@@ -54,7 +55,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
         let blocks: Vec<Field> = blocks.filter(|block| block.node.kind() == Kind::Map).collect();
         let Some((chosen, others)) = blocks.split_first() else { continue };
         findings.extend(commands_without_admins(&blocks).into_iter().chain(access::check(cx, &blocks)));
-        if cx.newer {
+        if !cx.release.has(Quirk::OnePlatformBlockWins) {
             continue;
         }
         for block in others {
@@ -90,7 +91,7 @@ fn misspelt_names(root: &Field) -> Vec<Diagnostic> {
 }
 
 fn is_live(field: &Field) -> bool {
-    field.spec.status == Status::Read && !field.has(Traits::LATER) && !field.node.is_empty()
+    field.spec.status == Status::Read && field.spec.is_catalogued() && !field.node.is_empty()
 }
 
 fn left_behind(cx: &Context, field: &Field, chosen: &Field) -> Option<Diagnostic> {
@@ -99,7 +100,7 @@ fn left_behind(cx: &Context, field: &Field, chosen: &Field) -> Option<Diagnostic
         return None;
     }
     let in_force = chosen.node.get(name).or_else(|| field.parent?.node.at(&["extra", name])).map(Node::value);
-    if in_force.or_else(|| chosen.spec.named(name)?.default_value()) == Some(field.node.value()) {
+    if in_force.or_else(|| chosen.spec.below(chosen.spec.named(name)?).default_value()) == Some(field.node.value()) {
         return None;
     }
     let predicate = format!("is ignored, because the adapter gets such keys from `{}` alone", chosen.path());

@@ -1,12 +1,17 @@
 //! An `api_mode` that is passed over, so that requests go out as chat completions.
 
 use super::{doubtful, filled, is_set, model, providers, text_of};
+use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::misplaced_key;
 use crate::lint::{Diagnostic, interpret};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
-    Vec::from_iter(root.get("model").filter(|_| !cx.newer).and_then(|model| of_main_model(cx, &model)))
+    Vec::from_iter(
+        root.get("model")
+            .filter(|_| cx.release.has(Quirk::ApiModeGuessedFromAddress))
+            .and_then(|model| of_main_model(cx, &model)),
+    )
 }
 
 /// Whether the mode differs from the one that Hermes guesses for this address.

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{credentials, doubtful, filled, is_attempted, is_set, renaming, text_of, void};
+use crate::catalog::Quirk;
 use crate::catalog::Status;
-use crate::catalog::builtin::{BUILTIN_PROVIDERS, LATER_PROVIDERS};
+use crate::catalog::builtin::BUILTIN_PROVIDERS;
 use crate::catalog::vendors;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{missing_key, unknown_provider};
@@ -56,7 +57,7 @@ fn unread_timeouts<'t>(cx: &Context<'t>, root: &Field<'_, 't>, entry: &Field<'_,
     let timeout = filled(entry, "request_timeout_seconds").or_else(|| filled(entry, "stale_timeout_seconds"))?;
     let is_main = selected(cx, root.node.get("model")?)?.id() == entry.node.id();
     let is_covered = || root.node.at(&["providers", "custom", timeout.name()]).is_some();
-    (is_main && !is_covered() && !cx.newer).then(|| {
+    (is_main && !is_covered() && cx.release.has(Quirk::TimeoutsReadUnderCustom)).then(|| {
         doubtful(&timeout, "is not read for the main model, so the default timeout applies")
             .help(format!("set `providers.custom.{}`", timeout.name()))
     })
@@ -80,7 +81,7 @@ fn same_names<'t>(list: &Field<'_, 't>) -> Vec<Diagnostic> {
 /// An entry for a built-in provider only tunes it, and so may one for a plugin's.
 fn missing_address(entry: &Field) -> Option<Diagnostic> {
     let name = unknown_provider::normalised(entry.name());
-    let is_builtin = BUILTIN_PROVIDERS.contains(&name.as_str()) || LATER_PROVIDERS.contains(&name.as_str());
+    let is_builtin = crate::catalog::providers::range_of(&name).is_some();
     let has_key = credentials::KEY_NAMES.iter().any(|name| is_set(entry.node, name));
     (has_key && !is_builtin && !is_attempted(entry, "base_url") && !is_set(entry.node, "baseUrl")).then(|| Diagnostic {
         severity: Severity::Warning,
@@ -98,7 +99,7 @@ fn outranked(cx: &Context, other: &Field, used: &Field) -> Option<Diagnostic> {
 }
 
 fn unread_spelling(cx: &Context, entry: &Field, name: &str) -> Option<Diagnostic> {
-    let field = filled(entry, name).filter(|_| !cx.newer)?;
+    let field = filled(entry, name).filter(|_| cx.release.has(Quirk::ProviderEntryIgnoresAliases))?;
     let Status::AliasOf(path) = field.spec.status else { return None };
     let meant = path.rsplit('.').next()?;
     let is_covered = is_set(entry.node, meant) || (meant == "key_env" && is_set(entry.node, "api_key"));

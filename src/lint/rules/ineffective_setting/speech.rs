@@ -1,7 +1,8 @@
 //! Speech settings that the chosen provider does not look at.
 
 use super::{doubtful, filled, is_attempted, is_off, text_of};
-use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::catalog::Quirk;
+use crate::lint::context::{Context, Field};
 use crate::lint::interpret;
 use crate::lint::rules::{bad_value, misplaced_key};
 use crate::lint::{Diagnostic, Severity};
@@ -27,7 +28,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
 }
 
 fn outside_provider(cx: &Context, section: &Field, name: &str, default: &str, outcome: &str) -> Option<Diagnostic> {
-    let field = filled(section, name).filter(|_| !cx.newer)?;
+    let field = filled(section, name).filter(|_| cx.release.has(Quirk::SpeechReadsOnlyProviderBlock))?;
     let provider = Some(text_of(section.node, "provider")).filter(|name| !name.is_empty()).unwrap_or(default);
     let block = section.spec.named(provider)?;
     let (own, _) = block.children.iter().find(|(own, key)| *own == name || key.mistaken.contains(&name))?;
@@ -45,10 +46,13 @@ fn shadowed_command(section: &Field) -> Option<Diagnostic> {
 
 /// English is left alone, since later releases write it by themselves.
 fn language(cx: &Context, stt: &Field) -> Option<Diagnostic> {
-    let field = filled(stt, "language").filter(|field| !matches!(field.node.text(), "en" | "auto") && !cx.newer)?;
+    let field = filled(stt, "language").filter(|field| {
+        !matches!(field.node.text(), "en" | "auto") && cx.release.has(Quirk::SttIgnoresSharedLanguage)
+    })?;
     let provider = Some(text_of(stt.node, "provider")).filter(|name| !name.is_empty()).unwrap_or("local");
+    let note = cx.release.accepted_note(Quirk::SttIgnoresSharedLanguage.range().until);
     let finding =
-        || doubtful(&field, format!("is not read for `{provider}`, so speech is transcribed without it{LATER_NOTE}"));
+        || doubtful(&field, format!("is not read for `{provider}`, so speech is transcribed without it{note}"));
     let (block, name) = match provider {
         "local" | "local_command" => ("local", "language"),
         "xai" => ("xai", "language"),
@@ -63,7 +67,9 @@ fn language(cx: &Context, stt: &Field) -> Option<Diagnostic> {
 }
 
 fn keyless_address(cx: &Context, stt: &Field) -> Option<Diagnostic> {
-    let block = stt.get("openai").filter(|_| text_of(stt.node, "provider") == "openai" && !cx.newer)?;
+    let block = stt
+        .get("openai")
+        .filter(|_| text_of(stt.node, "provider") == "openai" && cx.release.has(Quirk::SttAddressNeedsKey))?;
     let url = filled(&block, "base_url")
         .filter(|url| !["api.openai.com", "STT_OPENAI_BASE_URL"].iter().any(|it| url.node.text().contains(it)))?;
     (!is_attempted(&block, "api_key")).then(|| {
@@ -73,7 +79,7 @@ fn keyless_address(cx: &Context, stt: &Field) -> Option<Diagnostic> {
 }
 
 fn record_key(cx: &Context, voice: &Field) -> Option<Diagnostic> {
-    let field = filled(voice, "record_key").filter(|_| !cx.newer)?;
+    let field = filled(voice, "record_key").filter(|_| cx.release.has(Quirk::RecordKeyIsOneChord))?;
     let text = field.node.as_str().filter(|text| !interpret::has_reference(text))?.to_lowercase();
     let is_chord =
         text.split_once('+').is_some_and(|(held, key)| MODIFIERS.contains(&held.trim()) && !key.contains('+'));

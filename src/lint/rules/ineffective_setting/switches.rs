@@ -1,8 +1,9 @@
 //! Details of a feature that is off by default and was never turned on.
 
 use super::{doubtful, filled, is_attempted, is_set, needing, text_of, void};
+use crate::catalog::Quirk;
 use crate::lint::Diagnostic;
-use crate::lint::context::{Context, Field, LATER_NOTE};
+use crate::lint::context::{Context, Field};
 use crate::yaml::{Node, Value};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
@@ -29,7 +30,7 @@ fn blocklist(section: &Field) -> Option<Diagnostic> {
 }
 
 fn hard_stops(cx: &Context, section: &Field) -> Option<Diagnostic> {
-    let limits = filled(section, "hard_stop_after").filter(|_| !cx.newer)?;
+    let limits = filled(section, "hard_stop_after").filter(|_| cx.release.has(Quirk::HardStopsOffByDefault))?;
     let is_tuned = limits.entries().any(|limit| limit.spec.default_value() != Some(limit.node.value()));
     (is_tuned && section.node.entry("hard_stop_enabled").is_none()).then(|| {
         let finding = doubtful(&limits, "stops nothing, because hard stops are off by default");
@@ -66,7 +67,9 @@ fn transport(cx: &Context, streaming: &Field) -> Option<Diagnostic> {
 fn profile_routes(cx: &Context, routes: &Field) -> Option<Diagnostic> {
     let root = cx.tree.root();
     let is_decided = is_set(root, "multiplex_profiles") || root.at(&["gateway", "multiplex_profiles"]).is_some();
-    let holder = routes.parent.filter(|_| routes.items().next().is_some() && !is_decided && !cx.newer)?;
+    let holder = routes.parent.filter(|_| {
+        routes.items().next().is_some() && !is_decided && cx.release.has(Quirk::MultiplexingOffByDefault)
+    })?;
     let finding = doubtful(
         routes,
         "routes nothing, because the gateway serves one profile unless .env sets GATEWAY_MULTIPLEX_PROFILES",
@@ -82,11 +85,12 @@ fn guardrail(cx: &Context, section: &Field) -> Option<Diagnostic> {
 
 /// `/personality` copies the text to `agent.system_prompt`, and only that is read.
 fn personality(cx: &Context, display: &Field) -> Option<Diagnostic> {
-    let field = filled(display, "personality").filter(|_| !cx.newer)?;
+    let field = filled(display, "personality").filter(|_| cx.release.has(Quirk::PersonalityIsOnlyALabel))?;
     // Earlier releases wrote `kawaii` into every config.
     let is_chosen = !matches!(field.node.as_str()?, "kawaii" | "default" | "none" | "neutral");
     (is_chosen && cx.tree.root().at(&["agent", "system_prompt"]).is_none_or(Node::is_empty)).then(|| {
-        doubtful(&field, format!("is only a label, so the agent answers as before{LATER_NOTE}"))
+        let note = cx.release.accepted_note(Quirk::PersonalityIsOnlyALabel.range().until);
+        doubtful(&field, format!("is only a label, so the agent answers as before{note}"))
             .help("choose it with /personality, or put its text in `agent.system_prompt`")
     })
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{RULE, doubtful, filled, is_attempted, is_set, joined_arguments, needing, text_of};
+use crate::catalog::Quirk;
 use crate::catalog::builtin::RESERVED_VARIABLES;
 use crate::catalog::vendors;
 use crate::lint::context::{Context, Field};
@@ -20,8 +21,10 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     findings.extend(without_backend(&terminal));
     findings.extend(withheld(cx, &terminal));
     if text_of(terminal.node, "backend") == "docker" {
-        let nulls =
-            DOCKER_JSON.iter().filter_map(|name| terminal.get(name)).filter(|it| it.node.is_null() && !cx.newer);
+        let nulls = DOCKER_JSON
+            .iter()
+            .filter_map(|name| terminal.get(name))
+            .filter(|it| it.node.is_null() && cx.release.has(Quirk::DockerReadsNullAsText));
         let predicate = "is empty, which reaches the docker backend as \"None\", so every command fails";
         findings.extend(nulls.map(|field| null_section::report(cx, &field, predicate)));
         findings.extend(terminal.get("docker_extra_args").and_then(|args| joined_arguments(&args)));
@@ -55,7 +58,7 @@ fn withheld(cx: &Context, terminal: &Field) -> Vec<Diagnostic> {
     let lost = names.items().filter(|item| is_withheld(item.node.text()) && !forwarded.contains(item.node.text()));
     let report = |item: Field| {
         let predicate = format!("is {}, which Hermes keeps to itself, so commands do not get it", item.node.text());
-        item.finding(&RULE, Severity::error_if(!cx.newer), predicate)
+        item.finding(&RULE, Severity::error_if(cx.release.has(Quirk::PassthroughWithholdsOwnKeys)), predicate)
             .help("pass the value under another name, or list it in `docker_forward_env` for the docker backend")
     };
     lost.map(report).collect()

@@ -1,6 +1,7 @@
 //! Lists of toolsets that select or remove nothing, or more than they name.
 
 use super::{RULE, doubtful, is_set, text_of};
+use crate::catalog::Quirk;
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
@@ -50,15 +51,14 @@ fn prefixed_server(cx: &Context, item: &Field) -> Option<Diagnostic> {
     let bare =
         name.strip_prefix("mcp-").filter(|bare| servers.entry(bare).is_some() && servers.entry(name).is_none())?;
     let finding = doubtful(item, "has the prefix `mcp-`, so the server stays enabled in the TUI and the API server");
-    (!cx.newer).then(|| bad_value::suggesting(item, finding, Some(bare)))
+    (cx.release.has(Quirk::PrefixedServerStaysEnabled)).then(|| bad_value::suggesting(item, finding, Some(bare)))
 }
 
 /// Only where the file sets up what is lost, since most people who disable these do not miss it.
 fn takes_more(cx: &Context, list: &Field, item: &Field) -> Option<Diagnostic> {
     let root = cx.tree.root();
     let (predicate, help) = match item.node.text() {
-        _ if cx.newer => return None,
-        "browser" => {
+        "browser" if cx.release.has(Quirk::BrowserHoldsWebSearch) => {
             let has_search = root.get("web").is_some_and(|web| is_set(web, "backend") || is_set(web, "search_backend"));
             let is_wanted = has_search && !list.node.items().any(|other| matches!(other.text(), "web" | "search"));
             is_wanted.then_some((
@@ -66,10 +66,12 @@ fn takes_more(cx: &Context, list: &Field, item: &Field) -> Option<Diagnostic> {
                 "disable `browser_tools` and `browser-cdp` instead, or leave `browser` out of `platform_toolsets`",
             ))?
         }
-        "memory" => (!text_of(root.get("memory")?, "provider").is_empty()).then_some((
-            "is `memory`, which also takes the tools of `memory.provider` away",
-            "to turn off only the built-in memory, write `memory_enabled: false` and `user_profile_enabled: false`",
-        ))?,
+        "memory" if cx.release.has(Quirk::MemoryHoldsProviderTools) => {
+            (!text_of(root.get("memory")?, "provider").is_empty()).then_some((
+                "is `memory`, which also takes the tools of `memory.provider` away",
+                "to turn off only the built-in memory, write `memory_enabled: false` and `user_profile_enabled: false`",
+            ))?
+        }
         _ => return None,
     };
     Some(doubtful(item, predicate).help(help))

@@ -1,6 +1,7 @@
 //! Sizes of the context window, and the share of it at which compression starts.
 
 use super::{RULE, doubtful, filled, is_off, is_set, providers, text_of};
+use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
@@ -14,7 +15,7 @@ const LARGE_WINDOW: i128 = 512_000;
 const LOWEST_THRESHOLD: f64 = 0.75;
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
-    if cx.newer {
+    if !cx.release.has(Quirk::ContextWindowHasFloors) {
         return Vec::new();
     }
     let compresses = !root.node.get("compression").is_some_and(is_off);
