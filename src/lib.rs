@@ -11,6 +11,7 @@ pub mod hermes;
 pub mod key;
 pub mod lint;
 pub mod lsp;
+pub mod model;
 mod parallel;
 pub mod project;
 pub mod report;

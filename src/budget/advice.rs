@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::setup::Setup;
 use super::sheet::{Provider, Row, Sheet, Size};
 use super::usage::Usage;
 use crate::catalog::{Quirk, toolsets};
+use crate::model::toolsets::Setup;
 
 /// Together these remove the tools of `browser` but for `web_search`.
 const BROWSER_WITHOUT_SEARCH: [&str; 2] = ["browser_tools", "browser-cdp"];

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::selection::Selection;
-use super::setup::Setup;
 use crate::catalog::toolsets::{self, Tool, Toolset, ToolsetKind};
+use crate::model::toolsets::Selection;
+use crate::model::toolsets::Setup;
 
 /// Each declaration brings a comma and a space into the array, or its brackets.
 pub const SEPARATOR_BYTES: u64 = 2;

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
-use super::files::{self, Target};
 use super::{Output, Status};
 use crate::audit::baseline::{self, Change};
 use crate::audit::{self, Audit, Options, Size};
 use crate::lint::Dialect;
 use crate::parallel;
-use crate::project::Project;
+use crate::project::{Project, Target};
 use crate::report::terminal::{BOLD, escape, paint};
 use crate::report::{Format, Report};
 use crate::text::{counted, shortened};
@@ -110,7 +109,7 @@ fn audit_file(path: &std::path::Path, args: &AuditArgs, project: &Project, forma
     let (name, source) = (target.name(), read_text(&target)?);
     let options = Options {
         description_limit: args.max_description,
-        severities: files::sound_settings(project, path)?.options(path, Dialect::Yaml).severities,
+        severities: project.sound_settings(path)?.options(path, Dialect::Yaml).severities,
         shows_excerpts: format == Format::Rich,
     };
     let audit = audit::audit(&source, &options).with_context(|| format!("cannot audit {name}"))?;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::survey::{FileArgs, Survey};
+use super::survey::{self, File, FileArgs, Survey};
 use super::{Output, Status};
 use crate::parallel;
 use crate::store;
@@ -33,7 +33,8 @@ pub fn run(args: &CheckArgs, output: &mut Output) -> Result<Status> {
         output.note("an edit is under way or was cut short; `asmeant history` waits for it, or puts it right");
     }
     let style = output.style;
-    for result in parallel::map(&survey.files, |file| survey.context.check(file, &file.target.read()?, style)) {
+    let check = |file: &File| Ok(survey::check(&survey.context.load(file, &file.target.read()?)?, style));
+    for result in parallel::map(&survey.files, check) {
         survey.tally.add(result, output);
     }
     let (safe, others) = (survey.tally.report.safe_fixes, survey.tally.report.unsafe_fixes);

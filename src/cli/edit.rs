@@ -3,16 +3,15 @@
 use anyhow::{Context, Result};
 
 use super::args::TargetArgs;
-use super::files::{self, Target};
-use super::text::Text;
-use super::{Output, Refused, Status, surprises};
-use crate::hermes::surroundings;
+use super::files;
+use super::{Output, Refused, Status, edit_notes};
+use crate::hermes;
 use crate::key::objection;
 use crate::key::request::{self, Request, RequestError};
 use crate::lint::rules::masked_value;
-use crate::lint::{self, Diagnostic, Options};
+use crate::lint::{self, Diagnostic};
 use crate::parallel;
-use crate::project::{Project, ReadAs};
+use crate::project::{Loaded, Project, ReadAs, Target};
 use crate::report::{Report, diff};
 use crate::store::{self, Change, FileId, FolderLocks, Method, Recovery, Store, StoreError, Together};
 use crate::text::counted;
@@ -128,14 +127,13 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn plan(&self, real_path: &std::path::Path, target: &Target, request: &Request) -> Result<Plan> {
-        let (before, name) = (target.read_if_exists()?, target.name());
-        let text = Text::new(before.as_deref().unwrap_or_default());
-        let old = text.parse(&name)?;
-        let settings = files::sound_settings(self.project, &target.path)?;
-        let options = target.options(self.project, &settings, &old, self.args.read_as);
-        let options = Options { doubts_root_texts: true, ..options };
-        let (dialect, old_secrets) = (&options.dialect, options.secrets_of(&old));
-        let known = text.lint(&old_secrets, &options);
+        let before = target.read_if_exists()?;
+        let mut loaded =
+            self.project.load_strictly(target, before.as_deref().unwrap_or_default(), self.args.read_as)?;
+        loaded.options.doubts_root_texts = true;
+        let Loaded { parsed: old, options, .. } = &loaded;
+        let (name, dialect, old_secrets) = (loaded.name.clone(), &options.dialect, loaded.secrets());
+        let known = loaded.findings(&old_secrets);
         let is_settled =
             |finding: &Diagnostic| old.tree.as_ref().is_ok_and(|tree| request.settles(finding, tree, dialect));
         let blocking: Vec<_> =
@@ -163,7 +161,7 @@ impl Editor<'_> {
         if masked_value::is_added(&old_secrets, &new_secrets) {
             return Ok(Plan { refusal: Some(format!("{name} {}", masked_value::REFUSAL)), ..Plan::default() });
         }
-        let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, &options)));
+        let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, options)));
         let path = request.path(tree, dialect);
         let emptied = match &new.tree {
             Ok(new) => objection::emptied_allowlists(dialect, tree, new),
@@ -175,21 +173,15 @@ impl Editor<'_> {
             }
             _ => None,
         };
-        let surprises =
-            new.tree.as_ref().map(|new| surprises::after_edit(target, self.project, dialect, &path, [tree, new]));
+        let mut notes = new.tree.as_ref().map_or(Vec::new(), |new| edit_notes::after_edit(options, &path, [tree, new]));
+        notes.extend(
+            emptied.iter().map(|list| format!("`{list}` no longer restricts anything: without items, it admits all")),
+        );
+        notes.extend(loaded.note_on_dialect());
         Ok(Plan {
             diff: diff::render(&name, [&old_secrets, &new_secrets], self.style.colour),
             findings: Report::of_file(self.style, &name, &new_secrets, &added),
-            notes: surprises
-                .into_iter()
-                .flatten()
-                .chain(
-                    emptied
-                        .iter()
-                        .map(|list| format!("`{list}` no longer restricts anything: without items, it admits all")),
-                )
-                .chain(target.doubt(&settings, &old, &options, self.args.read_as))
-                .collect(),
+            notes,
             change: Some(Change {
                 path: real_path.to_owned(),
                 before: before.clone(),
@@ -230,7 +222,7 @@ pub fn open_store(output: &Output) -> Result<Store> {
 pub fn refuse_if_managed(target: &Target, project: &Project) -> Result<()> {
     let profile = target.profile.as_ref().or_else(|| project.recogniser.profile_of(&target.path));
     let home = profile.map_or(target.path.parent().unwrap_or(&target.path), |profile| &profile.home);
-    match surroundings::managed_reason(home, profile.is_some()) {
+    match hermes::managed_reason(home, profile.is_some()) {
         Some(reason) => {
             Err(Refused(format!("{} is managed by Nix ({reason}); change it in your Nix configuration", target.name()))
                 .into())

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::{Output, Status, files};
+use super::{Output, Status};
 use crate::catalog::{Catalog, builtin};
 use crate::key::{resolve, suggest};
 use crate::lint::{Dialect, Rule, closest};
@@ -38,7 +38,7 @@ pub fn run(args: &ExplainArgs, output: &mut Output) -> Result<Status> {
 /// The catalogue of Hermes's keys, with what the settings of the current folder add to it.
 pub fn local_catalog() -> Result<Catalog> {
     let here = Path::new(SETTINGS_NAME);
-    let options = files::sound_settings(&Project::default(), here)?.options(here, Dialect::hermes());
+    let options = Project::default().sound_settings(here)?.options(here, Dialect::hermes());
     Ok(options.dialect.catalog().copied().unwrap_or(builtin::HERMES))
 }
 

@@ -1,90 +1,15 @@
 //! From the arguments to the files that a command works on.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::args::{ProfileArgs, TargetArgs};
-use crate::hermes::{self, CONFIG_NAME, Install, Profile};
-use crate::lint::{Dialect, Options};
-use crate::project::{Mistake, Project, ReadAs, SETTINGS_NAME, Settings};
+use crate::hermes::{CONFIG_NAME, Install};
+use crate::project::{Mistake, Target, display};
 use crate::report::{Report, Style};
 use crate::secret::Secrets;
-use crate::store;
 use crate::yaml::{Parsed, SyntaxError};
-
-/// A file to work on.
-#[derive(Clone)]
-pub struct Target {
-    pub path: PathBuf,
-    /// If the file was chosen as this profile's config.
-    pub profile: Option<Profile>,
-}
-
-impl Target {
-    pub fn of_file(path: PathBuf) -> Target {
-        Target { path, profile: None }
-    }
-
-    pub fn of_profile(profile: Profile) -> Target {
-        Target { path: profile.config(), profile: Some(profile) }
-    }
-
-    pub fn is_stdin(&self) -> bool {
-        self.path.as_os_str() == "-"
-    }
-
-    pub fn name(&self) -> String {
-        display(&self.path)
-    }
-
-    pub fn read(&self) -> Result<Vec<u8>> {
-        let bytes = if self.is_stdin() { store::read_limited(std::io::stdin(), 0) } else { store::read(&self.path) };
-        bytes.with_context(|| match Install::from_environment().profile(&self.name()) {
-            Ok(profile) => format!("cannot read {} (for that profile, pass `-p {}`)", self.name(), profile.name),
-            Err(_) => format!("cannot read {}", self.name()),
-        })
-    }
-
-    /// A profile that has no config yet reads as an empty one.
-    pub fn read_if_exists(&self) -> Result<Option<Vec<u8>>> {
-        if self.profile.is_some() { Ok(store::read_if_exists(&self.path)?) } else { self.read().map(Some) }
-    }
-
-    pub fn options(&self, project: &Project, settings: &Settings, parsed: &Parsed, read_as: Option<ReadAs>) -> Options {
-        project.options(settings, &self.path, parsed, read_as.or(self.profile.as_ref().map(|_| ReadAs::Hermes)))
-    }
-
-    /// A note for a file that has Hermes's keys, and is read as plain YAML only because of its name.
-    pub fn doubt(
-        &self,
-        settings: &Settings,
-        parsed: &Parsed,
-        options: &Options,
-        read_as: Option<ReadAs>,
-    ) -> Option<String> {
-        let is_guessed =
-            matches!(options.dialect, Dialect::Yaml) && read_as.is_none() && settings.dialect(&self.path).is_none();
-        (is_guessed && hermes::has_telling_key(parsed)).then(|| {
-            format!(
-                "{} looks like a Hermes config, but was read as plain YAML; \
-                 pass `--as hermes`, or list it under `hermes` in {SETTINGS_NAME}",
-                self.name()
-            )
-        })
-    }
-}
-
-/// A path as it is printed.
-pub fn display(path: &Path) -> String {
-    path.strip_prefix(".")
-        .ok()
-        .filter(|rest| !rest.as_os_str().is_empty())
-        .unwrap_or(path)
-        .to_string_lossy()
-        .into_owned()
-}
 
 /// The real path of the install, by which the history tells one install from another.
 pub fn install_folder() -> PathBuf {
@@ -165,9 +90,4 @@ pub fn report_mistake(mistake: &Mistake, style: Style) -> Report {
         std::env::current_dir().ok().and_then(|current| Some(mistake.path.strip_prefix(current).ok()?.to_owned()));
     let name = display(relative.as_ref().unwrap_or(&mistake.path));
     Report::of_file(style, &name, &Secrets::of(&unparsed, None), std::slice::from_ref(&mistake.diagnostic))
-}
-
-/// The settings for a file that is about to be edited or asked, which must have no mistake.
-pub fn sound_settings(project: &Project, path: &Path) -> Result<Arc<Settings>> {
-    project.settings(path).map_err(|mistake| anyhow!("{}: {}", display(&mistake.path), mistake.diagnostic.message))
 }

@@ -3,11 +3,11 @@
 use anyhow::{Context as _, Result, bail};
 
 use super::edit::{ATTEMPTS, in_place_note, open_store, refuse_if_managed};
-use super::survey::{Context, File, FileArgs, Survey};
-use super::text::Text;
-use super::{Output, Status, surprises};
-use crate::lint::{self, Dialect, Keep, Options, Safety};
+use super::survey::{self, Context, File, FileArgs, Survey};
+use super::{Output, Status, edit_notes};
+use crate::lint::{self, Dialect, Keep, Safety};
 use crate::parallel;
+use crate::project::Loaded;
 use crate::report::{Report, Style, diff};
 use crate::store::{self, Change, Edit, FolderLocks, StoreError, Together};
 use crate::text::counted;
@@ -90,27 +90,22 @@ struct Fixer<'a> {
 
 impl Fixer<'_> {
     fn fix(&self, file: &File) -> Result<Outcome> {
-        let (before, name) = (file.target.read()?, file.seen_as.name());
-        let text = Text::new(&before);
+        let before = file.target.read()?;
+        let loaded = self.context.load(file, &before)?;
         // Under settings with a mistake, it is not known whether the file is excluded.
-        if !text.is_utf8() || file.settings.is_none() {
-            return Ok(Outcome {
-                remaining: self.context.check(file, &before, self.style)?,
-                before,
-                change: None,
-                applied: 0,
-                note: None,
-            });
+        if !loaded.is_utf8() || loaded.mistake.is_some() {
+            let remaining = survey::check(&loaded, self.style);
+            return Ok(Outcome { remaining, before, change: None, applied: 0, note: None });
         }
-        let old = text.parse(&name)?;
-        let options = Options { keep: self.args.keep, ..self.context.options(file, &old) };
+        let Loaded { name, parsed: old, mut options, .. } = loaded;
+        options.keep = self.args.keep;
         let fixed = lint::fix::fix(&old, &options, if self.args.risky { Safety::Unsafe } else { Safety::Safe });
         let new = fixed.text.as_deref().map(Parsed::new).transpose().with_context(|| format!("cannot fix {name}"))?;
         let (old_secrets, new_secrets) = (options.secrets_of(&old), new.as_ref().map(|new| options.secrets_of(new)));
         let result = new_secrets.as_ref().unwrap_or(&old_secrets);
         let report = Report::of_file(self.style, &name, result, &lint::sum_up(fixed.remaining));
         let trees = old.tree.as_ref().ok().zip(new.as_ref().and_then(|new| new.tree.as_ref().ok()));
-        let note = trees.and_then(|(old, new)| surprises::lost_web_search(&options.dialect, old, new));
+        let note = trees.and_then(|(old, new)| edit_notes::lost_web_search(&options, old, new));
         let diff = new_secrets.map(|new| diff::render(&name, [&old_secrets, &new], self.style.colour));
         Ok(Outcome {
             change: fixed.text.zip(diff),

@@ -3,18 +3,15 @@
 use anyhow::Result;
 
 use super::args::{KEY_HELP, TargetArgs};
-use super::files::{self, Target};
-use super::text::Text;
-use super::{Output, Refused, Status, edit, surprises};
-use crate::hermes::surroundings::Overlay;
-use crate::key::read::{self, Origin};
+use super::{Output, Refused, Status, edit, edit_notes, files};
 use crate::key::{request, resolve, suggest};
-use crate::project::{Project, ReadAs};
+use crate::model::{File, Setting, Written};
+use crate::project::{Project, ReadAs, Target};
 use crate::report::terminal::escape;
 use crate::report::{Format, Report, Style};
-use crate::secret::{self, Secrets};
+use crate::secret;
 use crate::yaml::write::{self, Quoting};
-use crate::yaml::{self, KeyPath, Parsed, Value};
+use crate::yaml::{self, KeyPath, Step, Value};
 
 #[derive(clap::Args)]
 pub struct GetArgs {
@@ -61,65 +58,68 @@ pub fn run(args: &GetArgs, output: &mut Output) -> Result<Status> {
 
 /// The value, and what else to know about it.
 fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) -> Result<(Value, Vec<String>)> {
-    let (bytes, name) = (target.read_if_exists()?.unwrap_or_default(), target.name());
-    let text = Text::new(&bytes);
-    let parsed = text.parse(&name)?;
-    let options = target.options(project, &*files::sound_settings(project, &target.path)?, &parsed, args.read_as);
-    let (catalog, secrets) = (options.dialect.catalog(), options.secrets_of(&parsed));
-    let (blocking, others): (Vec<_>, Vec<_>) =
-        text.lint(&secrets, &options).into_iter().partition(request::is_blocking);
+    let bytes = target.read_if_exists()?.unwrap_or_default();
+    let loaded = project.load_strictly(target, &bytes, args.read_as)?;
+    let (name, parsed, options) = (&loaded.name, &loaded.parsed, &loaded.options);
+    let (catalog, secrets) = (options.dialect.catalog(), loaded.secrets());
+    let (blocking, others): (Vec<_>, Vec<_>) = loaded.findings(&secrets).into_iter().partition(request::is_blocking);
     let Some(tree) = parsed.tree.as_ref().ok().filter(|_| blocking.is_empty()) else {
         let style = Style { format: Format::Rich, colour: false };
-        output.aside(&Report::of_file(style, &name, &secrets, &blocking).finish(style.format, 1));
-        return Err(Refused(edit::in_doubt(&name, target)).into());
+        output.aside(&Report::of_file(style, name, &secrets, &blocking).finish(style.format, 1));
+        return Err(Refused(edit::in_doubt(name, target)).into());
     };
     if tree.documents().len() > 1 {
         return Err(Refused(format!("{name}: {}", request::RequestError::SeveralDocuments)).into());
     }
     let path = resolve(&args.key, Some(tree.root()), catalog);
-    let (key, mut notes) = (secret::scrub_path(&path), Vec::new());
-    let mut data = args.data(&secrets);
-    if let Some(overlay) = Overlay::find()
-        .filter(|_| options.dialect.is_hermes_config() && project.recogniser.profile_of(&target.path).is_some())
-    {
-        let pinned = args.data(&options.secrets_of(&Parsed::new(&overlay.text)?));
-        notes.extend(
-            pinned.get(&path).map(|_| format!("{} sets this, and wins over the profile", overlay.path.display())),
-        );
-        data = if matches!(pinned, Value::Map(_)) { read::merged(Some(data), pinned) } else { data };
-    }
-    let Some((value, origin)) = read::read(&data, &path, catalog) else {
-        let advice = catalog
-            .and_then(|catalog| suggest(catalog, &path))
-            .map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
+    let key = secret::scrub_path(&path);
+    let effective = options.effective(Some(tree));
+    let setting = effective.find(&path);
+    let overlay_secrets = options.home.overlay().map(|overlay| options.secrets_of(overlay));
+    let read = |written: Written| match &overlay_secrets {
+        _ if args.show_secrets => written.node.value(),
+        Some(overlay) if written.file == File::Overlay => overlay.value(written.node),
+        _ => secrets.value(written.node),
+    };
+    // A known key without a default is null. An item or an unknown key that the file lacks is nothing.
+    let is_known = setting.spec.is_some_and(|spec| spec.is_read()) && !matches!(path.last(), Some(Step::Index(_)));
+    let Some(value) = setting.value_as(&read).or(is_known.then_some(Value::Null)) else {
+        let meant = catalog.and_then(|catalog| suggest(catalog, &path));
+        let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
         return Err(Refused(format!("`{key}` is not set in {name}, and has no default{advice}")).into());
     };
-    match origin {
-        Origin::File if data.get(&path) != Some(&value) => {
-            notes.push("defaults fill in what the file does not set".to_owned())
-        }
-        Origin::File => {}
-        Origin::Alias(alias) => notes.push(format!("the file sets this as `{}`", secret::scrub_path(&alias))),
-        Origin::Default => notes.push("this is the default; the file does not set it".to_owned()),
-    }
-    let variable =
-        catalog.and_then(|catalog| surprises::overridden_by_env(target, project, catalog.find(&path)?, Some(&value)));
-    notes.extend(variable.map(|variable| format!("{variable} overrides this")));
+    let mut notes = notes_on_origin(&setting);
     notes
         .extend(others.into_iter().filter(|finding| finding.key.as_ref() == Some(&key)).map(|finding| finding.message));
-    notes.extend(
-        write::flow(&value, Quoting::default())
-            .contains(secret::HIDDEN)
-            .then(|| "`--show-secrets` prints what is masked".to_owned()),
-    );
+    if write::flow(&value, Quoting::default()).contains(secret::HIDDEN) {
+        notes.push("`--show-secrets` prints what is masked".to_owned());
+    }
     Ok((value, notes))
 }
 
-impl GetArgs {
-    fn data(&self, secrets: &Secrets) -> Value {
-        let show = |root: yaml::Node| if self.show_secrets { root.value() } else { secrets.value(root) };
-        secrets.parsed.tree.as_ref().map_or(Value::Null, |tree| show(tree.root()))
+fn notes_on_origin(setting: &Setting) -> Vec<String> {
+    let mut notes = Vec::new();
+    match setting.origin() {
+        None if setting.written_value().is_none() => {
+            notes.push("this is the default; the file does not set it".to_owned())
+        }
+        None => {}
+        Some(origin) => {
+            if let Some(overlay) = setting.effective.home.path(origin.file) {
+                notes.push(format!("{} sets this, and wins over the profile", overlay.display()));
+            }
+            // The path of a value that comes through an anchor is the anchor's, and no other name for the key.
+            let written_at = origin.node.path();
+            if written_at != setting.path && !origin.node.ancestry().skip(1).any(yaml::Node::is_aliased) {
+                notes.push(format!("the file sets this as `{}`", secret::scrub_path(&written_at)));
+            }
+        }
     }
+    if setting.written_value().is_some_and(|written| Some(written) != setting.value()) {
+        notes.push("defaults fill in what the file does not set".to_owned());
+    }
+    notes.extend(edit_notes::overriding_variable(setting).map(|variable| format!("{variable} overrides this")));
+    notes
 }
 
 /// A mapping is laid out as `set` would write it into an empty file, and all else stands on one line.

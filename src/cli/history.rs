@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::args::TargetArgs;
 use super::{Output, Status, edit, files};
+use crate::project::display;
 use crate::report::Format;
 use crate::report::terminal::{BOLD, escape, paint};
 use crate::store::{self, FileId, PastEdit, PastFile};
@@ -70,7 +71,7 @@ pub fn run(args: &TargetArgs, output: &mut Output) -> Result<Status> {
         let time = edit.time().to_zoned_datetime(zone.clone()).strftime("%Y-%m-%d %H:%M:%S");
         text += &format!("{:>4}  {time}  {}\n", edit.id, paint(&escape(edit.action()), BOLD, output.style.colour));
         text.extend(scope.files(edit).map(|file| {
-            format!("      {}{}\n", escape(&files::display(&file.path)), if file.undone { " (undone)" } else { "" })
+            format!("      {}{}\n", escape(&display(&file.path)), if file.undone { " (undone)" } else { "" })
         }));
     }
     // A reader that is slow, such as a pager, must not hold up other runs.

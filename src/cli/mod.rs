@@ -5,18 +5,17 @@ mod audit;
 mod check;
 mod cost;
 mod edit;
+mod edit_notes;
 mod explain;
 mod files;
 mod fix;
 mod get;
 mod history;
 mod output;
-mod slips;
-mod surprises;
 mod survey;
-mod text;
 mod tools;
 mod undo;
+mod usage_hints;
 
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser};
@@ -56,7 +55,7 @@ pub fn run() -> u8 {
     if let Some(args) = check::CheckArgs::of_paths_alone(std::env::args_os()) {
         return conclude(Output::new(Format::Rich, ColorChoice::Auto), |output| check::run(&args, output));
     }
-    let cli = Cli::try_parse().unwrap_or_else(|error| slips::with_tip(error, std::env::args_os()).exit());
+    let cli = Cli::try_parse().unwrap_or_else(|error| usage_hints::with_tip(error, std::env::args_os()).exit());
     conclude(Output::new(cli.format, cli.color), |output| dispatch(cli.command, output))
 }
 

@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::args::ProfileArgs;
-use super::files::{self, Target};
-use super::text::Text;
+use super::files;
 use super::{Output, Status};
 use crate::lint::rules::schema::Schema;
-use crate::lint::{self, Dialect, Options};
-use crate::project::{self, Mistake, Project, ReadAs, Settings};
+use crate::lint::{self, Dialect};
+use crate::project::{self, Loaded, Mistake, Project, ReadAs, Target};
 use crate::report::{Format, Report, Style};
 use crate::text::{counted, enumerate};
-use crate::yaml::Parsed;
 
 /// More arguments than this are not repeated in advice.
 const MOST_WORDS: usize = 3;
@@ -61,13 +59,11 @@ impl FileArgs {
     }
 }
 
-/// A file that is not excluded, with its settings.
+/// A file that is not excluded.
 pub struct File {
     pub target: Target,
     /// Under its `--stdin-filename`, if it is standard input.
     pub seen_as: Target,
-    /// `None` if they have a mistake.
-    pub settings: Option<Arc<Settings>>,
 }
 
 /// What decides how each file is read.
@@ -113,9 +109,10 @@ impl Survey {
                 survey.tally.report.absorb(files::report_mistake(mistake, output.style));
                 mistakes.push(mistake.clone());
             }
-            match settings.ok() {
-                Some(settings) if settings.excludes(&seen_as.path) => survey.tally.excluded += 1,
-                settings => survey.files.push(File { target, seen_as, settings }),
+            if settings.is_ok_and(|settings| settings.excludes(&seen_as.path)) {
+                survey.tally.excluded += 1;
+            } else {
+                survey.files.push(File { target, seen_as });
             }
         }
         Ok(survey)
@@ -123,23 +120,19 @@ impl Survey {
 }
 
 impl Context {
-    pub fn options(&self, file: &File, parsed: &Parsed) -> Options {
-        let mut options =
-            file.seen_as.options(&self.project, &file.settings.clone().unwrap_or_default(), parsed, self.read_as);
-        options.schemas.extend(self.schema.clone());
-        options
+    pub fn load<'t>(&self, file: &File, bytes: &'t [u8]) -> Result<Loaded<'t>> {
+        let loaded = self.project.load(&file.seen_as, bytes, self.read_as);
+        let mut loaded = loaded.with_context(|| format!("cannot read {}", file.seen_as.name()))?;
+        loaded.options.schemas.extend(self.schema.clone());
+        Ok(loaded)
     }
+}
 
-    pub fn check(&self, file: &File, bytes: &[u8], style: Style) -> Result<(Dialect, Report)> {
-        let (text, name) = (Text::new(bytes), file.seen_as.name());
-        let parsed = text.parse(&name)?;
-        let options = self.options(file, &parsed);
-        let secrets = options.secrets_of(&parsed);
-        let mut report = Report::of_file(style, &name, &secrets, &lint::sum_up(text.lint(&secrets, &options)));
-        report.note =
-            file.settings.as_ref().and_then(|settings| file.seen_as.doubt(settings, &parsed, &options, self.read_as));
-        Ok((options.dialect, report))
-    }
+pub fn check(loaded: &Loaded, style: Style) -> (Dialect, Report) {
+    let secrets = loaded.secrets();
+    let mut report = Report::of_file(style, &loaded.name, &secrets, &lint::sum_up(loaded.findings(&secrets)));
+    report.note = loaded.note_on_dialect().filter(|_| loaded.mistake.is_none());
+    (loaded.options.dialect, report)
 }
 
 /// The findings so far, and how many files were read as what.

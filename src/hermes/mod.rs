@@ -1,11 +1,12 @@
 //! A Hermes install as it lies on the disk.
 
 mod calls;
+mod disk;
 pub mod history;
 mod install;
 pub mod prompt_size;
 mod recognise;
-pub mod surroundings;
 
+pub use disk::{HomeOnDisk, managed_reason};
 pub use install::{CONFIG_NAME, Install, InstallError, Profile};
 pub use recognise::{Recogniser, has_telling_key};

@@ -2,7 +2,6 @@
 
 pub mod input;
 pub mod objection;
-pub mod read;
 pub mod request;
 mod resolve;
 

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::input::{Arguments, InputError};
-use super::{read, resolve, suggest};
+use super::{resolve, suggest};
 use crate::catalog::{Catalog, Shapes, Spec, toolsets};
 use crate::edit::keys::{self, PlanError};
 use crate::edit::{self, EditError, Operation};
 use crate::lint::rules::{dead_key, duplicate_key, missing_key, syntax, unknown_key};
 use crate::lint::{Diagnostic, Dialect, Severity, closest, interpret};
+use crate::model::toolsets::default_list;
 use crate::secret;
 use crate::yaml::{KeyPath, Kind, Node, Step, Tree, Value};
 
@@ -86,7 +87,7 @@ impl Request {
             Action::Set(_) => format!("`{key}` already has this value"),
             Action::Add(_) => format!("`{key}` already has that"),
             Action::Unset => format!("`{key}` is not set{advice}"),
-            Action::Remove(_) if read::bundle_default(&path).is_some() => format!(
+            Action::Remove(_) if default_list(&path).is_some() => format!(
                 "`{key}` has no such item; to drop a toolset that a bundle such as `hermes-cli` brings, \
                  set the list to the toolsets that you want, which `asmeant tools` shows"
             ),
@@ -168,7 +169,7 @@ pub fn added_findings(old: (&str, &[Diagnostic]), new: (&str, Vec<Diagnostic>)) 
 /// The items that `add` and `remove` start from.
 fn as_list(path: &[Step], spec: Option<Spec>, current: Option<Value>) -> Option<Vec<Value>> {
     let spec = spec.filter(|spec| !spec.shapes.contains(Shapes::ANY) && spec.is_read());
-    let default = || spec.and_then(|spec| read::bundle_default(path).or_else(|| spec.default_value()));
+    let default = || spec.and_then(|spec| default_list(path).or_else(|| spec.default_value()));
     match (current.filter(|current| *current != Value::Null).or_else(default).unwrap_or(Value::Null), spec) {
         (Value::List(items), _) => Some(items),
         (_, Some(spec)) if !spec.shapes.contains(Shapes::LIST) => None,

@@ -6,6 +6,7 @@ use super::rules::{unknown_provider, unknown_toolset};
 use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
 use crate::catalog::{Catalog, Release, Spec, Traits};
 use crate::edit::{self, Operation};
+use crate::model::{Effective, File, Place, Setting, Written};
 use crate::secret::{self, Secrets};
 use crate::text::{self, Span};
 use crate::yaml::write::{self, Quoting};
@@ -15,6 +16,8 @@ pub struct Context<'t> {
     pub secrets: &'t Secrets<'t>,
     pub tree: &'t Tree<'t>,
     pub options: &'t Options,
+    /// What Hermes reads, with this tree as the config.
+    pub effective: &'t Effective<'t>,
     pub release: Release,
     pub toolsets: OnceCell<unknown_toolset::Defined<'t>>,
     pub providers: OnceCell<unknown_provider::Defined<'t>>,
@@ -24,12 +27,18 @@ pub struct Context<'t> {
 }
 
 impl<'t> Context<'t> {
-    pub fn new(secrets: &'t Secrets<'t>, tree: &'t Tree<'t>, options: &'t Options) -> Self {
+    pub fn new(
+        secrets: &'t Secrets<'t>,
+        tree: &'t Tree<'t>,
+        options: &'t Options,
+        effective: &'t Effective<'t>,
+    ) -> Self {
         Context {
             secrets,
             tree,
             options,
-            release: options.release(tree),
+            effective,
+            release: effective.release,
             toolsets: OnceCell::new(),
             providers: OnceCell::new(),
             suspects: Vec::new(),
@@ -47,6 +56,35 @@ impl<'t> Context<'t> {
         Some(Field { node, written: node, key: None, spec: self.catalog()?.root().on(self.release), parent: None })
     }
 
+    /// The place in this file that a setting comes from. `None` for a default, and for a value from another file.
+    pub fn field(&self, setting: &Setting<'_, 't>) -> Option<Field<'t, 't>> {
+        self.field_at(setting.origin()?)
+    }
+
+    /// Likewise for any written value, such as one that is shadowed. The field knows its path, but has no `parent`.
+    pub fn field_at(&self, written: Written<'t>) -> Option<Field<'t, 't>> {
+        let node = Some(written.node).filter(|_| written.file == File::Config)?;
+        let spec = node.path().iter().try_fold(self.catalog()?.root().on(self.release), Spec::step)?;
+        Some(Field { node: node.resolved(), written: node, key: node.key(), spec, parent: None })
+    }
+
+    /// Marks one more place, which may be in another file of the home.
+    pub fn relate(&self, mut finding: Diagnostic, place: Place, label: &str) -> Diagnostic {
+        let Some(location) = self.effective.home.locate(place) else { return finding.related(place.span, label) };
+        // Most formats can mark only the file that they show.
+        finding.message += &format!(" ({}:{})", location.path.display(), location.line + 1);
+        finding.elsewhere.push((location, label.to_owned()));
+        finding
+    }
+
+    /// Like [`Context::show`], for a value in any file of the home.
+    pub fn show_written(&self, written: Written) -> String {
+        match self.effective.home.overlay().filter(|_| written.file == File::Overlay) {
+            Some(overlay) => show(&self.options.secrets_of(overlay), written.node),
+            None => self.show(written.node),
+        }
+    }
+
     /// Who reads the file, as the subject of a sentence.
     pub fn reader(&self) -> &'static str {
         match self.options.dialect {
@@ -58,16 +96,7 @@ impl<'t> Context<'t> {
     /// The data of a node, for a message: short, on one line and without secrets.
     #[cold]
     pub fn show(&self, node: Node) -> String {
-        let value = match node.resolved().is_empty() {
-            true => node.value(),
-            false => self.secrets.value(node),
-        };
-        let spelled = match &value {
-            Value::String(text) => write::quoted(text, false),
-            _ if node.resolved().is_scalar() && !node.resolved().is_null() => node.resolved().text().to_owned(),
-            _ => write::flow(&value, Quoting::default()),
-        };
-        text::shortened(&spelled, 80)
+        show(self.secrets, node)
     }
 
     pub fn report(&mut self, finding: impl Into<Option<Diagnostic>>) {
@@ -83,6 +112,19 @@ impl<'t> Context<'t> {
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.diagnostics)
     }
+}
+
+fn show(secrets: &Secrets, node: Node) -> String {
+    let value = match node.resolved().is_empty() {
+        true => node.value(),
+        false => secrets.value(node),
+    };
+    let spelled = match &value {
+        Value::String(text) => write::quoted(text, false),
+        _ if node.resolved().is_scalar() && !node.resolved().is_null() => node.resolved().text().to_owned(),
+        _ => write::flow(&value, Quoting::default()),
+    };
+    text::shortened(&spelled, 80)
 }
 
 /// A value as it is read, with what the catalogue says about its place.
@@ -139,10 +181,10 @@ impl<'a, 't> Field<'a, 't> {
     }
 
     pub fn path(&self) -> KeyPath {
-        let step = |field: &Field| field.key.map_or(Step::Index(field.written.index()), |_| Step::from(field.name()));
-        let mut steps: Vec<Step> = self.ancestry().filter(|field| field.parent.is_some()).map(step).collect();
-        steps.reverse();
-        KeyPath(steps)
+        let Some(parent) = self.parent else { return self.written.path() };
+        let mut path = parent.path();
+        path.0.push(if self.key.is_some() { Step::from(self.name()) } else { Step::Index(self.written.index()) });
+        path
     }
 
     pub fn has(&self, flag: Traits) -> bool {

@@ -1,6 +1,7 @@
 //! Rules, what they find and how it is repaired.
 
 use crate::edit::Operation;
+use crate::model::Location;
 use crate::secret::Secrets;
 use crate::text::{Span, Splice};
 
@@ -140,6 +141,8 @@ pub struct Diagnostic {
     pub label: Option<String>,
     /// The other places involved.
     pub related: Vec<(Span, String)>,
+    /// Those in other files of the home.
+    pub elsewhere: Vec<(Location, String)>,
     pub key: Option<String>,
     pub message: String,
     pub help: Option<String>,
@@ -161,6 +164,7 @@ impl Diagnostic {
             span,
             label: None,
             related: Vec::new(),
+            elsewhere: Vec::new(),
             key: None,
             message,
             help: None,

@@ -6,11 +6,6 @@ use crate::yaml::{self, Kind, MapKey, Node, Style, Type, Value};
 /// What people put between names, with Chinese and Japanese keyboards too.
 pub const SEPARATORS: [char; 5] = [',', ' ', '\n', '，', '、'];
 
-/// Whether a text holds a `${NAME}`, or the start of one.
-pub fn has_reference(text: &str) -> bool {
-    text.as_bytes().windows(2).any(|pair| pair == b"${")
-}
-
 /// What stands between `//` and the path of an address.
 pub fn host(url: &str) -> Option<&str> {
     url.split('/').nth(2)

@@ -1,7 +1,7 @@
 //! Whether a key's reader makes of a scalar what its writer meant. Rules put the verdict into words.
 
 use crate::catalog::{Key, Shapes, Traits};
-use crate::lint::interpret;
+use crate::model::variables;
 use crate::yaml::{Kind, Node, Type, Value, scalar};
 
 /// How a scalar fails.
@@ -128,7 +128,7 @@ impl Reader {
         if text.is_empty() || self.takes_any_text() || self.lists(text) {
             return None;
         }
-        if interpret::has_reference(text) {
+        if variables::has_reference(text) {
             let converts = Shapes::TEXT | Shapes::INT | Shapes::NUMBER | Shapes::BOOL_WORD | Shapes::JSON;
             return (!self.takes(converts)).then_some(Misfit::Type);
         }

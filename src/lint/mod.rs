@@ -20,6 +20,7 @@ pub use spelling::closest;
 pub use summary::sum_up;
 
 use crate::catalog::{Catalog, Release, Version, builtin};
+use crate::model::{Effective, Home};
 use crate::secret::Secrets;
 use crate::yaml::{Node, Parsed, Tree};
 
@@ -79,6 +80,8 @@ pub struct Options {
     pub dialect: Dialect,
     /// The release that the user names.
     pub hermes_version: Option<Version>,
+    /// What lies around the file.
+    pub home: Arc<Home>,
     pub keep: Option<Keep>,
     pub severities: Severities,
     pub schemas: Vec<Arc<rules::schema::Schema>>,
@@ -94,6 +97,7 @@ impl Options {
         Options {
             dialect,
             hermes_version: None,
+            home: Arc::default(),
             keep: None,
             severities: Severities::new(),
             schemas: Vec::new(),
@@ -102,13 +106,18 @@ impl Options {
         }
     }
 
-    /// The releases that this file may run on.
-    pub fn release(&self, tree: &Tree) -> Release {
-        match self.dialect {
-            Dialect::Hermes(_) => Release::of_config(self.hermes_version, tree),
-            Dialect::Manifest(_) => Release::choose(self.hermes_version, None),
-            Dialect::Yaml | Dialect::Custom(_) => Release::default(),
+    /// The releases that a file may run on.
+    pub fn release(&self, tree: Option<&Tree>) -> Release {
+        match (self.dialect, tree) {
+            (Dialect::Hermes(_), Some(config)) => Release::of_config(self.hermes_version, config),
+            (Dialect::Hermes(_) | Dialect::Manifest(_), _) => Release::choose(self.hermes_version, None),
+            (Dialect::Yaml | Dialect::Custom(_), _) => Release::default(),
         }
+    }
+
+    /// What the agent reads with this config, or with none.
+    pub fn effective<'a>(&'a self, config: Option<&'a Tree<'a>>) -> Effective<'a> {
+        Effective::new(config, self.dialect.catalog(), self.release(config), &self.home)
     }
 
     pub fn secrets_of<'a>(&self, parsed: &'a Parsed<'a>) -> Secrets<'a> {

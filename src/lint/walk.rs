@@ -1,10 +1,11 @@
 //! Walks the data beside the catalogue, and hands each place to the rules that have something to say about it.
 
+use super::Diagnostic;
 use super::context::{Context, Field};
 use super::judge::{Misfit, Reader};
 use super::rules::*;
-use super::{Diagnostic, interpret};
 use crate::catalog::{Format, Key, Shapes, Status, Traits, Version};
+use crate::model::variables;
 use crate::yaml::{Entry, Kind, Node};
 
 /// Stands in for the facts of a key that the catalogue lacks.
@@ -61,7 +62,7 @@ fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     let Some(format) = field.spec.format else {
         return bad_value::check_example(cx, field).or_else(|| wrong_type::check_joined(cx, field));
     };
-    if interpret::has_reference(field.node.text()) || field.node.as_bool().is_some() {
+    if variables::has_reference(field.node.text()) || field.node.as_bool().is_some() {
         return None;
     }
     match format {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Uri};
+use lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Position, Range, Uri};
 
 use super::document::{Document, Reading, file_uri};
 use super::positions::Positions;
@@ -37,10 +37,22 @@ fn of_reading(reading: &Reading, unit: ColumnUnit) -> Vec<lsp_types::Diagnostic>
 }
 
 pub fn convert(finding: &Diagnostic, uri: &Uri, positions: &Positions) -> lsp_types::Diagnostic {
-    let related = finding.related.iter().map(|(span, label)| DiagnosticRelatedInformation {
-        location: Location { uri: uri.clone(), range: positions.range(*span) },
-        message: escape(label).into_owned(),
-    });
+    let mut related = Vec::new();
+    let mut relate = |uri, range, label: &str| {
+        related.push(DiagnosticRelatedInformation {
+            location: Location { uri, range },
+            message: escape(label).into_owned(),
+        });
+    };
+    for (span, label) in &finding.related {
+        relate(uri.clone(), positions.range(*span), label);
+    }
+    for (location, label) in &finding.elsewhere {
+        let start = Position { line: location.line as u32, character: 0 };
+        if let Some(uri) = file_uri(&location.path) {
+            relate(uri, Range { start, end: start }, label);
+        }
+    }
     let severity = match finding.severity {
         Severity::Error => DiagnosticSeverity::Error,
         Severity::Warning => DiagnosticSeverity::Warning,
@@ -49,7 +61,7 @@ pub fn convert(finding: &Diagnostic, uri: &Uri, positions: &Positions) -> lsp_ty
     lsp_types::Diagnostic {
         range: positions.range(finding.span),
         code: Some(Code::String(finding.rule.name.into())),
-        related_information: (!finding.related.is_empty()).then(|| related.collect()),
+        related_information: (!related.is_empty()).then_some(related),
         ..notice(severity, format!("{}{help}", escape(&finding.message)))
     }
 }

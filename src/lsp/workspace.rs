@@ -6,10 +6,12 @@ use std::time::SystemTime;
 
 use super::document::{Document, Reading};
 use super::positions::Positions;
-use crate::hermes::{CONFIG_NAME, Recogniser};
-use crate::project::{Found, Project, SETTINGS_NAME};
+use crate::hermes::CONFIG_NAME;
+use crate::project::{Found, Loaded, Project, SETTINGS_NAME, Target};
 use crate::text::ColumnUnit;
-use crate::yaml::{Limit, Parsed};
+use crate::yaml::Limit;
+
+const UNTITLED: &str = "untitled";
 
 /// When a file was last written and its size, or `None` if it is not there.
 type Stamp = Option<(SystemTime, u64)>;
@@ -29,14 +31,12 @@ impl Workspace {
 
     /// `None` for a document that is excluded, or whose text is not known.
     pub fn read<'a>(&mut self, document: &'a Document, unit: ColumnUnit) -> Result<Option<Reading<'a>>, Limit> {
-        let found = self.settings(document);
-        let (settings, mistake) = (found.clone().unwrap_or_default(), found.err());
-        // In a folder that tells nothing, only its keys can make an unsaved buffer a Hermes config.
-        let stand_in = Path::new("/untitled").join(CONFIG_NAME);
-        let path = document.path.as_ref().unwrap_or(&stand_in);
-        let Some(text) = document.text.as_ref().filter(|_| !settings.excludes(path)) else { return Ok(None) };
-        let parsed = Parsed::new(text)?;
-        let options = self.project.options(&settings, path, &parsed, None);
+        let settings = self.settings(document).unwrap_or_default();
+        // Only its keys can make an unsaved buffer a Hermes config, so it gets a name of its own in the workspace.
+        let stand_in = || self.root.as_deref().unwrap_or(Path::new("/")).join(UNTITLED).join(CONFIG_NAME);
+        let target = Target::of_file(document.path.clone().unwrap_or_else(stand_in));
+        let Some(text) = document.text.as_ref().filter(|_| !settings.excludes(&target.path)) else { return Ok(None) };
+        let Loaded { parsed, options, mistake, .. } = self.project.load(&target, text.as_bytes(), None)?;
         Ok(Some(Reading { document, parsed, positions: Positions::new(text, unit), options, mistake }))
     }
 
@@ -73,7 +73,7 @@ impl Workspace {
 
     /// Profiles may have been made since they were listed.
     pub fn forget_profiles(&mut self) {
-        self.project.recogniser = Recogniser::default();
+        self.project.recogniser = Default::default();
     }
 }
 

@@ -1,6 +1,8 @@
-//! How each file is to be read: by the `asmeant.toml` above it, and by what it looks like.
+//! The loader. It reads each file by the `asmeant.toml` above it and by what it looks like, for every front end.
 
+mod load;
 mod settings;
+mod target;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,11 +10,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+pub use load::Loaded;
 pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, RULE as SETTINGS_RULE, Settings, load_schema};
+pub use target::{Target, display};
 
 use crate::hermes::Recogniser;
-use crate::lint::{Dialect, Options};
-use crate::yaml::Parsed;
 
 /// The user's own word on what a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,7 +28,7 @@ pub type Found = Result<Arc<Settings>, Arc<Mistake>>;
 /// Settings are read once for the life of this, so a server makes a new one when they change.
 #[derive(Default)]
 pub struct Project {
-    pub recogniser: Recogniser,
+    pub recogniser: Arc<Recogniser>,
     by_folder: Mutex<FxHashMap<OsString, Found>>,
 }
 
@@ -49,12 +51,9 @@ impl Project {
         by_folder().entry(folder.into()).or_insert(found).clone()
     }
 
-    pub fn options(&self, settings: &Settings, file: &Path, parsed: &Parsed, read_as: Option<ReadAs>) -> Options {
-        let dialect = match read_as {
-            Some(ReadAs::Hermes) => Dialect::hermes(),
-            Some(ReadAs::Yaml) => Dialect::Yaml,
-            None => settings.dialect(file).unwrap_or_else(|| self.recogniser.dialect(file, parsed)),
-        };
-        settings.options(file, dialect)
+    /// For a file that is no config, whose settings must have no mistake.
+    pub fn sound_settings(&self, file: &Path) -> anyhow::Result<Arc<Settings>> {
+        self.settings(file)
+            .map_err(|mistake| anyhow::anyhow!("{}: {}", display(&mistake.path), mistake.diagnostic.message))
     }
 }

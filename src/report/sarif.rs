@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::{Located, Region, raw, terminal};
 use crate::lint::Diagnostic;
+use crate::model::Location;
 use crate::text::Span;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -36,9 +37,16 @@ pub fn result(file: &Located, finding: &Diagnostic) -> Box<RawValue> {
         let region = json!({"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column});
         json!({"artifactLocation": {"uri": uri}, "region": region})
     };
-    let related = finding.related.iter().enumerate();
-    let related = related
-        .map(|(id, (span, label))| json!({"id": id, "physicalLocation": place(*span), "message": message(label)}));
+    let here = finding.related.iter().map(|(span, label)| (place(*span), label));
+    let elsewhere = finding.elsewhere.iter().map(|(Location { path, line }, label)| {
+        (
+            json!({"artifactLocation": {"uri": self::uri(&path.to_string_lossy())}, "region": {"startLine": line + 1}}),
+            label,
+        )
+    });
+    let related = here.chain(elsewhere).enumerate();
+    let related =
+        related.map(|(id, (place, label))| json!({"id": id, "physicalLocation": place, "message": message(label)}));
     let text = finding.help.as_ref().map_or(finding.message.clone(), |help| format!("{}; {help}", finding.message));
     raw(&json!({
         "ruleId": finding.rule.name,

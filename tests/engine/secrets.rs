@@ -1,6 +1,5 @@
 //! No output shows a part of a secret, and no ordinary value is masked.
 
-use asmeant::key::read;
 use asmeant::lint::{self, Options, Safety};
 use asmeant::report::{Format, Report, Style, diff};
 use asmeant::text::lines;
@@ -73,8 +72,9 @@ fn no_ordinary_sample_is_masked() {
     for case in cases() {
         let Some(expected) = case.value else { continue };
         let parsed = Parsed::new(&case.yaml).unwrap();
-        let data = options.secrets_of(&parsed).value(parsed.tree.as_ref().unwrap().root());
-        let (value, _) = read::read(&data, &KeyPath::parse(&case.key).unwrap(), options.dialect.catalog()).unwrap();
+        let (secrets, effective) = (options.secrets_of(&parsed), options.effective(parsed.tree.as_ref().ok()));
+        let setting = effective.find(&KeyPath::parse(&case.key).unwrap());
+        let value = setting.value_as(&|written| secrets.value(written.node)).unwrap();
         if value.to_json() != expected {
             failures.push(format!("{}: {}", case.id, value.to_json()));
         }

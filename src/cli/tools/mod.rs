@@ -14,13 +14,12 @@ pub use args::ToolsArgs;
 use survey::Survey;
 
 use super::edit::{self, EditArgs};
-use super::files::Target;
 use super::{Output, Refused, Status, cost};
-use crate::budget::setup::DISABLED_KEY;
 use crate::hermes::{InstallError, Profile};
 use crate::key::input::{Arguments, ValueType};
 use crate::key::request::{Action, Request};
-use crate::project::Project;
+use crate::model::toolsets::DISABLED_KEY;
+use crate::project::{Project, Target};
 use crate::report::{Format, terminal};
 use crate::secret;
 use crate::yaml::KeyPath;

@@ -9,13 +9,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::ToolsArgs;
 use super::config::Config;
 use crate::budget::advice::{self, Advice};
-use crate::budget::setup::Setup;
 use crate::budget::sheet::{Sheet, Size};
 use crate::budget::usage::{Calls, Usage};
 use crate::catalog::toolsets;
 use crate::hermes::prompt_size::{self, Measurement};
 use crate::hermes::{Install, Profile, history};
 use crate::lint::closest;
+use crate::model::toolsets::Setup;
 use crate::project::Project;
 use crate::store;
 

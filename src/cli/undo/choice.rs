@@ -3,6 +3,7 @@
 use crate::cli::history::Scope;
 use crate::cli::{Output, Refused, files};
 use crate::hermes::{CONFIG_NAME, Recogniser};
+use crate::project::display;
 use crate::store::{Fault, History, PastEdit, PastFile, UnusableBackup};
 
 pub fn standing_files<'e>(edit: &'e PastEdit, scope: &Scope) -> Vec<&'e PastFile> {
@@ -47,7 +48,7 @@ pub fn last<'h>(history: &'h History, scope: &Scope, output: &Output) -> Result<
         output.note(&format!(
             "edit {id} ({}) changed {}, outside this install, and is left alone; `asmeant undo {id}` takes it back",
             edit.action(),
-            files::display(&edit.files[0].path),
+            display(&edit.files[0].path),
             id = edit.id
         ));
     }

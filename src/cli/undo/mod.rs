@@ -8,13 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::args::TargetArgs;
-use super::files;
 use super::history::Scope;
-use super::text::Text;
 use super::{Output, Refused, Status, edit};
 use crate::catalog::builtin;
 use crate::parallel;
-use crate::project::Project;
+use crate::project::{Project, Target, display};
 use crate::report::diff;
 use crate::report::terminal::escape;
 use crate::secret::Secrets;
@@ -65,7 +63,7 @@ pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
         output.print_for_people(&diff);
     }
     for (change, method) in plan.changes.iter().zip(methods) {
-        if let Some(note) = edit::in_place_note(&files::display(&change.path), method) {
+        if let Some(note) = edit::in_place_note(&display(&change.path), method) {
             output.note(&note);
         }
     }
@@ -127,13 +125,14 @@ impl Plan {
 
 /// The diff of a change, with the secrets of a Hermes config masked whatever the file looks like now.
 fn render(project: &Project, change: &Change, colour: bool) -> String {
-    let name = files::display(&change.path);
-    let [old, new] = [&change.before, &change.after].map(|bytes| Text::new(bytes.as_deref().unwrap_or_default()));
-    let (Ok(old_parsed), Ok(new_parsed), true) = (old.parse(&name), new.parse(&name), old.is_utf8() && new.is_utf8())
-    else {
+    let name = display(&change.path);
+    let target = Target::of_file(change.path.clone());
+    let versions = [&change.before, &change.after].map(|bytes| {
+        project.load(&target, bytes.as_deref().unwrap_or_default(), None).ok().filter(|loaded| loaded.is_utf8())
+    });
+    let [Some(old), Some(new)] = versions else {
         return format!("{} differs, and cannot be shown as YAML\n", escape(&name));
     };
-    let options = project.options(&project.settings(&change.path).unwrap_or_default(), &change.path, &new_parsed, None);
-    let catalog = options.dialect.catalog().or(Some(&builtin::HERMES));
-    diff::render(&name, [&Secrets::of(&old_parsed, catalog), &Secrets::of(&new_parsed, catalog)], colour)
+    let catalog = new.options.dialect.catalog().or(Some(&builtin::HERMES));
+    diff::render(&name, [&Secrets::of(&old.parsed, catalog), &Secrets::of(&new.parsed, catalog)], colour)
 }

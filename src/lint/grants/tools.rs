@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::budget::selection::Selection;
-use crate::budget::setup::{DISABLED_KEY, LISTS_KEY, Setup};
-use crate::catalog::toolsets;
+use crate::catalog::{Release, toolsets};
+use crate::model::toolsets::Selection;
+use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Setup};
 use crate::yaml::{KeyPath, Value};
 
 /// Replaces what the marks say of the platforms' lists with what Hermes selects from them.
@@ -14,7 +14,7 @@ pub fn judge(old: &Value, new: &Value, found: &mut Vec<KeyPath>) {
         return;
     }
     found.retain(|key| !key.starts_with(&lists_key));
-    let (old, new) = (Setup::read(old, &|_| None), Setup::read(new, &|_| None));
+    let (old, new) = (Setup::read(old, Release::default(), &|_| None), Setup::read(new, Release::default(), &|_| None));
     let platforms: BTreeSet<&String> = old.lists.keys().chain(new.lists.keys()).collect();
     for platform in platforms {
         if old.lists.get(platform) != new.lists.get(platform) && list_gains(&old, &new, platform) {

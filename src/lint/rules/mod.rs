@@ -67,29 +67,27 @@ pub static ALL: &[&Rule] = &[
 ];
 
 pub(super) fn run<'t>(secrets: &'t Secrets<'t>, tree: &'t Tree<'t>, options: &'t Options) -> Vec<Diagnostic> {
-    let (cx, mut findings) = check_as_written(secrets, tree, options);
-    mistyped_line::explain(&cx, &mut findings, |repaired| match &repaired.tree {
-        Ok(tree) => check_as_written(&options.secrets_of(repaired), tree, options).1,
-        Err(_) => Vec::new(),
+    let effective = options.effective(Some(tree));
+    let mut cx = Context::new(secrets, tree, options, &effective);
+    let mut findings = check_as_written(&mut cx);
+    mistyped_line::explain(&cx, &mut findings, |repaired| {
+        let Ok(tree) = &repaired.tree else { return Vec::new() };
+        let (secrets, effective) = (options.secrets_of(repaired), options.effective(Some(tree)));
+        check_as_written(&mut Context::new(&secrets, tree, options, &effective))
     });
     masked_value::check(&cx, &mut findings);
     findings
 }
 
 /// Every rule but the search for slips, which needs their findings.
-fn check_as_written<'t>(
-    secrets: &'t Secrets<'t>,
-    tree: &'t Tree<'t>,
-    options: &'t Options,
-) -> (Context<'t>, Vec<Diagnostic>) {
-    let mut cx = Context::new(secrets, tree, options);
+fn check_as_written(cx: &mut Context) -> Vec<Diagnostic> {
     if let Some(root) = cx.root() {
-        walk::value(&mut cx, &root);
+        walk::value(cx, &root);
     }
-    check_whole_file(&mut cx);
+    check_whole_file(cx);
     let mut findings = cx.take_findings();
-    stray_character::check(&cx, &mut findings);
-    (cx, findings)
+    stray_character::check(cx, &mut findings);
+    findings
 }
 
 fn check_whole_file(cx: &mut Context) {

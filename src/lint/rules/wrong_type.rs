@@ -3,6 +3,7 @@ use crate::catalog::{Key, Shapes, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::{Misfit, Reader, boolean_word};
 use crate::lint::{Diagnostic, Fix, Rule, Severity, closest, interpret};
+use crate::model::variables;
 use crate::yaml::{Kind, Type, Value};
 
 pub static RULE: Rule = Rule {
@@ -40,7 +41,7 @@ pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
         Kind::Scalar(Type::Bool) => format!("the boolean {shown}"),
         Kind::Scalar(Type::Int | Type::Float) => format!("the number {shown}"),
         Kind::Scalar(Type::Timestamp) => format!("the date {shown}"),
-        _ if interpret::has_reference(field.node.text()) => {
+        _ if variables::has_reference(field.node.text()) => {
             format!("{shown}, which stays a string when it is expanded")
         }
         _ => format!("the string {shown}"),
@@ -86,7 +87,7 @@ fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diag
 fn convert(field: &Field) -> Option<Fix> {
     let (text, shapes) = (field.node.text(), field.spec.shapes);
     let is_string = field.node.as_str().is_some();
-    if interpret::has_reference(text) && !shapes.intersects(Shapes::COLLECTION) {
+    if variables::has_reference(text) && !shapes.intersects(Shapes::COLLECTION) {
         None
     } else if lacks_quotes(field) {
         Some(field.rewrite("Quote it", text.into()).certain())

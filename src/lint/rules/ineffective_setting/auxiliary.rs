@@ -4,9 +4,9 @@ use super::{RULE, credentials, doubtful, filled, is_attempted, is_set, needing, 
 use crate::catalog::Quirk;
 use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::lint::context::{Context, Field};
-use crate::lint::interpret;
 use crate::lint::rules::{bad_value, misplaced_key, null_section};
 use crate::lint::{Diagnostic, Severity, closest};
+use crate::model::variables;
 use crate::yaml::{KeyPath, Kind, Node};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
@@ -101,7 +101,7 @@ fn outside_preset(cx: &Context, moa: &Field, name: &str) -> Option<Diagnostic> {
 
 fn unknown_preset(cx: &Context, moa: &Field, name: &str) -> Option<Diagnostic> {
     let field = filled(moa, name)?;
-    let wanted = field.node.as_str().filter(|text| *text != "default" && !interpret::has_reference(text))?;
+    let wanted = field.node.as_str().filter(|text| *text != "default" && !variables::has_reference(text))?;
     let presets = || moa.node.get("presets").into_iter().flat_map(Node::entries).map(|entry| entry.name());
     presets().all(|preset| preset != wanted.trim()).then(|| {
         let predicate = format!("is {}, but no preset has that name, so it is ignored", cx.show(field.node));

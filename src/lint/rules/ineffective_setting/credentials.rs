@@ -6,6 +6,7 @@ use crate::catalog::vendors::{self, Vendor};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{bad_value, misplaced_key};
 use crate::lint::{Diagnostic, Severity, interpret};
+use crate::model::variables;
 use crate::yaml::Node;
 
 pub const KEY_NAMES: [&str; 3] = ["api_key", "key_env", "api_key_env"];
@@ -44,7 +45,7 @@ fn main_key<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
     let (provider, url) = (text_of(model.node, "provider"), text_of(model.node, "base_url"));
     let vendor = match provider {
         // Only for Azure does this provider take a key from the config.
-        "anthropic" if url.contains("azure.com") || interpret::has_reference(url) => None,
+        "anthropic" if url.contains("azure.com") || variables::has_reference(url) => None,
         "custom" if url.contains("//openrouter.ai/") && !model::has_entry_at(cx, url) => vendors::find("openrouter"),
         _ => vendors::find(provider),
     };

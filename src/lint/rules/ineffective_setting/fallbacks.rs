@@ -3,8 +3,9 @@
 use super::{doubtful, filled, protocol, providers, text_of};
 use crate::catalog::Quirk;
 use crate::catalog::vendors;
+use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, interpret};
+use crate::model::variables;
 use crate::yaml::{Kind, Node};
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
@@ -47,7 +48,7 @@ fn taken_for_repeat(fallback: &Field, previous: Node) -> Option<Diagnostic> {
 }
 
 fn ignored_address(root: &Field, fallback: &Field) -> Option<Diagnostic> {
-    let url = filled(fallback, "base_url").filter(|url| !interpret::has_reference(url.node.text()))?;
+    let url = filled(fallback, "base_url").filter(|url| !variables::has_reference(url.node.text()))?;
     let name = Some(text_of(fallback.node, "provider")).filter(|name| matches!(*name, "anthropic" | "openrouter"))?;
     // Anthropic's client may take the address of the main model.
     let is_shared = root.node.at(&["model", "base_url"]).is_some_and(|own| providers::is_same_address(own, url.node));

@@ -1,9 +1,10 @@
 //! Settings with which the webhook listener or the API server refuses to start.
 
 use super::{doubtful, filled, is_attempted, is_off, text_of, void};
+use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::plaintext_secret::is_placeholder;
-use crate::lint::{Diagnostic, interpret};
+use crate::model::variables;
 
 const LOOPBACK: [&str; 5] = ["127.0.0.1", "localhost", "::1", "ip6-localhost", "ip6-loopback"];
 const SHORTEST_KEY: usize = 16;
@@ -27,7 +28,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
 
 fn short_key(extra: &Field) -> Option<Diagnostic> {
     let key = filled(extra, "key")?;
-    let text = key.node.as_str().filter(|text| !interpret::has_reference(text))?;
+    let text = key.node.as_str().filter(|text| !variables::has_reference(text))?;
     (text.trim().len() < SHORTEST_KEY && !is_placeholder(text)).then(|| {
         doubtful(
             &key,

@@ -9,6 +9,7 @@ use crate::lint::context::{Context, Field};
 use crate::lint::interpret;
 use crate::lint::rules::{bad_value, unexpanded_variable, unknown_provider};
 use crate::lint::{Diagnostic, Fix, Severity};
+use crate::model::variables;
 use crate::yaml::{MapKey, Node, Value};
 
 /// Providers that stand for whatever is at `base_url`.
@@ -65,7 +66,7 @@ fn missing_address<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagno
 fn ignored_address(model: &Field) -> Option<Diagnostic> {
     let url = filled(model, "base_url").filter(|_| text_of(model.node, "provider") == "openrouter")?;
     let text = url.node.text();
-    (!text.contains("openrouter.ai") && !interpret::has_reference(text)).then(|| {
+    (!text.contains("openrouter.ai") && !variables::has_reference(text)).then(|| {
         doubtful(&url, "is ignored with `provider: openrouter`, so requests go to OpenRouter")
             .help("write `provider: custom` to use this address, or remove it")
     })
@@ -83,7 +84,7 @@ fn foreign_to_anthropic(model: &Field) -> Option<Diagnostic> {
         [".anthropic.com", ".claude.com", ".azure.com", "api.kimi.com"].iter().any(|host| text.contains(host))
             || text.trim_end_matches("/v1").ends_with("/anthropic");
     // The example config names OpenRouter's address, which nobody means to keep here.
-    (!is_followed && !text.contains("openrouter.ai") && !interpret::has_reference(text)).then(|| {
+    (!is_followed && !text.contains("openrouter.ai") && !variables::has_reference(text)).then(|| {
         doubtful(&url, "is ignored with `provider: anthropic`, so requests go to Anthropic or to ANTHROPIC_BASE_URL")
             .help("write `provider: custom` and `api_mode: anthropic_messages` to use this address, or remove it")
     })
@@ -93,7 +94,7 @@ fn foreign_to_anthropic(model: &Field) -> Option<Diagnostic> {
 fn address_of_alias<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
     let (url, provider) = (filled(model, "base_url")?, model.get("provider")?);
     let vendor = vendors::find(provider.node.text()).filter(|vendor| vendor.id != provider.node.text())?;
-    let text = Some(url.node.text()).filter(|text| !interpret::has_reference(text))?;
+    let text = Some(url.node.text()).filter(|text| !variables::has_reference(text))?;
     (!vendor.is_at(text) && !text.contains("openrouter.ai") && providers::selected(cx, model.node).is_none()).then(
         || {
             let predicate = format!("is a second name of `{}`, with which `base_url` is ignored", vendor.id);
@@ -118,7 +119,7 @@ fn stale_address(model: &Field) -> Option<Diagnostic> {
 fn outranked_address<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {
     let url = filled(model, "base_url")?;
     let used = providers::address(providers::selected(cx, model.node)?)?;
-    let is_variable = interpret::has_reference(url.node.text()) || interpret::has_reference(used.text());
+    let is_variable = variables::has_reference(url.node.text()) || variables::has_reference(used.text());
     (!is_variable && !providers::is_same_address(used, url.node)).then(|| {
         doubtful(&url, "is ignored, because the named provider has another address")
             .related(used.span(), "this is what is read")
@@ -185,7 +186,7 @@ fn variable_as_name(cx: &Context, model: &Field) -> Option<Diagnostic> {
     let root = cx.tree.root();
     let has_gateway = || is_set(root, "platforms") || root.get("gateway").is_some_and(|it| is_set(it, "platforms"));
     let name = model.get("default").unwrap_or(*model);
-    (interpret::has_reference(name.node.text()) && has_gateway()).then(|| {
+    (variables::has_reference(name.node.text()) && has_gateway()).then(|| {
         let predicate = "is not expanded by the gateway, so chats ask for a model of that very name";
         name.finding(&unexpanded_variable::RULE, Severity::Warning, predicate).help("write the model's name itself")
     })

@@ -2,9 +2,10 @@
 
 use super::{doubtful, filled, is_set, model, providers, text_of};
 use crate::catalog::Quirk;
+use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::misplaced_key;
-use crate::lint::{Diagnostic, interpret};
+use crate::model::variables;
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     Vec::from_iter(
@@ -21,7 +22,7 @@ fn is_needed(mode: &Field, url: &str) -> bool {
         "codex_responses" => &["api.openai.com", "api.x.ai"],
         _ => return false,
     };
-    !url.is_empty() && !interpret::has_reference(url) && !signs.iter().any(|sign| url.contains(sign))
+    !url.is_empty() && !variables::has_reference(url) && !signs.iter().any(|sign| url.contains(sign))
 }
 
 fn of_main_model<'t>(cx: &Context<'t>, model: &Field<'_, 't>) -> Option<Diagnostic> {

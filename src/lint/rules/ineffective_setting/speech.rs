@@ -3,9 +3,9 @@
 use super::{doubtful, filled, is_attempted, is_off, text_of};
 use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
-use crate::lint::interpret;
 use crate::lint::rules::{bad_value, misplaced_key};
 use crate::lint::{Diagnostic, Severity};
+use crate::model::variables;
 
 const MODIFIERS: [&str; 8] = ["ctrl", "control", "alt", "option", "opt", "super", "win", "windows"];
 
@@ -80,7 +80,7 @@ fn keyless_address(cx: &Context, stt: &Field) -> Option<Diagnostic> {
 
 fn record_key(cx: &Context, voice: &Field) -> Option<Diagnostic> {
     let field = filled(voice, "record_key").filter(|_| cx.release.has(Quirk::RecordKeyIsOneChord))?;
-    let text = field.node.as_str().filter(|text| !interpret::has_reference(text))?.to_lowercase();
+    let text = field.node.as_str().filter(|text| !variables::has_reference(text))?.to_lowercase();
     let is_chord =
         text.split_once('+').is_some_and(|(held, key)| MODIFIERS.contains(&held.trim()) && !key.contains('+'));
     (!is_chord).then(|| {

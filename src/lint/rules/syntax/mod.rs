@@ -171,9 +171,9 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
     cause.diagnostic(dialect)
 }
 
-/// The finding for bytes that are not UTF-8, with its place in their lossy decoding.
+/// The finding for bytes that are not UTF-8, at the end of the text before them.
 pub fn not_utf8(bytes: &[u8], valid_up_to: usize, dialect: &Dialect) -> Diagnostic {
-    let span = Span::new(valid_up_to, valid_up_to + char::REPLACEMENT_CHARACTER.len_utf8());
+    let span = Span::at(valid_up_to);
     let what = match bytes {
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "the file is saved as UTF-16".to_owned(),
         _ => format!(
@@ -182,6 +182,11 @@ pub fn not_utf8(bytes: &[u8], valid_up_to: usize, dialect: &Dialect) -> Diagnost
         ),
     };
     Cause::new(span, what, "save it as UTF-8").diagnostic(dialect)
+}
+
+/// Whether the parser of the gateway, and of the managed overlay, accepts a text.
+pub fn pure_pyyaml_loads(source: &str) -> bool {
+    yaml::parse(source).is_ok_and(|tree| refusals(&tree).iter().all(|cause| cause.refusal == Refusal::Cli))
 }
 
 pub fn check_hermes_parsers(cx: &mut Context) {

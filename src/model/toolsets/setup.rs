@@ -3,13 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::catalog::{Release, toolsets};
-use crate::yaml::{KeyPath, Value};
+use crate::model::variables::{Lookup, expand};
+use crate::yaml::{KeyPath, Step, Value};
 
 pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
 pub const LISTS_KEY: &str = "platform_toolsets";
 
-/// Gives the value of an environment variable, as the profile sees it.
-pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+/// The root keys that bear on tools, besides the blocks of platforms.
+pub const SECTIONS: [&str; 8] =
+    [LISTS_KEY, "agent", "mcp_servers", "platforms", "gateway", "memory", "context", "toolsets"];
+
+/// A platform without a list of toolsets has its bundle.
+pub fn default_list(path: &[Step]) -> Option<Value> {
+    let [Step::Name(section), Step::Name(platform)] = path else { return None };
+    (section == LISTS_KEY).then(|| Value::List(vec![Value::String(toolsets::default_bundle(platform))]))
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -30,7 +38,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn read(config: &Value, variables: Variables) -> Setup {
+    pub fn read(config: &Value, release: Release, variables: Lookup) -> Setup {
         let at = |names: &[&str]| config.get(&KeyPath::from_names(names.iter().copied()));
         let text = |names: &[&str]| at(names).and_then(Value::as_str).map(str::trim).filter(|text| !text.is_empty());
         let is_enabled = |entry: &Value| entry.get(&KeyPath::from_names(["enabled"])).and_then(flag);
@@ -50,12 +58,9 @@ impl Setup {
             has_context_engine: text(&["context", "engine"]).is_some_and(|name| name.to_lowercase() != "compressor"),
             unlocks_kanban: text(&["toolsets"]).is_some_and(|text| text.contains("kanban"))
                 || iterate(at(&["toolsets"]), variables).contains("kanban"),
-            has_home_assistant_token: variables("HASS_TOKEN").is_some(),
-            has_xai_key: variables("XAI_API_KEY").is_some(),
-            release: match at(&["_config_version"]) {
-                Some(&Value::Int(version)) => Release::choose(None, Some(version)),
-                _ => Release::default(),
-            },
+            has_home_assistant_token: variables("HASS_TOKEN").is_some_and(|token| !token.is_empty()),
+            has_xai_key: variables("XAI_API_KEY").is_some_and(|key| !key.is_empty()),
+            release,
         }
     }
 
@@ -76,23 +81,14 @@ fn entries(value: Option<&Value>) -> impl Iterator<Item = (String, &Value)> {
 }
 
 /// What a Python loop over the value yields: a mapping's keys, and a string's characters.
-fn iterate(value: Option<&Value>, variables: Variables) -> BTreeSet<String> {
+fn iterate(value: Option<&Value>, variables: Lookup) -> BTreeSet<String> {
     match value {
-        Some(Value::List(items)) => items.iter().map(|item| expand(&item.to_python_text(), variables)).collect(),
+        Some(Value::List(items)) => {
+            items.iter().map(|item| expand(&item.to_python_text(), variables).into_owned()).collect()
+        }
         Some(Value::String(text)) => expand(text, variables).chars().map(String::from).collect(),
         _ => entries(value).map(|(name, _)| name).collect(),
     }
-}
-
-/// Replaces each `${NAME}` that is set.
-fn expand(text: &str, variables: Variables) -> String {
-    let mut parts = text.split("${");
-    let mut expanded = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let known = part.split_once('}').and_then(|(name, rest)| Some(variables(name)? + rest));
-        expanded += &known.unwrap_or_else(|| format!("${{{part}"));
-    }
-    expanded
 }
 
 fn flag(value: &Value) -> Option<bool> {

@@ -1,0 +1,74 @@
+//! Why an edit that was made as asked may still not do what the user expects.
+
+use crate::catalog::{Quirk, Traits};
+use crate::lint::{Dialect, Options, grants};
+use crate::model::toolsets::DISABLED_KEY;
+use crate::model::{File, Setting};
+use crate::secret;
+use crate::yaml::{Step, Tree, Value};
+
+pub fn after_edit(options: &Options, path: &[Step], [old, new]: [&Tree; 2]) -> Vec<String> {
+    let dialect @ Dialect::Hermes(catalog) = &options.dialect else { return Vec::new() };
+    let (key, spec) = (secret::scrub_path(path), catalog.nearest(path));
+    let effective = options.effective(Some(new));
+    let setting = effective.find(path);
+    let mut notes = Vec::new();
+    if let Some(overlay) = options.home.path(File::Overlay).filter(|_| is_pinned(&setting)) {
+        notes.push(format!("{} also sets `{key}`, and wins over every profile", overlay.display()));
+    }
+    if let Some(variable) = overriding_variable(&setting) {
+        notes.push(format!("{variable} overrides `{key}`; change or remove it there"));
+    }
+    if spec.traits.contains(Traits::RESTART) {
+        notes.push(format!("a running gateway reads `{key}` only when it starts; run `hermes gateway restart`"));
+    }
+    notes.extend(lost_web_search(options, old, new));
+    notes.extend(lifted_restrictions(dialect, path, [old, new]));
+    notes
+}
+
+/// Switches and deny lists that allow more after the edit. Who sets an address or a command needs no telling.
+fn lifted_restrictions(dialect: &Dialect, path: &[Step], trees: [&Tree; 2]) -> Vec<String> {
+    let (Some(catalog), Some(section)) = (dialect.catalog(), path.first().and_then(Step::name)) else {
+        return Vec::new();
+    };
+    let [old, new] = trees.map(|tree| Value::map(tree.root().get(section).map(|node| (section, node.value()))));
+    let mut notes = Vec::new();
+    for key in grants::between(dialect, &old, &new) {
+        let Some(spec) = catalog.find(&key) else { continue };
+        let [before, after] = [&old, &new].map(|data| data.get(&key).cloned().or_else(|| spec.default_value()));
+        if before != after && (spec.strictest.is_some() || spec.traits.contains(Traits::DENIES)) {
+            notes.push(format!("`{}` may now let the agent do or reach more than before", secret::scrub_path(&key)));
+        }
+    }
+    notes
+}
+
+pub fn lost_web_search(options: &Options, old: &Tree, new: &Tree) -> Option<String> {
+    let disables_browser = |tree| options.effective(Some(tree)).at(&DISABLED_KEY).items().any(|item| item.text() == "browser");
+    let version = options.release(Some(new)).first_in(Quirk::BrowserHoldsWebSearch.range())?;
+    if !options.dialect.is_hermes_config() || !disables_browser(new) || disables_browser(old) {
+        return None;
+    }
+    Some(format!(
+        "on Hermes {version}, disabling `browser` also removes `web_search`; \
+         to keep it in the CLI and the gateway, disable `browser_tools` and `browser-cdp` instead"
+    ))
+}
+
+/// The variable and the `.env` file that give this key another value. The value itself may be a secret.
+pub fn overriding_variable(setting: &Setting) -> Option<String> {
+    let (name, variable) = setting.overriding_variable()?;
+    Some(format!("{name} in {}", setting.effective.home.path(variable.place?.file)?.display()))
+}
+
+/// Whether the overlay decides the key, or one of those that the profile writes below it.
+fn is_pinned(setting: &Setting) -> bool {
+    let is_from = |file| setting.sources().iter().any(|source| source.file == file);
+    if setting.is_map() && is_from(File::Config) {
+        return is_from(File::Overlay)
+            && setting.entries().any(|entry| !entry.shadows().is_empty() || (entry.is_map() && is_pinned(&entry)));
+    }
+    // A bare value further up shadows it too.
+    is_from(File::Overlay) || (setting.origin().is_none() && !setting.shadows().is_empty())
+}

@@ -1,0 +1,21 @@
+//! What Hermes reads, written down once and without I/O.
+//!
+//! ```text
+//! Release ─┐
+//! config  ─┼─ Effective ─ check, fix, get, the gates, tools, the language server
+//! Home    ─┘
+//! ```
+//!
+//! Nothing is resolved before it is asked for, so a check pays only for the keys that its rules look at.
+
+mod aliases;
+mod dotenv;
+mod effective;
+mod home;
+mod setting;
+pub mod toolsets;
+pub mod variables;
+
+pub use effective::Effective;
+pub use home::{Disk, File, Home, Location, Place, Text, Variable};
+pub use setting::{Setting, Written};

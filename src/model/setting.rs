@@ -1,0 +1,369 @@
+//! One value as Hermes ends up with it, with its origin and what it shadows.
+
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
+
+use super::aliases::{self, UsedIf};
+use super::effective::{Alias, aliases_in};
+use super::{Effective, File, Place, Variable, toolsets, variables};
+use crate::catalog::{Shapes, Spec, Traits};
+use crate::yaml::{KeyPath, Kind, MapKey, Node, Step, Value};
+
+/// A value in one of the home's YAML files.
+#[derive(Clone, Copy)]
+pub struct Written<'t> {
+    pub file: File,
+    /// As it stands there, so it may be a YAML alias.
+    pub node: Node<'t>,
+}
+
+impl<'t> Written<'t> {
+    pub fn value(self) -> Node<'t> {
+        self.node.resolved()
+    }
+
+    /// The key, or the value of an item.
+    pub fn place(self) -> Place {
+        Place { file: self.file, span: self.node.key().unwrap_or(self.node).span() }
+    }
+
+    pub fn is(self, other: Written) -> bool {
+        self.file == other.file && self.node.id() == other.node.id()
+    }
+
+    fn is_map(self) -> bool {
+        self.value().kind() == Kind::Map
+    }
+}
+
+/// Every path has a setting, also one that nothing sets.
+#[derive(Clone)]
+pub struct Setting<'e, 't> {
+    pub effective: &'e Effective<'t>,
+    pub path: KeyPath,
+    /// `None` where the catalogue ends.
+    pub spec: Option<Spec>,
+    /// What is in force, the strongest first. Only mappings can be several.
+    sources: Vec<Written<'t>>,
+    shadows: Vec<Written<'t>>,
+    defaults: Defaults,
+}
+
+/// What lies under the files.
+#[derive(Clone)]
+enum Defaults {
+    /// This key's own, and those of the keys below it.
+    Catalogue,
+    /// A part of the default of a key above.
+    Part(Value),
+    /// Inside an entry or item that the user wrote, a reader has defaults for single keys, but fills nothing in.
+    SingleKeys,
+    None,
+}
+
+impl<'e, 't> Setting<'e, 't> {
+    pub(super) fn root(effective: &'e Effective<'t>) -> Self {
+        let spec = effective.root_spec;
+        let empty = Setting::unset(effective, KeyPath::default(), spec, Defaults::Catalogue);
+        empty.layered(effective.layers())
+    }
+
+    fn unset(effective: &'e Effective<'t>, path: KeyPath, spec: Option<Spec>, defaults: Defaults) -> Self {
+        Setting { effective, path, spec, sources: Vec::new(), shadows: Vec::new(), defaults }
+    }
+
+    /// As `_deep_merge` lays one config over another: mappings merge, null leaves a mapping alone, and all else replaces.
+    fn layered(mut self, layers: Vec<Written<'t>>) -> Self {
+        for (index, &layer) in layers.iter().enumerate() {
+            let is_over_map = || match layers.get(index + 1) {
+                Some(below) if !below.value().is_null() => below.is_map(),
+                _ => matches!(self.default(), Some(Value::Map(_))),
+            };
+            let is_cut_off = !self.shadows.is_empty() || self.sources.last().is_some_and(|above| !above.is_map());
+            if !is_cut_off && layer.value().is_null() && is_over_map() {
+                continue;
+            }
+            if is_cut_off || (!self.sources.is_empty() && !layer.is_map()) {
+                self.shadows.push(layer);
+            } else {
+                self.sources.push(layer);
+            }
+        }
+        self
+    }
+
+    pub fn get(&self, name: &str) -> Setting<'e, 't> {
+        self.step(&Step::from(name))
+    }
+
+    pub fn step(&self, step: &Step) -> Setting<'e, 't> {
+        let spec = self.spec.and_then(|spec| spec.step(step));
+        let unset = Setting::unset(self.effective, self.path.join(step.clone()), spec, self.defaults_of(step));
+        let below = |source: &Written<'t>| Some(Written { node: self.child_of(*source, step)?, ..*source });
+        let mut child = unset.layered(self.sources.iter().chain(self.kept_short_form()).filter_map(below).collect());
+        child.take_aliases(&self.aliases_for(&child.path));
+        // What a section shadows, each of its keys shadows too.
+        for shadow in self.shadows.iter().filter_map(below) {
+            if !child.sources.iter().any(|source| source.is(shadow)) {
+                child.shadows.push(shadow);
+            }
+        }
+        child
+    }
+
+    /// The child in one file. A bare value in place of a section stands for one of its keys.
+    fn child_of(&self, source: Written<'t>, step: &Step) -> Option<Node<'t>> {
+        let value = source.value();
+        let (Some(spec), Some(name), true) = (self.spec, step.name(), value.is_scalar()) else {
+            return value.child(step);
+        };
+        let is_short_form = match value.as_bool() {
+            // Where `enabled` has more states than two, a bare `true` leaves it at its default.
+            Some(flag) if spec.shapes.intersects(Shapes::BOOLEAN) => {
+                let is_switch = |key: Spec| !flag || key.values.is_empty();
+                name == "enabled" && spec.child(name).is_some_and(is_switch)
+            }
+            _ => spec.shapes.intersects(Shapes::TEXT) && spec.shorthand == Some(name) && !value.is_empty(),
+        };
+        is_short_form.then_some(source.node)
+    }
+
+    /// A section in the overlay replaces `model: NAME`, unless an alias has made a section of that first.
+    fn kept_short_form(&self) -> Option<&Written<'t>> {
+        let short = self.shadows.first().filter(|shadow| shadow.value().is_scalar() && self.is_map())?;
+        let is_renamed_here = |alias: &Alias| {
+            alias.precedence.is_renamed_on_load
+                && alias.main.starts_with(&self.path)
+                && !aliases::is_falsy(alias.written.value())
+        };
+        self.effective.aliases().iter().any(is_renamed_here).then_some(short)
+    }
+
+    /// The aliases of the child at `path`, the strongest first.
+    fn aliases_for(&self, path: &KeyPath) -> Vec<Alias<'t>> {
+        let mut found: Vec<Alias> =
+            self.effective.aliases().iter().filter(|alias| alias.main == *path).cloned().collect();
+        if let Some(spec) = self.spec.filter(|_| self.path.len() > 1) {
+            let beside = self.sources.iter().flat_map(|&source| aliases_in(source, spec, &self.path));
+            found.extend(beside.filter(|alias| alias.main == *path));
+        }
+        // A bare value in the overlay replaces the whole section, with what was renamed into it.
+        if self.origin().is_some_and(|origin| origin.file == File::Overlay && !origin.is_map()) {
+            found.retain(|alias| !alias.precedence.is_renamed_on_load);
+        }
+        found.sort_by_key(|alias| alias.precedence.rank);
+        found
+    }
+
+    fn take_aliases(&mut self, aliases: &[Alias<'t>]) {
+        for group in aliases.chunk_by(|one, other| one.path == other.path) {
+            let precedence = group[0].precedence;
+            let unset = Setting::unset(self.effective, self.path.clone(), self.spec, Defaults::None);
+            let mut alias = unset.layered(group.iter().map(|alias| alias.written).collect());
+            let Some(written) = alias.origin() else { continue };
+            let main = self.origin();
+            let is_pinned = precedence.is_renamed_on_load && main.is_some_and(|main| main.file == File::Overlay);
+            if !is_pinned && precedence.used_if.replaces(main.map(Written::value), written.value()) {
+                std::mem::swap(&mut self.sources, &mut alias.sources);
+            } else if precedence.used_if == UsedIf::Merged && self.is_map() && alias.is_map() {
+                self.sources.append(&mut alias.sources);
+            }
+            self.shadows.append(&mut alias.sources);
+            self.shadows.append(&mut alias.shadows);
+        }
+    }
+
+    fn defaults_of(&self, step: &Step) -> Defaults {
+        // A list or a bare value replaces the default whole. Readers still have defaults for a short form's other keys.
+        let is_replaced = self.node().is_some_and(|node| node.kind() == Kind::List);
+        let is_named = self.spec.zip(step.name()).is_some_and(|(spec, name)| spec.named(name).is_some());
+        match &self.defaults {
+            Defaults::Catalogue if is_named => Defaults::Catalogue,
+            Defaults::SingleKeys if is_named && self.origin().is_some() => Defaults::SingleKeys,
+            Defaults::Catalogue | Defaults::Part(_) if !is_replaced && let Some(part) = self.default_child(step) => {
+                Defaults::Part(part)
+            }
+            _ if self.origin().is_some_and(|_| self.sources.iter().any(|it| it.value().child(step).is_some())) => {
+                Defaults::SingleKeys
+            }
+            _ => Defaults::None,
+        }
+    }
+
+    fn default_child(&self, step: &Step) -> Option<Value> {
+        match &self.defaults {
+            Defaults::Part(value) => value.child(step).cloned(),
+            _ => Value::from_json_text(self.spec?.default?)?.child(step).cloned(),
+        }
+    }
+
+    /// The value when no file sets the key.
+    pub fn default(&self) -> Option<Value> {
+        let own = match &self.defaults {
+            Defaults::Catalogue => self.spec.and_then(|spec| spec.default_value()),
+            Defaults::SingleKeys => self.spec.and_then(|spec| spec.default).and_then(Value::from_json_text),
+            Defaults::Part(value) => Some(value.clone()),
+            Defaults::None => None,
+        };
+        own.or_else(|| self.spec.and(toolsets::default_list(&self.path)))
+    }
+
+    /// Where the value is written, or `None` if it is the default. Of mappings that merge, the strongest.
+    pub fn origin(&self) -> Option<Written<'t>> {
+        self.sources.first().copied()
+    }
+
+    /// Every place that contributes, the strongest first.
+    pub fn sources(&self) -> &[Written<'t>] {
+        &self.sources
+    }
+
+    /// What is written for this key too, and is not read.
+    pub fn shadows(&self) -> &[Written<'t>] {
+        &self.shadows
+    }
+
+    /// The value at the origin.
+    pub fn node(&self) -> Option<Node<'t>> {
+        self.origin().map(Written::value)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.last().and_then(Step::name).unwrap_or_default()
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.origin().is_some_and(Written::is_map)
+    }
+
+    /// Whether a file gives it a value that is not empty.
+    pub fn is_set(&self) -> bool {
+        self.sources.iter().any(|source| !source.value().is_empty())
+    }
+
+    /// The boolean that a file gives it.
+    pub fn flag(&self) -> Option<bool> {
+        self.node()?.as_bool()
+    }
+
+    /// The text that a file gives it, trimmed, with its references expanded where Hermes does that. It may be a secret.
+    pub fn text(&self) -> Cow<'t, str> {
+        let Some(node) = self.node().filter(|node| !node.is_null()) else { return Cow::Borrowed("") };
+        if self.spec.is_some_and(|spec| spec.traits.contains(Traits::LITERAL)) {
+            return Cow::Borrowed(node.text().trim());
+        }
+        match variables::expand(node.text(), &|name| self.effective.variable(name)) {
+            Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
+            Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
+        }
+    }
+
+    /// The entries that the files write, in the order of the weakest file.
+    pub fn entries(&self) -> impl Iterator<Item = Setting<'e, 't>> {
+        let written = self.sources.iter().rev().flat_map(|source| source.value().entries());
+        let names: IndexSet<&'t str> = written.map(|entry| entry.name()).collect();
+        names.into_iter().map(|name| self.get(name))
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Setting<'e, 't>> {
+        let spec = self.spec.and_then(Spec::item);
+        let written =
+            self.origin().into_iter().flat_map(|list| list.value().items().map(move |node| Written { node, ..list }));
+        written.enumerate().map(move |(index, item)| {
+            let path = self.path.join(Step::Index(index));
+            Setting::unset(self.effective, path, spec, Defaults::SingleKeys).layered(vec![item])
+        })
+    }
+
+    /// The variable in a `.env` that overrides this key with another value.
+    pub fn overriding_variable(&self) -> Option<(&'static str, Variable)> {
+        let name = self.spec?.env?;
+        let variable = self.effective.home.variable(name).filter(|it| it.place.is_some() && !it.value.is_empty())?;
+        let own = self.value().map(|value| value.to_python_text()).unwrap_or_default();
+        let agrees = own.eq_ignore_ascii_case(&variable.value) || variables::referenced_name(&own) == Some(name);
+        (!agrees).then_some((name, variable))
+    }
+
+    /// The whole value, with the defaults filled in. References are left as they are written.
+    pub fn value(&self) -> Option<Value> {
+        self.value_as(&|written| written.node.value())
+    }
+
+    /// Likewise, with each written part made a value by `read`, which may mask it.
+    pub fn value_as(&self, read: &dyn Fn(Written<'t>) -> Value) -> Option<Value> {
+        // A bare value in a weaker file has replaced the defaults already.
+        let has_defaults =
+            self.shadows.iter().all(|shadow| shadow.is_map() || shadow.value().is_null()) || self.sources.is_empty();
+        match (self.written_as(read), self.default()) {
+            (Some(written), default) => Some(merged(default.filter(|_| has_defaults), written)),
+            (None, default) => default,
+        }
+    }
+
+    /// The value as far as the files set it, with each key under its main name.
+    pub fn written_value(&self) -> Option<Value> {
+        self.written_as(&|written| written.node.value())
+    }
+
+    fn written_as(&self, read: &dyn Fn(Written<'t>) -> Value) -> Option<Value> {
+        let mut value = self.sources.iter().rev().fold(None, |below, &source| Some(merged(below, read(source))));
+        let depth = self.path.len();
+        let inside = |alias: &&Alias| alias.main.len() > depth && alias.main.starts_with(&self.path);
+        let aliases: Vec<&Alias> = self.effective.aliases().iter().filter(inside).collect();
+        for name in IndexSet::<&Step>::from_iter(aliases.iter().map(|alias| &alias.main[depth])) {
+            let child = self.step(name);
+            if let Some(own) = child.written_as(read).filter(|_| child.has_alias_in_force()) {
+                self.as_section(&mut value).insert(MapKey::from(child.name()), own);
+            }
+        }
+        for alias in aliases.iter().filter(|alias| alias.path.len() > depth && alias.path.starts_with(&self.path)) {
+            remove(value.as_mut(), &alias.path[depth..]);
+        }
+        value
+    }
+
+    fn has_alias_in_force(&self) -> bool {
+        let inside = self.effective.aliases().iter().filter(|alias| alias.main.starts_with(&self.path));
+        inside.into_iter().any(|alias| self.effective.find(&alias.main).sources.iter().any(|it| it.is(alias.written)))
+    }
+
+    /// `value` as a mapping, in which a short form has become its key.
+    fn as_section<'v>(&self, value: &'v mut Option<Value>) -> &'v mut crate::yaml::Mapping {
+        let entries = match value.take() {
+            Some(Value::Map(entries)) => entries,
+            bare => {
+                let short = self.spec.and_then(|spec| spec.shorthand).zip(bare.filter(|bare| !bare.is_empty()));
+                short.map(|(name, bare)| (MapKey::from(name), bare)).into_iter().collect()
+            }
+        };
+        match value.insert(Value::Map(entries)) {
+            Value::Map(entries) => entries,
+            _ => unreachable!("it was just made a mapping"),
+        }
+    }
+}
+
+fn remove(value: Option<&mut Value>, path: &[Step]) {
+    let (Some(Value::Map(entries)), [Step::Name(name), rest @ ..]) = (value, path) else { return };
+    if rest.is_empty() {
+        entries.shift_remove(&MapKey::from(name.as_str()));
+    } else {
+        remove(entries.get_mut(&MapKey::from(name.as_str())), rest);
+    }
+}
+
+/// `_deep_merge`, on data.
+fn merged(below: Option<Value>, above: Value) -> Value {
+    match (below, above) {
+        (Some(Value::Map(mut entries)), Value::Map(more)) => {
+            for (key, value) in more {
+                let below = entries.get_mut(&key).map(|below| std::mem::replace(below, Value::Null));
+                entries.insert(key, merged(below, value));
+            }
+            Value::Map(entries)
+        }
+        (Some(map @ Value::Map(_)), Value::Null) => map,
+        (_, above) => above,
+    }
+}

@@ -1,0 +1,7 @@
+//! The toolsets in effect: what the config says of them, and the tools that each platform gets from that.
+
+mod selection;
+mod setup;
+
+pub use selection::Selection;
+pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, Setup, default_list};
