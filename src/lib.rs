@@ -20,7 +20,12 @@ pub mod store;
 pub mod text;
 pub mod yaml;
 
+/// What a setting or an `ignore` comment may name.
+pub fn rule_and_group_names() -> impl Iterator<Item = &'static str> {
+    all_rules().map(|rule| rule.name).chain(lint::rules::GROUPS.iter().map(|group| group.name))
+}
+
 /// Every rule that has a name: those for config files, then the others.
 pub fn all_rules() -> impl Iterator<Item = &'static lint::Rule> {
-    lint::rules::ALL.iter().copied().chain([&project::SETTINGS_RULE]).chain(audit::RULES.iter().copied())
+    lint::rules::all().chain([&project::SETTINGS_RULE]).chain(audit::RULES.iter().copied())
 }

@@ -45,7 +45,8 @@ fn lifted_restrictions(dialect: &Dialect, path: &[Step], trees: [&Tree; 2]) -> V
 }
 
 pub fn lost_web_search(options: &Options, old: &Tree, new: &Tree) -> Option<String> {
-    let disables_browser = |tree| options.effective(Some(tree)).at(&DISABLED_KEY).items().any(|item| item.text() == "browser");
+    let disables_browser =
+        |tree| options.effective(Some(tree)).at(&DISABLED_KEY).items().any(|item| item.text() == "browser");
     let version = options.release(Some(new)).first_in(Quirk::BrowserHoldsWebSearch.range())?;
     if !options.dialect.is_hermes_config() || !disables_browser(new) || disables_browser(old) {
         return None;

@@ -7,14 +7,15 @@ use anyhow::{Result, bail};
 use super::{Output, Status};
 use crate::catalog::{Catalog, builtin};
 use crate::key::{resolve, suggest};
-use crate::lint::{Dialect, Rule, closest};
+use crate::lint::rules::GROUPS;
+use crate::lint::{Dialect, Group, Rule, closest};
 use crate::project::{Project, SETTINGS_NAME};
 use crate::report::terminal::{BOLD, escape, paint};
 use crate::yaml::KeyPath;
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
-    /// The name of a rule, or a dotted key of a Hermes config
+    /// The name of a rule or a group, or a dotted key of a Hermes config
     #[arg(value_name = "RULE|KEY")]
     topic: Option<String>,
     /// Print the reference of all rules, as Markdown
@@ -23,13 +24,12 @@ pub struct ExplainArgs {
 }
 
 pub fn run(args: &ExplainArgs, output: &mut Output) -> Result<Status> {
-    let text = match &args.topic {
+    let text = match args.topic.as_deref() {
         None if args.all => reference(),
-        None => crate::all_rules().map(|rule| format!("{:<26}{}\n", rule.name, rule.summary)).collect(),
-        Some(topic) => match crate::all_rules().find(|rule| rule.name == topic) {
-            Some(rule) => describe_rule(rule),
-            None => describe_key(topic, output.style.colour)?,
-        },
+        None => listing(),
+        Some(topic) if let Some(group) = GROUPS.iter().find(|group| group.name == topic) => describe_group(group),
+        Some(topic) if let Some(rule) = crate::all_rules().find(|rule| rule.name == topic) => describe_rule(rule),
+        Some(topic) => describe_key(topic, output.style.colour)?,
     };
     output.print(&text);
     Ok(Status::Done)
@@ -40,6 +40,16 @@ pub fn local_catalog() -> Result<Catalog> {
     let here = Path::new(SETTINGS_NAME);
     let options = Project::default().sound_settings(here)?.options(here, Dialect::hermes());
     Ok(options.dialect.catalog().copied().unwrap_or(builtin::HERMES))
+}
+
+fn listing() -> String {
+    let rules = crate::all_rules().map(|rule| format!("{:<26}{}\n", rule.name, rule.summary));
+    rules.chain(GROUPS.iter().map(|group| format!("{:<26}A group. {}\n", group.name, group.summary))).collect()
+}
+
+fn describe_group(Group { name, summary, rules }: &Group) -> String {
+    let members: String = rules.iter().map(|rule| format!("- [`{0}`](#{0}): {1}\n", rule.name, rule.summary)).collect();
+    format!("## {name}\n\n{summary}\n\nThis is a group. In settings and `ignore` comments, it stands for:\n\n{members}")
 }
 
 fn describe_rule(rule: &Rule) -> String {
@@ -59,7 +69,8 @@ fn describe_rule(rule: &Rule) -> String {
 fn reference() -> String {
     let rows: String =
         crate::all_rules().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.summary)).collect();
-    let sections: Vec<_> = crate::all_rules().map(describe_rule).collect();
+    let groups = GROUPS.iter().map(|group| describe_group(group));
+    let sections: Vec<_> = crate::all_rules().map(describe_rule).chain(groups).collect();
     format!(
         "# Rules\n\n<!-- Made by `asmeant explain --all`. -->\n\n| Rule | Reports |\n|---|---|\n{rows}\n{}",
         sections.join("\n")
@@ -70,9 +81,8 @@ fn describe_key(topic: &str, colour: bool) -> Result<String> {
     let catalog = local_catalog()?;
     let path = resolve(&KeyPath::parse(&topic.replace("[]", "[0]"))?, None, Some(&catalog));
     let Some(spec) = catalog.find(&path) else {
-        let meant = closest(topic, crate::all_rules().map(|rule| rule.name))
-            .map(str::to_owned)
-            .or_else(|| suggest(&catalog, &path));
+        let meant =
+            closest(topic, crate::rule_and_group_names()).map(str::to_owned).or_else(|| suggest(&catalog, &path));
         bail!(
             "`{topic}` is no rule and no known key; {}",
             meant.map_or("`asmeant explain` lists the rules".into(), |meant| format!("did you mean `{meant}`?"))

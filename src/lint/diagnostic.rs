@@ -17,6 +17,14 @@ pub struct Rule {
     pub good: &'static str,
 }
 
+/// Rules that people may want to switch together.
+#[derive(Debug)]
+pub struct Group {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub rules: &'static [&'static Rule],
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {

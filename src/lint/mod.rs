@@ -15,7 +15,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use diagnostic::{Diagnostic, Fix, Repair, Risk, Rule, Safety, Severity};
+pub use diagnostic::{Diagnostic, Fix, Group, Repair, Risk, Rule, Safety, Severity};
 pub use spelling::closest;
 pub use summary::sum_up;
 
@@ -66,13 +66,18 @@ pub enum Keep {
     Last,
 }
 
-/// The user's choice of severity by rule name. `None` turns a rule off.
+/// The user's choice of severity by the name of a rule or a group. `None` turns a rule off.
 pub type Severities = BTreeMap<&'static str, Option<Severity>>;
 
 /// Gives a finding the severity that the user chose, and tells whether its rule is on.
 pub fn apply_severity(severities: &Severities, finding: &mut Diagnostic) -> bool {
-    let chosen = severities.get(finding.rule.name).copied().unwrap_or(Some(finding.severity));
-    chosen.inspect(|&severity| finding.severity = severity).is_some()
+    let of_group = || severities.get(rules::group_of(finding.rule)?.name);
+    match severities.get(finding.rule.name).or_else(of_group) {
+        Some(Some(severity)) => finding.severity = *severity,
+        Some(None) => return false,
+        None => {}
+    }
+    true
 }
 
 #[derive(Clone)]

@@ -43,8 +43,6 @@ pub fn precedence(alias: &str) -> Precedence {
         "gateway.quick_commands" | "gateway.profile_routes" => UsedIf::Null,
         _ if alias.starts_with("gateway.") => UsedIf::Absent,
         "write_sessions_json" => UsedIf::Always,
-        // `ToolCallGuardrailConfig.from_mapping` looks at the newer keys first, and the defaults always have those.
-        _ if alias.starts_with("tool_loop_guardrails.") => UsedIf::Absent,
         _ => UsedIf::Empty,
     };
     Precedence { used_if, rank: 0, is_renamed_on_load: alias == "max_turns" }

@@ -28,7 +28,12 @@ pub(super) struct Alias<'t> {
 }
 
 impl<'t> Effective<'t> {
-    pub fn new(config: Option<&'t Tree<'t>>, catalog: Option<&Catalog>, release: Release, home: &'t Home) -> Effective<'t> {
+    pub fn new(
+        config: Option<&'t Tree<'t>>,
+        catalog: Option<&Catalog>,
+        release: Release,
+        home: &'t Home,
+    ) -> Effective<'t> {
         let root_spec = catalog.map(|catalog| catalog.root().on(release));
         Effective { home, release, root_spec, config, aliases: OnceCell::new() }
     }
@@ -94,7 +99,7 @@ impl<'t> Effective<'t> {
 /// The aliases among the keys of one section.
 pub(super) fn aliases_in<'t>(section: Written<'t>, spec: Spec, path: &[Step]) -> Vec<Alias<'t>> {
     let alias = |entry: Entry<'t>| {
-        let Status::AliasOf(pattern) = spec.named(entry.name())?.status else { return None };
+        let Status::AliasOf(pattern) = spec.child(entry.name())?.status else { return None };
         let own = KeyPath::from(path).join(entry.name());
         // Deeper down, and in templates, an alias stands beside its main key.
         let main = match path.len() > 1 || pattern.contains(['*', '[', '@']) {

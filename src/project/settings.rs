@@ -194,7 +194,7 @@ impl Source {
     }
 
     fn rule(&self, name: &Spanned<String>) -> Result<&'static str, Mistake> {
-        let names = || crate::all_rules().map(|rule| rule.name);
+        let names = crate::rule_and_group_names;
         names().find(|known| known == name.get_ref()).ok_or_else(|| {
             let advice = closest(name.get_ref(), names())
                 .map_or("`asmeant explain` lists them".into(), |meant| format!("did you mean `{meant}`?"));

@@ -5,6 +5,7 @@ pub mod dead_key;
 pub mod duplicate_key;
 pub mod folded_items;
 pub mod indexed_list;
+pub mod ineffective;
 pub mod ineffective_setting;
 pub mod masked_value;
 pub mod misplaced_key;
@@ -31,12 +32,23 @@ pub mod unused_ignore;
 pub mod wrong_type;
 
 use super::context::Context;
-use super::{Diagnostic, Options, Rule, walk};
+use super::{Diagnostic, Group, Options, Rule, walk};
 use crate::secret::Secrets;
 use crate::yaml::Tree;
 
+/// A group's name works wherever a rule's does.
+pub static GROUPS: &[&Group] = &[&ineffective::GROUP];
+
 /// Every rule for config files, in the order of the reference.
-pub static ALL: &[&Rule] = &[
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    UNGROUPED.iter().chain(GROUPS.iter().flat_map(|group| group.rules)).copied()
+}
+
+pub fn group_of(rule: &Rule) -> Option<&'static Group> {
+    GROUPS.iter().copied().find(|group| group.rules.iter().any(|member| member.name == rule.name))
+}
+
+static UNGROUPED: &[&Rule] = &[
     &syntax::RULE,
     &duplicate_key::RULE,
     &stringified_collection::RULE,
@@ -101,6 +113,7 @@ fn check_whole_file(cx: &mut Context) {
         misread_scalar::check_backslashes(cx);
     }
     if let Some(root) = cx.root().filter(|_| cx.options.dialect.is_hermes_config()) {
+        ineffective::check(cx);
         ineffective_setting::check(cx, &root);
     }
 }

@@ -8,7 +8,7 @@ use crate::yaml::Parsed;
 pub static RULE: Rule = Rule {
     name: "unused-ignore",
     summary: "An `ignore` comment silences nothing.",
-    explanation: "`# asmeant: ignore[rule, other-rule]` silences those rules on its own line, or, on a line by itself, \
+    explanation: "`# asmeant: ignore[rule, other-rule]` silences those rules or groups on its own line, or, on a line by itself, \
 on the next line with content. Above the first content of a file, it holds for the whole file. A comment that has \
 nothing to silence would hide a later fault, so it is reported.",
     bad: "agent:\n  max_turns: 60  # asmeant: ignore[unknown-key]\n",
@@ -26,7 +26,7 @@ struct Ignore<'a> {
 
 /// Drops the findings that comments silence, and adds one for each comment that silences none.
 /// A comment that names one of `other_rules` is left to the command that has them.
-pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>, other_rules: &[&Rule]) {
+pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>, other_rules: &[&'static Rule]) {
     let source = parsed.source;
     if !source.contains(MARKER) {
         return;
@@ -38,9 +38,18 @@ pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>, other_
     let ignores: Vec<Ignore> = markers.flat_map(|at| read(source, at, &index, &content_lines)).collect();
     let mut used: FxHashMap<_, bool> = ignores.iter().map(|ignore| ((ignore.rule, ignore.line), false)).collect();
     diagnostics.retain(|found| {
+        let names = [Some(found.rule.name), super::group_of(found.rule).map(|group| group.name)];
         let spans = found.related.iter().map(|(span, _)| span).chain([&found.span]);
-        let scopes = spans.map(|span| Some(index.line_of(span.start))).chain([None]);
-        scopes.filter(|&line| used.get_mut(&(found.rule.name, line)).map(|used| *used = true).is_some()).count() == 0
+        let mut is_silenced = false;
+        for line in spans.map(|span| Some(index.line_of(span.start))).chain([None]) {
+            for name in names.into_iter().flatten() {
+                if let Some(is_used) = used.get_mut(&(name, line)) {
+                    *is_used = true;
+                    is_silenced = true;
+                }
+            }
+        }
+        !is_silenced
     });
     let is_unused = |ignore: &&Ignore| {
         !used[&(ignore.rule, ignore.line)] && !other_rules.iter().any(|rule| rule.name == ignore.rule)
@@ -72,8 +81,9 @@ fn read<'a>(source: &'a str, marker: usize, index: &LineIndex, content_lines: &[
     names.split(',').map(|rule| Ignore { rule: rule.trim(), span, line }).collect()
 }
 
-fn unused(ignore: &Ignore, other_rules: &[&Rule]) -> Diagnostic {
-    let names = || super::ALL.iter().chain(other_rules).map(|rule| rule.name);
+fn unused(ignore: &Ignore, other_rules: &[&'static Rule]) -> Diagnostic {
+    let groups = || super::GROUPS.iter().map(|group| group.name);
+    let names = || super::all().chain(other_rules.iter().copied()).map(|rule| rule.name).chain(groups());
     let rule = text::shortened(&secret::scrub(ignore.rule), 40);
     let (message, help) = match closest(ignore.rule, names()) {
         _ if rule.is_empty() => ("this comment names no rule".to_owned(), "write `# asmeant: ignore[RULE]`".to_owned()),

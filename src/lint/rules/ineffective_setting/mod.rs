@@ -4,7 +4,6 @@
 //! Where another rule names a fault better, such as `missing-key`, the finding goes under that name.
 
 mod access;
-mod aliases;
 mod approvals;
 mod auxiliary;
 mod commands;
@@ -58,7 +57,6 @@ later releases. Each fix settles what was meant, so it needs `--unsafe`.",
 
 pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
     let groups = [
-        aliases::check,
         approvals::check,
         auxiliary::check,
         commands::check,

@@ -1,0 +1,65 @@
+//! Prints what the model makes of the active profile on a release, for `tests/real/test_effective.py` to hold against Hermes.
+
+use asmeant::catalog::Status;
+use asmeant::hermes::Install;
+use asmeant::model::toolsets::Selection;
+use asmeant::model::{Effective, Setting, variables};
+use asmeant::project::{Project, Target};
+use serde_json::{Value, json};
+
+fn main() -> anyhow::Result<()> {
+    let target = Target::of_profile(Install::from_environment().active()?);
+    let bytes = target.read()?;
+    let mut loaded = Project::default().load_strictly(&target, &bytes, None)?;
+    loaded.options.hermes_version = std::env::args().nth(1).map(|release| release.parse()).transpose()?;
+    let effective = loaded.options.effective(loaded.parsed.tree.as_ref().ok());
+    let areas = json!({
+        "settings": settings(&effective),
+        "toolsets": toolsets(&effective),
+    });
+    println!("{areas}");
+    Ok(())
+}
+
+/// The whole config, and those keys one by one that a reader of their own resolves.
+fn settings(effective: &Effective) -> Value {
+    const SINGLE: [&str; 9] = [
+        "tool_loop_guardrails.warn_after.exact_failure",
+        "streaming.enabled",
+        "streaming.edit_interval",
+        "session_reset.mode",
+        "session_reset.at_hour",
+        "quick_commands",
+        "group_sessions_per_user",
+        "max_concurrent_sessions",
+        "gateway.write_sessions_json",
+    ];
+    let expanded = |setting: Setting| {
+        let Some(mut value) = setting.value() else { return Value::Null };
+        variables::expand_all(&mut value, &|name| effective.variable(name));
+        value.to_json()
+    };
+    let single = SINGLE.map(|key| (key.to_owned(), expanded(effective.at(&Vec::from_iter(key.split('.'))))));
+    let mut unread = Vec::new();
+    collect_unread(&effective.root(), &mut unread);
+    json!({"all": expanded(effective.root()), "single": Value::Object(single.into_iter().collect()), "unread": unread})
+}
+
+fn collect_unread(section: &Setting, unread: &mut Vec<String>) {
+    for (name, key) in section.spec.iter().flat_map(|spec| spec.children) {
+        match key.status {
+            Status::Read if section.path.len() < 3 => collect_unread(&section.get(name), unread),
+            Status::Read | Status::AliasOf(_) => {}
+            _ => unread.push(section.path.join(*name).to_string()),
+        }
+    }
+}
+
+fn toolsets(effective: &Effective) -> Value {
+    let setup = effective.toolsets();
+    let of_platform = |platform: &str| {
+        let Selection { tools, servers, .. } = Selection::of(&setup, platform, &setup.disabled);
+        (platform.to_owned(), json!({"tools": tools, "servers": servers}))
+    };
+    Value::Object(["cli", "telegram", "discord", "webhook"].into_iter().map(of_platform).collect())
+}

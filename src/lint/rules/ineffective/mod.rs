@@ -1,0 +1,18 @@
+//! Settings that are valid on their own, and do nothing because of what stands around them. One rule a consequence.
+//!
+//! These checks start from the few keys that they concern, so their cost does not grow with the rest of the file.
+
+pub mod overridden_setting;
+
+use crate::lint::Group;
+use crate::lint::context::Context;
+
+pub static GROUP: Group = Group {
+    name: "ineffective-setting",
+    summary: "A valid setting does nothing, because of what stands around it.",
+    rules: &[&overridden_setting::RULE],
+};
+
+pub fn check(cx: &mut Context) {
+    overridden_setting::check(cx);
+}

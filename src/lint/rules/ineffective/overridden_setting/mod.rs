@@ -1,0 +1,21 @@
+mod layers;
+
+use crate::lint::Rule;
+use crate::lint::context::Context;
+
+pub static RULE: Rule = Rule {
+    name: "overridden-setting",
+    summary: "A setting is written in two places, and the other one wins.",
+    explanation: "Hermes reads many settings from more than one place, and says nothing when they disagree:
+
+- A key wins over its second name: `model.provider` over `provider`, and `streaming` over `gateway.streaming`.
+- The managed overlay wins over every profile.
+
+It is not reported where both say the same. Where the winner is empty, the fix removes it.",
+    bad: "max_turns: 20\nagent:\n  max_turns: 60\n",
+    good: "agent:\n  max_turns: 60\n",
+};
+
+pub fn check(cx: &mut Context) {
+    layers::check(cx);
+}
