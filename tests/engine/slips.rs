@@ -154,3 +154,10 @@ fn nearly_every_random_slip_is_put_back() {
     // Some slips give another valid config, as when `timeout` slides into a section that has one too.
     assert!(tried > 200 && restored * 100 >= tried * 97, "{restored} of {tried}");
 }
+
+#[test]
+fn a_repair_is_not_written_while_hermes_still_refuses_the_file() {
+    // With the first slip mended the text is valid YAML 1.2, but PyYAML wants a key before each colon.
+    let text = "agent:\n  max_turns: 5\n   api_max_retries: 3\n: 1\n";
+    assert_eq!(fixed(text, &hermes(), Unsafe), text);
+}

@@ -183,7 +183,7 @@ fn is_fault(finding: &Diagnostic) -> bool {
     finding.severity == Severity::Error || finding.is_slip
 }
 
-fn is_syntax(finding: &Diagnostic) -> bool {
+pub(super) fn is_syntax(finding: &Diagnostic) -> bool {
     finding.rule.name == syntax::RULE.name
 }
 

@@ -47,6 +47,7 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
         (progress, findings)
     };
     let (mut next, remaining) = pass(original);
+    let refusals_before = if original.tree.is_ok() { syntax_errors(&remaining) } else { 0 };
     let mut best = Fixed { text: None, applied: 0, remaining };
     let mut applied = 0;
     for _ in 0..MAX_PASSES {
@@ -55,8 +56,8 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
         let remaining;
         (next, remaining) = pass(&parsed);
         applied += progress.applied;
-        // Syntax repairs count only once there are enough of them for the file to parse.
-        if parsed.tree.is_ok() {
+        // Syntax repairs count only once there are enough of them for the file to load. Hermes refuses more than saphyr.
+        if parsed.tree.is_ok() && syntax_errors(&remaining) <= refusals_before {
             best = Fixed { text: Some(progress.text), applied, remaining };
         }
     }
@@ -65,6 +66,10 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
         finding.fix.take_if(|fix| fix.safety() <= allowed);
     }
     best
+}
+
+fn syntax_errors(findings: &[Diagnostic]) -> usize {
+    findings.iter().filter(|finding| gate::is_syntax(finding)).count()
 }
 
 /// Sets the risk of each fix, and returns the text after the first batch of those that have none.
