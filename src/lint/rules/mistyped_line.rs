@@ -6,7 +6,7 @@ use super::{duplicate_key, folded_items, misplaced_key, missing_key, null_sectio
 use crate::catalog::{Key, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::could_ever_take;
-use crate::lint::slips::{Mistake, Search, Slip, Verdict};
+use crate::lint::slips::{Mistake, Search, Slip, Verdict, is_variable_of};
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::secret;
 use crate::text::{Shifts, Span, Splice, apply_splices, lines};
@@ -36,8 +36,9 @@ pub fn note_stray_key(cx: &mut Context, field: &Field, is_entry: bool) {
     };
     let outer = parent.ancestry().skip(1).find(|outer| outer.node.kind() == Kind::Map);
     let above = key.previous_sibling().and_then(Node::key).map(Entry::of_key);
+    let section_above = above.and_then(|above| parent.spec.child(above.name()));
     let mut may_have_slid = outer.is_some_and(|outer| is_key_of(&outer.spec))
-        || above.and_then(|above| parent.spec.child(above.name())).is_some_and(|section| is_key_of(&section));
+        || section_above.is_some_and(|section| is_key_of(&section) || is_variable_of(&section, Entry::of_key(key)));
     // Names of the user's choice are many, so those are not suspected for their layout.
     if !is_entry {
         may_have_slid |= field.written.span().is_empty()
@@ -118,7 +119,8 @@ fn search(cx: &Context, findings: &[Diagnostic]) -> Vec<Verdict> {
         if search.is_spent() {
             break;
         }
-        let Some(verdict) = search.behind_finding(&places_to_try(node)) else { continue };
+        let glued = glued_in_braces(cx, node).map(Verdict::Slip);
+        let Some(verdict) = glued.or_else(|| search.behind_finding(&places_to_try(node))) else { continue };
         let (Verdict::Slip(slip) | Verdict::MaybeSlip(slip)) = &verdict;
         // The symptoms of one slip all lead to it.
         if slip.span.start >= repaired_up_to && !explained.contains(&slip.span.start) {
@@ -127,6 +129,19 @@ fn search(cx: &Context, findings: &[Diagnostic]) -> Vec<Verdict> {
         }
     }
     verdicts
+}
+
+/// `{max_turns:5}` is one key without a value. The search cannot see that, since it repairs whole lines.
+fn glued_in_braces(cx: &Context, key: Node) -> Option<Slip> {
+    if !key.is_key() || !key.in_flow() || key.style() != Style::Plain || !value_of(key).span().is_empty() {
+        return None;
+    }
+    let (at, colon) = key.spelling().match_indices([':', '：']).next()?;
+    let place = key.parent()?.path().join(&key.spelling()[..at]);
+    let is_read = cx.catalog()?.find(&place).is_some_and(|spec| spec.is_read());
+    let mistake = if colon == ":" { Mistake::NoSpaceAfterColon } else { Mistake::WrongColon };
+    let splices = vec![Splice::replace(Span::of_char(cx.tree.source(), key.span().start + at), ": ")];
+    is_read.then(|| Slip { mistake, span: key.span(), splices, place, is_certain: true })
 }
 
 struct Symptoms<'t> {

@@ -3,6 +3,7 @@
 use crate::catalog::{Shapes, Spec, Traits};
 use crate::edit::Operation;
 use crate::lint::context::Context;
+use crate::lint::slips::look_alikes::{is_invisible, is_punctuation, plain_twin};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
 use crate::text::{Span, Splice, lines};
@@ -50,6 +51,10 @@ fn check_key(key: Node) -> Option<Diagnostic> {
     if key.style() == Style::Plain && key.text().starts_with(char::is_whitespace) {
         return None;
     }
+    // `{name：value}` is a mistyped line.
+    if key.in_flow() && key.text().contains('：') {
+        return None;
+    }
     let cleaned = Cleaned::of(key.text()).filter(|cleaned| !cleaned.text.is_empty() && !cleaned.text.contains(' '))?;
     let path = secret::scrub_path(&key.path());
     let message = format!("the name of `{path}` holds {}, so it is not found by that name", cleaned.culprit);
@@ -65,18 +70,45 @@ fn check_value(cx: &Context, node: Node, spec: Option<Spec>) -> Option<Diagnosti
     if !is_typed && text.trim().contains(' ') {
         return None;
     }
-    let (culprit, outcome, fix) = match split_items(node, spec) {
-        Some(fix) => ("a full-width comma".to_owned(), "it is read as one item", fix),
-        None => {
-            let cleaned = Cleaned::of(text)?;
-            let fix = rewrite(node, spec, &cleaned);
-            (cleaned.culprit, "that is part of the value", fix)
-        }
+    let (culprit, outcome, fix) = if let Some(fix) = join_quoted(node) {
+        ("curly quotes".to_owned(), "it ends before the closing quote", fix)
+    } else if let Some(fix) = split_comment(node) {
+        ("what only looks like the ` #` of a comment".to_owned(), "the comment is part of the value", fix)
+    } else if let Some(fix) = split_items(node, spec) {
+        ("a full-width comma".to_owned(), "it is read as one item", fix)
+    } else {
+        let cleaned = Cleaned::of(text)?;
+        let fix = rewrite(node, spec, &cleaned);
+        (cleaned.culprit, "that is part of the value", fix)
     };
     let path = secret::scrub_path(&node.path());
     let message = format!("`{path}` is {}, with {culprit}, so {outcome}", cx.show(node));
     let finding = Diagnostic::new(&RULE, Severity::error_if(is_typed && fix.is_certain), node.span(), message);
     Some(Diagnostic { is_slip: true, ..finding.key(path).help("retype it with plain characters").fix(fix) })
+}
+
+/// `“a #b”` or `[“a,b”]`: curly quotes protect nothing, so the value ends between them.
+fn join_quoted(node: Node) -> Option<Fix> {
+    let start = node.content_span().start;
+    let rest = node.tree().source()[start..].strip_prefix('“')?;
+    let inner = &rest[..rest.find(['“', '”', '\n', '\r'])?];
+    let quoted = Span::new(start, start + '“'.len_utf8() + inner.len() + '”'.len_utf8());
+    let is_cut_short = rest[inner.len()..].starts_with('”') && quoted.end > node.span().end;
+    is_cut_short.then(|| Fix::new("Write plain quotes", vec![Splice::replace(quoted, write::quoted(inner, false))]))
+}
+
+/// A comment after a no-break space, or with a full-width `＃`.
+fn split_comment(node: Node) -> Option<Fix> {
+    let text = node.text();
+    if node.style() != Style::Plain || text.starts_with(CURLY_QUOTES) {
+        return None;
+    }
+    let (at, hash) = text.match_indices(['#', '＃']).find(|&(at, _)| text[..at].ends_with(char::is_whitespace))?;
+    let (start, value) = (node.content_span().start, text[..at].trim_end());
+    let opening = Span::new(start + value.len(), start + at + hash.len());
+    let fix = Fix::new("Make it a comment", vec![Splice::replace(opening, " #")]);
+    // A name in another script may well hold a wide space or sign.
+    value.is_ascii().then(|| fix.certain_if(text[at + hash.len()..].starts_with(' ')))
 }
 
 /// `[a，b]`, or `- a，b`, as several items.
@@ -86,14 +118,15 @@ fn split_items(node: Node, spec: Option<Spec>) -> Option<Fix> {
     if !node.text().contains(WIDE_COMMAS) || !takes_text {
         return None;
     }
+    // Who has written dashes or plain commas between the other items may mean a sentence in another script.
+    let may_be_sentence = !node.in_flow() || list.items().nth(1).is_some();
     let mut items = Vec::new();
     for part in node.text().split(WIDE_COMMAS).map(str::trim).filter(|part| !part.is_empty()) {
         let is_quoted =
             part.len() > 1 && ['"', '\''].iter().any(|&quote| part.starts_with(quote) && part.ends_with(quote));
         items.push(match Cleaned::of(part) {
             Some(cleaned) => write::flow(&cleaned.text.as_str().into(), Quoting::default()),
-            // Outside brackets, this may be a sentence in another script.
-            None if !node.in_flow() && !part.is_ascii() => return None,
+            None if may_be_sentence && !part.is_ascii() => return None,
             None if is_quoted || scalar::resolve_plain(part) == Type::Int => part.to_owned(),
             None => write::flow(&part.into(), Quoting::default()),
         });
@@ -116,6 +149,8 @@ fn rewrite(node: Node, spec: Option<Spec>, cleaned: &Cleaned) -> Fix {
     let text = cleaned.text.as_str();
     let kind = if node.style() == Style::Plain { scalar::resolve_plain(text) } else { Type::String };
     let is_typed = match kind {
+        // Quotes around `off` are there to keep it a word.
+        Type::Bool if shapes.intersects(Shapes::TEXT) && !matches!(text, "true" | "false") => false,
         Type::Bool => takes(Shapes::BOOLEAN),
         Type::Int | Type::Float => takes(Shapes::NUMERIC),
         Type::Null => !text.is_empty(),
@@ -153,23 +188,25 @@ impl Cleaned {
     }
 
     fn drop_invisible(&mut self) {
-        // Emoji and many scripts need joiners and marks of direction, and a name in one may well hold a wide space.
-        let is_other_script =
-            self.text.chars().any(|char| !char.is_ascii() && !is_invisible(char) && !is_punctuation(char));
-        let is_padding =
-            |char: char| is_invisible(char) && (char.is_whitespace() || matches!(char, '\u{200b}' | '\u{feff}'));
-        let visible = match is_other_script {
-            true => self.text.trim_matches(is_padding).to_owned(),
-            false => {
-                let kept = self
-                    .text
-                    .trim_matches(is_invisible)
-                    .chars()
-                    .filter(|&char| char.is_whitespace() || !is_invisible(char));
-                kept.map(|char| if is_invisible(char) { ' ' } else { char }).collect()
+        let is_other_script = |char: char| !char.is_ascii() && !is_invisible(char) && !is_punctuation(char);
+        let mut culprit = None;
+        let mut visible = String::new();
+        for (at, char) in self.text.char_indices() {
+            let (before, after) = (&self.text[..at], &self.text[at + char.len_utf8()..]);
+            // Emoji and many scripts need joiners and marks of direction, and a name in one may well hold a wide space.
+            let may_be_meant = before.ends_with(is_other_script) || after.starts_with(is_other_script);
+            let is_blank = char.is_whitespace() || matches!(char, '\u{200b}' | '\u{feff}');
+            let is_padding = is_blank && (before.is_empty() || after.is_empty());
+            if !is_invisible(char) || (may_be_meant && !is_padding) {
+                visible.push(char);
+                continue;
             }
-        };
-        if let Some(char) = self.text.chars().find(|&char| is_invisible(char)).filter(|_| visible != self.text) {
+            culprit.get_or_insert(char);
+            if char.is_whitespace() {
+                visible.push(' ');
+            }
+        }
+        if let Some(char) = culprit {
             let kind = if char.is_whitespace() { "the odd space" } else { "the invisible character" };
             self.change(visible.trim().to_owned(), format!("{kind} U+{:04X}", u32::from(char)));
         }
@@ -185,60 +222,60 @@ impl Cleaned {
         }
     }
 
-    /// Only in a text that is otherwise ASCII: `报告（旧）` is a fine name for a folder.
+    /// Only in a text that is otherwise ASCII, and no sentence: `报告（旧）` is a fine name for a folder.
     fn narrow(&mut self) {
-        let Some(first) = self.text.chars().find(|&char| is_punctuation(char)) else { return };
-        if !self.text.chars().all(|char| char.is_ascii() || is_punctuation(char)) {
+        let text = self.text.clone();
+        let is_sentence = text.starts_with(char::is_uppercase) && text.split(' ').nth(2).is_some();
+        if is_sentence || !text.chars().all(|char| char.is_ascii() || is_punctuation(char)) {
             return;
         }
+        let is_one_name = !text.contains(' ') && !text.starts_with(['/', '~']);
+        let has_single_quotes = text.contains('‘');
         let mut narrow = String::new();
-        for (at, char) in self.text.char_indices() {
-            let begins_word = at == 0 || self.text[..at].ends_with(' ');
-            let rest = &self.text[at + char.len_utf8()..];
-            match char {
-                // Autocorrect makes one long dash of the two before an option. Between words, one is just a dash.
-                '–' | '—' if begins_word && rest.starts_with(char::is_alphabetic) => {
-                    let is_long_option = rest.chars().nth(1).is_some_and(|second| second != ' ');
-                    narrow += if is_long_option { "--" } else { "-" };
+        let mut first = None;
+        // What a command has between plain quotes is text, as in `echo "a “b”"`.
+        let mut quoted_until = 0;
+        for (at, char) in text.char_indices() {
+            let begins_word = at == 0 || text[..at].ends_with(' ');
+            let rest = &text[at + char.len_utf8()..];
+            let plain = match char {
+                _ if at < quoted_until => None,
+                '"' | '\'' => {
+                    quoted_until = rest.find(char).map_or(0, |length| at + length + 2);
+                    None
                 }
-                '–' | '—' => narrow.push(char),
+                '–' | '—' if begins_word && rest.starts_with(char::is_alphabetic) => {
+                    Some(dashes_of_option(char, rest))
+                }
+                '–' if is_one_name => Some("-".to_owned()),
                 // An apostrophe may be part of a name, as in a Mac's `Kim’s Notes`.
-                '’' if !begins_word && !self.text.contains('‘') => narrow.push(char),
-                _ => narrow.push(plain_twin(char).unwrap_or(char)),
+                '’' if !begins_word && !has_single_quotes => None,
+                _ => plain_twin(char).map(String::from),
+            };
+            match plain {
+                Some(plain) => {
+                    first.get_or_insert(char);
+                    narrow += &plain;
+                }
+                None => narrow.push(char),
             }
         }
-        if narrow != self.text {
-            let culprit = match first {
-                '–' | '—' => "a long dash",
-                _ if CURLY_QUOTES.contains(&first) => "curly quotes",
-                _ => "full-width punctuation",
-            };
-            self.is_certain &= culprit == "full-width punctuation";
-            self.change(narrow, culprit.to_owned());
-        }
+        let Some(first) = first else { return };
+        let (culprit, is_certain) = match first {
+            '–' | '—' => ("a long dash", false),
+            '‐' | '‑' | '−' => ("a typographic hyphen", true),
+            _ if CURLY_QUOTES.contains(&first) => ("curly quotes", false),
+            _ if first.is_alphanumeric() => ("full-width letters or digits", true),
+            _ => ("full-width punctuation", true),
+        };
+        self.is_certain &= is_certain;
+        self.change(narrow, culprit.to_owned());
     }
 }
 
-fn is_invisible(char: char) -> bool {
-    (char.is_whitespace() && !char.is_ascii())
-        || matches!(char, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
-}
-
-fn is_punctuation(char: char) -> bool {
-    plain_twin(char).is_some() || matches!(char, '–' | '—')
-}
-
-fn plain_twin(char: char) -> Option<char> {
-    match char {
-        // The full-width forms repeat ASCII in its order.
-        '！'..='～' => char::from_u32(u32::from(char) - u32::from('！') + u32::from('!')),
-        '“' | '”' | '„' | '«' | '»' => Some('"'),
-        '‘' | '’' | '‚' => Some('\''),
-        '。' => Some('.'),
-        '、' => Some(','),
-        '【' => Some('['),
-        '】' => Some(']'),
-        '‐' | '‑' | '−' => Some('-'),
-        _ => None,
-    }
+/// Autocorrect makes a long dash of the one or two before an option, and the longest only of two.
+fn dashes_of_option(dash: char, option: &str) -> String {
+    let letters = option.chars().take_while(|char| char.is_alphanumeric() || *char == '-').count();
+    let most_for_one_dash = if dash == '—' { 1 } else { 2 };
+    if letters > most_for_one_dash { "--".to_owned() } else { "-".to_owned() }
 }

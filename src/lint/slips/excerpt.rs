@@ -8,6 +8,7 @@ use crate::text::{self, lines};
 /// A slip further down in a section than this is not looked for.
 const MOST_LINES_ABOVE: usize = 2000;
 const LINES_BELOW: usize = 60;
+const MOST_LINES_BELOW: usize = 2000;
 /// The top of a file shows its habits well enough.
 const LINES_FOR_HABITS: usize = 200;
 
@@ -39,9 +40,10 @@ impl Excerpt {
     }
 
     fn from(source: &str, start: usize, offset: usize) -> Excerpt {
+        let below = lines::below(source, offset).filter_map(|span| Line::at(source, span));
         // Ending before a key cuts no quoted text in two.
-        let mut below = lines::below(source, offset).filter_map(|span| Line::at(source, span)).skip(LINES_BELOW);
-        let end = below.find(|&line| is_plain_entry(line)).map_or(source.len(), |line| line.span.start);
+        let is_end = |&(count, line): &(usize, Line)| is_plain_entry(line) || count == MOST_LINES_BELOW;
+        let end = below.enumerate().skip(LINES_BELOW).find(is_end).map_or(source.len(), |(_, line)| line.span.start);
         Excerpt { start, text: without_aliases(&source[start..end]) }
     }
 
@@ -84,7 +86,8 @@ impl Habits {
                 _ => {}
             }
         }
-        let keys = commonest(keys, 2);
+        let usual = if top.iter().all(|line| line.indent % 4 == 0) { 4 } else { 2 };
+        let keys = commonest(keys, usual);
         Habits { keys, items: commonest(items, keys) }
     }
 }

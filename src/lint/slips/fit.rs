@@ -8,7 +8,7 @@ use crate::yaml::{Entry, KeyPath, Kind, Node, Style, Tree};
 
 /// A key that the catalogue has in this place, with a value that it takes.
 pub const KNOWN: i32 = 4;
-/// One that it has here as an alias or a leftover.
+/// One that it has here as an alias or a leftover, or a variable among variables.
 pub const TOLERATED: i32 = 3;
 /// A name of the user's choice, an item, or a known key with the wrong kind of value.
 pub const POSSIBLE: i32 = 1;
@@ -43,7 +43,11 @@ impl Fit {
     pub fn of(tree: &Tree, catalog: Option<&Catalog>, habits: Habits, line: Span) -> Fit {
         let mut judge = Judge { fit: Fit::default(), habits, line };
         for document in tree.documents() {
-            judge.value(tree.node(document.root), catalog.map_or(Place::Free, |catalog| Place::Listed(catalog.root)));
+            let root = tree.node(document.root);
+            if lines::column(tree.source(), root.content_span().start) > 0 {
+                judge.fit.points += ODD_LAYOUT;
+            }
+            judge.value(root, catalog.map_or(Place::Free, |catalog| Place::Listed(catalog.root)));
         }
         judge.fit
     }
@@ -159,6 +163,7 @@ fn judge_entry(entry: Entry, place: Place) -> (i32, Place) {
     };
     let Some(key) = section.named(entry.name()) else {
         return match section.any_child {
+            Some(any) if is_variable_of(section, entry) => (TOLERATED, Place::of(any)),
             Some(any) => judge_unnamed(entry.value, any),
             None if section.is_closed() => (UNKNOWN, Place::Unread),
             None => (POSSIBLE, Place::Free),
@@ -171,6 +176,15 @@ fn judge_entry(entry: Entry, place: Place) -> (i32, Place) {
         _ if key.shapes.is_empty() => (TOLERATED, Place::Free),
         _ => (TOLERATED, Place::of(key)),
     }
+}
+
+/// Whether `section` holds variables, as `env` does, and the entry looks like one.
+pub fn is_variable_of(section: &Key, entry: Entry) -> bool {
+    let is_in_capitals = entry.name().starts_with(char::is_uppercase)
+        && entry.name().chars().all(|char| char.is_ascii_uppercase() || char.is_ascii_digit() || char == '_');
+    is_in_capitals
+        && section.traits.contains(Traits::SECRET)
+        && section.any_child.is_some_and(|any| could_take(any, entry.value))
 }
 
 fn judge_unnamed(value: Node, key: &'static Key) -> (i32, Place) {
@@ -188,7 +202,9 @@ pub fn running_on(scalar: Node) -> i32 {
     let mut above = Span::new(scalar.content_span().start, lines::end(source, scalar.content_span().start));
     let mut points = 0;
     for line in lines::below(source, above.start).filter(|line| !line.slice(source).trim().is_empty()) {
-        if lines::column(source, above.end) < SHORTEST_WRAPPED_LINE {
+        // A command is often broken after an operator, however short the line.
+        let asks_for_more = above.slice(source).trim_end().ends_with(['&', '|', ';', '\\']);
+        if lines::column(source, above.end) < SHORTEST_WRAPPED_LINE && !asks_for_more {
             points += if is_word(above) && is_word(line) { WORDS_RUN_ON } else { RUNS_ON };
         }
         above = line;

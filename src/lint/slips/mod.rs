@@ -6,6 +6,7 @@
 mod excerpt;
 mod fit;
 mod line;
+pub mod look_alikes;
 mod margins;
 mod repairs;
 mod search;
@@ -13,6 +14,7 @@ mod search;
 use super::Fix;
 use crate::text::{Span, Splice, counted};
 use crate::yaml::KeyPath;
+pub use fit::is_variable_of;
 pub use search::Search;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

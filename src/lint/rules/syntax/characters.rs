@@ -1,9 +1,10 @@
-//! Characters that PyYAML refuses, or takes for a line break.
+//! Characters that PyYAML refuses or takes for a line break, and those that only look like its punctuation.
 
 use super::{Cause, Failure};
 use crate::lint::Fix;
-use crate::text::{Span, Splice, lines};
-use crate::yaml::{Style, Tree, write};
+use crate::lint::slips::look_alikes;
+use crate::text::{Span, Splice, apply_splices, lines};
+use crate::yaml::{self, ParseError, Style, Tree, write};
 
 fn is_forbidden(char: char) -> bool {
     (char.is_control() && !matches!(char, '\t' | '\n' | '\r' | '\u{85}')) || matches!(char, '\u{fffe}' | '\u{ffff}')
@@ -36,6 +37,36 @@ pub fn unprintable(failure: &Failure) -> Option<Cause> {
     let alike = source.match_indices(char).filter(|&(at, _)| at >= span.start);
     let removals = alike.map(|(at, _)| Splice::delete(Span::of_char(source, at)));
     Some(cause.fix(Fix::new("Remove the character everywhere", removals.collect::<Vec<_>>())))
+}
+
+/// A look-alike on the line of `offset`, such as a curly closing quote, if the parser gets further once it is retyped.
+pub fn look_alike(failure: &Failure, offset: usize) -> Option<Cause> {
+    const MOST_TRIED_ALONE: usize = 8;
+    let source = failure.source;
+    let line = lines::around(source, offset);
+    let retype =
+        |(at, char)| Some(Splice::replace(Span::of_char(source, line.start + at), look_alikes::retyped(char)?));
+    let all: Vec<Splice> = line.slice(source).char_indices().filter_map(retype).collect();
+    // Counted from the end, since retyping moves what follows it.
+    let after_failure = source.len() - failure.line.end.max(line.end);
+    let gets_further = |splices: &Vec<Splice>| {
+        let text = apply_splices(source, splices.clone());
+        match yaml::parse(&text) {
+            Ok(_) => true,
+            Err(ParseError::Syntax(next)) => text.len() - next.offset < after_failure,
+            Err(ParseError::Limit(_)) => false,
+        }
+    };
+    // One alone is tried first, since the others may be part of a text.
+    let alone = all.iter().rev().take(MOST_TRIED_ALONE).map(|splice| vec![splice.clone()]);
+    let splices = alone.chain((all.len() > 1).then(|| all.clone())).find(gets_further)?;
+    let span = splices[0].span;
+    let char = span.slice(source).chars().next()?;
+    let (what, help) = match look_alikes::plain_twin(char) {
+        Some(plain) => (format!("`{char}` only looks like the `{plain}` that YAML wants"), "write the plain character"),
+        None => (format!("YAML takes the invisible character U+{:04X} for text", u32::from(char)), "remove it"),
+    };
+    Some(Cause::new(span, what, help).fix(Fix::new("Write plain characters", splices)))
 }
 
 pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {

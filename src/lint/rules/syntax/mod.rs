@@ -143,16 +143,17 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
     let failure =
         Failure { source, offset: error.offset, reason: &error.reason, line: lines::around(source, error.offset) };
     let mut search = Search::new(source, dialect.catalog());
+    let or_look_alike = |cause: Cause| characters::look_alike(&failure, cause.span.start).unwrap_or(cause);
     let mut cause = structure::conflict_markers(source)
         .or_else(|| structure::code_fence(&failure))
         .or_else(|| structure::recursive_alias(&failure))
         .or_else(|| characters::unprintable(&failure))
         .or_else(|| tabs::cause(&failure))
         .or_else(|| search.false_margins(error.offset).map(|slip| slip_cause(slip, &failure)))
-        .or_else(|| quoting::cause(&failure))
-        .or_else(|| structure::cause(&failure))
+        .or_else(|| quoting::cause(&failure).map(or_look_alike))
+        .or_else(|| structure::cause(&failure).map(or_look_alike))
         .or_else(|| search.behind_failure(error.offset).map(|slip| slip_cause(slip, &failure)))
-        .unwrap_or_else(|| structure::unexplained(&failure));
+        .unwrap_or_else(|| or_look_alike(structure::unexplained(&failure)));
     if matches!(cause.refusal, Refusal::Tolerated | Refusal::ByFew)
         && let Some(Fix { repair: Repair::Text(splices), .. }) = &cause.fix
     {

@@ -117,7 +117,10 @@ fn brackets(failure: &Failure) -> Option<Cause> {
     let opening = Span::of_char(source, open);
     Some(match close.map(|close| (close, quoting::first_shallow(source, open, close + 1))) {
         None => {
+            let last_line = failure.line_above().filter(|above| above.end > open).unwrap_or(failure.line);
+            let closing = if opening.slice(source) == "[" { "]" } else { "}" };
             Cause::new(opening, "this bracket is never closed", "close it, or put the value in quotes if it is text")
+                .fix(Fix::new("Close the bracket", vec![Splice::insert(content(source, last_line).end, closing)]))
         }
         Some((_, Some(line))) if ["---", "..."].contains(&line.slice(source).trim_end()) => {
             Cause::new(line, "a document marker stands inside brackets", "remove the line")
