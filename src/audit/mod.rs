@@ -12,7 +12,10 @@ macro_rules! pattern {
 pub mod baseline;
 mod context;
 mod data;
+mod error;
+mod options;
 mod parameter;
+mod passages;
 mod privacy;
 mod prose;
 mod rules;
@@ -22,45 +25,17 @@ mod words;
 
 use rustc_hash::FxHashSet;
 
+pub use error::ReadError;
+pub use options::{DEFAULT_DESCRIPTION_LIMIT, Options};
 pub use rules::{RULES, token_budget};
 pub use tokens::TOKENIZER;
 
 use crate::lint::rules::unused_ignore;
-use crate::lint::{Diagnostic, Severities, apply_severity};
+use crate::lint::{Diagnostic, apply_severity};
 use crate::secret::{self, Mask};
 use crate::text::Span;
-use crate::yaml::Limit;
 use context::Context;
 use tool::Found;
-
-pub const DEFAULT_DESCRIPTION_LIMIT: usize = 200;
-
-/// Why a file has no declarations to audit. None of these quotes the file.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    #[error("it is not valid JSON: {0}")]
-    Json(serde_json::Error),
-    #[error("it is not valid YAML: {reason} at line {line} column {column}")]
-    Yaml { reason: String, line: usize, column: usize },
-    #[error(transparent)]
-    Limit(#[from] Limit),
-    #[error("it declares no tools; give an MCP `tools/list` result, an array of tools, or a request with `tools`")]
-    NoTools,
-}
-
-impl From<serde_json::Error> for ReadError {
-    fn from(error: serde_json::Error) -> ReadError {
-        ReadError::Json(error)
-    }
-}
-
-pub struct Options {
-    /// The most tokens that one description may take.
-    pub description_limit: usize,
-    pub severities: Severities,
-    /// Whether excerpts of the file will be shown, which takes a mask.
-    pub shows_excerpts: bool,
-}
 
 /// What one tool costs.
 #[derive(Debug)]

@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::lint::Severities;
 
 fn run(source: &str) -> Audit {
     let options =

@@ -1,143 +1,18 @@
-//! The commands, and the options that several of them share.
+//! The options that several commands share.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 
-use super::{audit, check, cost, edit, explain, fix, get, tools, undo};
 use crate::hermes::{Install, Profile};
-use crate::key::input::{Arguments, ValueType};
-use crate::key::request::{Action, Request};
+use crate::key::input::ValueType;
+use crate::lint::Keep;
+use crate::project::ReadAs;
 use crate::report::Format;
-use crate::yaml::KeyPath;
-
-/// A strict linter and safe editor for the YAML config of AI agents, Hermes Agent first
-#[derive(Parser)]
-#[command(
-    name = "asmeant",
-    version,
-    max_term_width = 110,
-    after_help = "\
-Examples:
-  asmeant check                                   Check every profile of the Hermes install
-  asmeant fix --dry-run                           See what can be repaired
-  asmeant add agent.disabled_toolsets tts -p work
-  asmeant undo
-
-Exit status: 0 done, 1 errors found or the edit refused, 2 could not run."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    /// How to print findings and values
-    #[arg(long, global = true, value_enum, default_value = "rich", display_order = 100)]
-    pub format: Format,
-    /// When to use colour; `auto` follows the terminal and NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 101)]
-    pub color: ColorChoice,
-}
-
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum Command {
-    /// Report what the agent would not read as it is written
-    #[command(after_help = "\
-Examples:
-  asmeant check                          Every profile of the Hermes install
-  asmeant check . --format short         The YAML files of a repository
-  asmeant check --schema app.json app.yaml")]
-    Check(check::CheckArgs),
-    /// Repair what `check` finds
-    #[command(after_help = "\
-Examples:
-  asmeant fix                            The safe fixes, in every profile
-  asmeant fix --unsafe --dry-run         See the others too
-  asmeant fix --keep first config.yaml   Settle duplicates that conflict")]
-    Fix(fix::FixArgs),
-    /// Print a value as the agent reads it
-    #[command(
-        after_help = "Examples:\n  asmeant get agent.max_turns\n  asmeant get model --all-profiles --format json"
-    )]
-    Get(get::GetArgs),
-    /// Write a value of the key's type
-    #[command(after_help = "\
-Examples:
-  asmeant set agent.max_turns 60
-  asmeant set agent.disabled_toolsets tts clarify --all-profiles
-  asmeant set mcp_servers.notes.args -- serve --stdio")]
-    Set(ValueArgs),
-    /// Remove a key, or an item by its index
-    #[command(after_help = "Examples:\n  asmeant unset agent.max_turns\n  asmeant unset 'custom_providers[1]'")]
-    Unset {
-        #[arg(value_parser = KeyPath::parse, help = KEY_HELP)]
-        key: KeyPath,
-        #[command(flatten)]
-        edit: edit::EditArgs,
-    },
-    /// Add items to a list, unless it has them
-    #[command(after_help = "Example:\n  asmeant add agent.disabled_toolsets tts clarify -p work,home")]
-    Add(ValueArgs),
-    /// Remove items from a list, if it has them
-    #[command(after_help = "Example:\n  asmeant remove agent.disabled_toolsets tts")]
-    Remove(ValueArgs),
-    /// List past edits
-    #[command(after_help = "Example:\n  asmeant history -p work")]
-    History(TargetArgs),
-    /// Restore the files of the last edit, byte for byte
-    #[command(after_help = "\
-Examples:
-  asmeant undo           The last edit; again for the one before
-  asmeant undo -p work   The last edit of one profile, in that profile only
-  asmeant undo 12        The edit with this number in `history`, which may be an undo")]
-    Undo(undo::UndoArgs),
-    /// Show what each toolset costs in the prompt, and disable those that are never called
-    Tools(tools::ToolsArgs),
-    /// Find the wasted tokens in tool declarations
-    Audit(audit::AuditArgs),
-    /// Project the tokens of an agent loop, with documents loaded up front or in stages
-    Cost(cost::CostArgs),
-    /// Describe a rule or a key, or list the rules
-    #[command(after_help = "Examples:\n  asmeant explain duplicate-key\n  asmeant explain approvals.cron_mode")]
-    Explain(explain::ExplainArgs),
-    /// Print the catalogue of Hermes's keys as a JSON Schema
-    #[command(after_help = "Example:\n  asmeant schema > ~/.hermes/config.schema.json")]
-    Schema,
-    /// Run the language server on standard input and output
-    #[command(
-        after_help = "An editor starts this. In Neovim:\n  vim.lsp.config('asmeant', { cmd = { 'asmeant', 'lsp' } })"
-    )]
-    Lsp {
-        /// Some editors always pass this
-        #[arg(long, hide = true)]
-        stdio: bool,
-    },
-    /// Print a completion script
-    #[command(after_help = "Example:\n  asmeant completions fish > ~/.config/fish/completions/asmeant.fish")]
-    Completions { shell: clap_complete::Shell },
-}
 
 pub const KEY_HELP: &str = r"A dotted key, such as agent.max_turns or custom_providers[0].name; \. is a dot in a name";
-
-#[derive(Args)]
-pub struct ValueArgs {
-    #[arg(value_parser = KeyPath::parse, help = KEY_HELP)]
-    key: KeyPath,
-    /// One value, or the items of a list: '["a","b"]', '[a, b]' or several arguments
-    #[arg(value_name = "VALUE", required = true, allow_negative_numbers = true)]
-    texts: Vec<String>,
-    /// Read each value as this, whatever the key takes
-    #[arg(long = "type", value_name = "TYPE")]
-    forced: Option<ValueType>,
-    #[command(flatten)]
-    edit: edit::EditArgs,
-}
-
-impl ValueArgs {
-    pub fn request(self, action: fn(Arguments) -> Action) -> (Request, edit::EditArgs) {
-        (Request { key: self.key, action: action(Arguments { texts: self.texts, forced: self.forced }) }, self.edit)
-    }
-}
 
 #[derive(Args, Clone, Default)]
 pub struct ProfileArgs {
@@ -173,3 +48,38 @@ pub struct TargetArgs {
     #[arg(short, long, value_name = "PATH", conflicts_with_all = ["profiles", "all_profiles"])]
     pub file: Option<PathBuf>,
 }
+
+#[derive(Args, Default)]
+pub struct EditArgs {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// Read the file as this, whatever it looks like
+    #[arg(long = "as", value_name = "KIND")]
+    pub read_as: Option<ReadAs>,
+    /// Print the diff and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Write even what adds an error or an unknown key, or empties an allowlist
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// The words for an enum of the core, which knows nothing of clap.
+macro_rules! spelt {
+    ($choice:ident { $($variant:ident: $word:literal),+ }) => {
+        impl ValueEnum for $choice {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$($choice::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(PossibleValue::new(match self { $($choice::$variant => $word),+ }))
+            }
+        }
+    };
+}
+
+spelt!(Format { Rich: "rich", Short: "short", Json: "json", Sarif: "sarif", Github: "github" });
+spelt!(Keep { First: "first", Last: "last" });
+spelt!(ReadAs { Hermes: "hermes", Yaml: "yaml" });
+spelt!(ValueType { String: "string", Json: "json" });

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
-use super::{Output, Status};
+use super::output::Output;
+use super::status::Status;
 use crate::audit::baseline::{self, Change};
 use crate::audit::{self, Audit, Options, Size};
 use crate::lint::Dialect;
@@ -45,12 +46,12 @@ struct Audited {
     audit: Audit,
 }
 
-pub fn run(args: &AuditArgs, output: &mut Output) -> Result<Status> {
-    let (style, project) = (output.style, Project::default());
+pub fn run(args: &AuditArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    let style = output.style;
     let before = read_baseline(&args.baseline)?;
     let (mut audited, mut status) = (Vec::new(), Status::Done);
     let paths: Vec<_> = args.files.iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
-    for result in parallel::map(&paths, |path| audit_file(path, args, &project, style.format)) {
+    for result in parallel::map(&paths, |path| audit_file(path, args, project, style.format)) {
         match result {
             Ok(file) => audited.push(file),
             Err(error) => status = output.error(&error),

@@ -1,12 +1,12 @@
 //! `cost`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
-use super::{Output, Status};
+use super::output::Output;
+use super::status::Status;
 use crate::budget::agent_loop::{AgentLoop, Bill, Stage};
 use crate::budget::figures::{amount, grouped, parse_ratio, percent};
-use crate::report::Format;
 use crate::report::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub struct CostArgs {
 }
 
 pub fn run(args: &CostArgs, output: &mut Output) -> Result<Status> {
-    let is_json = wants_json(output)?;
+    let is_json = output.wants_json()?;
     let model =
         AgentLoop { requests: args.requests, growth: args.growth, fixed: args.fixed, stages: args.stages.clone() };
     let comparison = Comparison { upfront: model.upfront()?, staged: model.staged()?, cached_price: args.cached_price };
@@ -49,13 +49,6 @@ pub fn run(args: &CostArgs, output: &mut Output) -> Result<Status> {
         output.note(&format!("the loop ends before request {}, so that stage is never loaded", stage.at));
     }
     Ok(Status::Done)
-}
-
-/// Figures have no form as findings.
-pub fn wants_json(output: &Output) -> Result<bool> {
-    let format = output.style.format;
-    ensure!(format == Format::Json || !format.is_for_programs(), "this command has no findings; use `--format json`");
-    Ok(format == Format::Json)
 }
 
 struct Comparison {

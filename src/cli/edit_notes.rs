@@ -8,7 +8,7 @@ use crate::secret;
 use crate::yaml::{Step, Tree, Value};
 
 pub fn after_edit(options: &Options, path: &[Step], [old, new]: [&Tree; 2]) -> Vec<String> {
-    let dialect @ Dialect::Hermes(catalog) = &options.dialect else { return Vec::new() };
+    let Dialect::Hermes(catalog) = &options.dialect else { return Vec::new() };
     let (key, spec) = (secret::scrub_path(path), catalog.nearest(path));
     let effective = options.effective(Some(new));
     let setting = effective.find(path);
@@ -23,21 +23,21 @@ pub fn after_edit(options: &Options, path: &[Step], [old, new]: [&Tree; 2]) -> V
         notes.push(format!("a running gateway reads `{key}` only when it starts; run `hermes gateway restart`"));
     }
     notes.extend(lost_web_search(options, old, new));
-    notes.extend(lifted_restrictions(dialect, path, [old, new]));
+    notes.extend(lifted_restrictions(options, path, [old, new]));
     notes
 }
 
 /// Switches and deny lists that allow more after the edit. Who sets an address or a command needs no telling.
-fn lifted_restrictions(dialect: &Dialect, path: &[Step], trees: [&Tree; 2]) -> Vec<String> {
-    let (Some(catalog), Some(section)) = (dialect.catalog(), path.first().and_then(Step::name)) else {
-        return Vec::new();
-    };
+fn lifted_restrictions(options: &Options, path: &[Step], trees: [&Tree; 2]) -> Vec<String> {
+    let Some(section) = path.first().and_then(Step::name) else { return Vec::new() };
+    let [before, after] = trees.map(|tree| options.effective(Some(tree)));
     let [old, new] = trees.map(|tree| Value::map(tree.root().get(section).map(|node| (section, node.value()))));
     let mut notes = Vec::new();
-    for key in grants::between(dialect, &old, &new) {
-        let Some(spec) = catalog.find(&key) else { continue };
-        let [before, after] = [&old, &new].map(|data| data.get(&key).cloned().or_else(|| spec.default_value()));
-        if before != after && (spec.strictest.is_some() || spec.traits.contains(Traits::DENIES)) {
+    for key in grants::between(&options.dialect, &after, &old, &new) {
+        let setting = after.find(&key);
+        let is_restriction =
+            setting.spec.is_some_and(|spec| spec.strictest.is_some() || spec.traits.contains(Traits::DENIES));
+        if is_restriction && before.find(&key).value() != setting.value() {
             notes.push(format!("`{}` may now let the agent do or reach more than before", secret::scrub_path(&key)));
         }
     }

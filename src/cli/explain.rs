@@ -1,15 +1,14 @@
 //! `explain`.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
 
-use super::{Output, Status};
-use crate::catalog::{Catalog, builtin};
+use super::output::Output;
+use super::status::Status;
 use crate::key::{resolve, suggest};
 use crate::lint::rules::GROUPS;
-use crate::lint::{Dialect, Group, Rule, closest};
-use crate::project::{Project, SETTINGS_NAME};
+use crate::lint::{Group, Rule, closest};
+use crate::project::Project;
+use crate::registry;
 use crate::report::terminal::{BOLD, escape, paint};
 use crate::yaml::KeyPath;
 
@@ -23,27 +22,20 @@ pub struct ExplainArgs {
     all: bool,
 }
 
-pub fn run(args: &ExplainArgs, output: &mut Output) -> Result<Status> {
+pub fn run(args: &ExplainArgs, project: &Project, output: &mut Output) -> Result<Status> {
     let text = match args.topic.as_deref() {
         None if args.all => reference(),
         None => listing(),
         Some(topic) if let Some(group) = GROUPS.iter().find(|group| group.name == topic) => describe_group(group),
-        Some(topic) if let Some(rule) = crate::all_rules().find(|rule| rule.name == topic) => describe_rule(rule),
-        Some(topic) => describe_key(topic, output.style.colour)?,
+        Some(topic) if let Some(rule) = registry::all_rules().find(|rule| rule.name == topic) => describe_rule(rule),
+        Some(topic) => describe_key(topic, project, output.style.colour)?,
     };
     output.print(&text);
     Ok(Status::Done)
 }
 
-/// The catalogue of Hermes's keys, with what the settings of the current folder add to it.
-pub fn local_catalog() -> Result<Catalog> {
-    let here = Path::new(SETTINGS_NAME);
-    let options = Project::default().sound_settings(here)?.options(here, Dialect::hermes());
-    Ok(options.dialect.catalog().copied().unwrap_or(builtin::HERMES))
-}
-
 fn listing() -> String {
-    let rules = crate::all_rules().map(|rule| format!("{:<26}{}\n", rule.name, rule.summary));
+    let rules = registry::all_rules().map(|rule| format!("{:<26}{}\n", rule.name, rule.summary));
     rules.chain(GROUPS.iter().map(|group| format!("{:<26}A group. {}\n", group.name, group.summary))).collect()
 }
 
@@ -54,7 +46,7 @@ fn describe_group(Group { name, summary, rules }: &Group) -> String {
 
 fn describe_rule(rule: &Rule) -> String {
     let Rule { name, summary, explanation, bad, good } = rule;
-    let language = if *name == crate::project::SETTINGS_RULE.name { "toml" } else { "yaml" };
+    let language = if *name == registry::SETTINGS.name { "toml" } else { "yaml" };
     let wrapped = textwrap::fill(
         explanation,
         textwrap::Options::new(118)
@@ -68,21 +60,20 @@ fn describe_rule(rule: &Rule) -> String {
 
 fn reference() -> String {
     let rows: String =
-        crate::all_rules().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.summary)).collect();
+        registry::all_rules().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.summary)).collect();
     let groups = GROUPS.iter().map(|group| describe_group(group));
-    let sections: Vec<_> = crate::all_rules().map(describe_rule).chain(groups).collect();
+    let sections: Vec<_> = registry::all_rules().map(describe_rule).chain(groups).collect();
     format!(
         "# Rules\n\n<!-- Made by `asmeant explain --all`. -->\n\n| Rule | Reports |\n|---|---|\n{rows}\n{}",
         sections.join("\n")
     )
 }
 
-fn describe_key(topic: &str, colour: bool) -> Result<String> {
-    let catalog = local_catalog()?;
+fn describe_key(topic: &str, project: &Project, colour: bool) -> Result<String> {
+    let catalog = project.local_catalog()?;
     let path = resolve(&KeyPath::parse(&topic.replace("[]", "[0]"))?, None, Some(&catalog));
     let Some(spec) = catalog.find(&path) else {
-        let meant =
-            closest(topic, crate::rule_and_group_names()).map(str::to_owned).or_else(|| suggest(&catalog, &path));
+        let meant = closest(topic, registry::names()).map(str::to_owned).or_else(|| suggest(&catalog, &path));
         bail!(
             "`{topic}` is no rule and no known key; {}",
             meant.map_or("`asmeant explain` lists the rules".into(), |meant| format!("did you mean `{meant}`?"))

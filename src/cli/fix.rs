@@ -2,12 +2,15 @@
 
 use anyhow::{Context as _, Result, bail};
 
-use super::edit::{ATTEMPTS, in_place_note, open_store, refuse_if_managed};
-use super::survey::{self, Context, File, FileArgs, Survey};
-use super::{Output, Status, edit_notes};
+use super::edit_notes;
+use super::file_set::{self, File, FileArgs, FileSet, Reader};
+use super::output::Output;
+use super::status::Status;
+use super::writing::{ATTEMPTS, in_place_note, open_store, refuse_if_managed};
 use crate::lint::{self, Dialect, Keep, Safety};
 use crate::parallel;
 use crate::project::Loaded;
+use crate::project::Project;
 use crate::report::{Report, Style, diff};
 use crate::store::{self, Change, Edit, FolderLocks, StoreError, Together};
 use crate::text::counted;
@@ -38,13 +41,13 @@ struct Outcome {
     remaining: (Dialect, Report),
 }
 
-pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
-    let Survey { files, context, mut tally } = Survey::new(&args.files, output)?;
+pub fn run(args: &FixArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    let FileSet { files, reader, mut tally } = FileSet::new(&args.files, project, output)?;
     if files.iter().any(|file| file.target.is_stdin()) && !args.dry_run {
         bail!("standard input cannot be written; name a file, or pass --dry-run");
     }
     let mut store = (!args.dry_run && store::has_unfinished_edit()).then(|| open_store(output)).transpose()?;
-    let fixer = Fixer { args, context: &context, style: output.style };
+    let fixer = Fixer { args, reader: &reader, style: output.style };
     let outcomes = parallel::map(&files, |file| fixer.fix(file));
     if store.is_none() && !args.dry_run && outcomes.iter().flatten().any(|outcome| outcome.change.is_some()) {
         store = Some(open_store(output)?);
@@ -84,17 +87,17 @@ pub fn run(args: &FixArgs, output: &mut Output) -> Result<Status> {
 
 struct Fixer<'a> {
     args: &'a FixArgs,
-    context: &'a Context,
+    reader: &'a Reader<'a>,
     style: Style,
 }
 
 impl Fixer<'_> {
     fn fix(&self, file: &File) -> Result<Outcome> {
         let before = file.target.read()?;
-        let loaded = self.context.load(file, &before)?;
+        let loaded = self.reader.load(file, &before)?;
         // Under settings with a mistake, it is not known whether the file is excluded.
         if !loaded.is_utf8() || loaded.mistake.is_some() {
-            let remaining = survey::check(&loaded, self.style);
+            let remaining = file_set::check(&loaded, self.style);
             return Ok(Outcome { remaining, before, change: None, applied: 0, note: None });
         }
         let Loaded { name, parsed: old, mut options, .. } = loaded;
@@ -121,7 +124,7 @@ impl Fixer<'_> {
         if outcome.change.is_none() {
             return Ok(outcome);
         }
-        refuse_if_managed(&file.target, &self.context.project)?;
+        refuse_if_managed(&file.target, self.reader.project)?;
         let path = store::real_path(&file.target.path)?;
         let locks = FolderLocks::acquire([path.as_path()]);
         for _ in 0..ATTEMPTS {

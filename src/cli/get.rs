@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::args::{KEY_HELP, TargetArgs};
-use super::{Output, Refused, Status, edit, edit_notes, files};
+use super::output::Output;
+use super::status::{Refused, Status};
+use super::{edit_notes, files, writing};
 use crate::key::{request, resolve, suggest};
 use crate::model::{File, Setting, Written};
 use crate::project::{Project, ReadAs, Target};
@@ -27,13 +29,13 @@ pub struct GetArgs {
     show_secrets: bool,
 }
 
-pub fn run(args: &GetArgs, output: &mut Output) -> Result<Status> {
-    let (project, targets) = (Project::default(), files::targets(&args.target)?);
+pub fn run(args: &GetArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    let targets = files::targets(&args.target)?;
     let by_profile = args.target.profiles.all_profiles || targets.len() > 1;
     let (mut values, mut status) = (Vec::new(), Status::Done);
     for target in &targets {
         let profile = target.profile.as_ref().map_or("", |profile| &profile.name);
-        match look_up(args, &project, target, output) {
+        match look_up(args, project, target, output) {
             Ok((value, notes)) => {
                 notes.iter().for_each(|note| {
                     output.note(&if by_profile { format!("{profile}: {note}") } else { note.clone() })
@@ -66,7 +68,7 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
     let Some(tree) = parsed.tree.as_ref().ok().filter(|_| blocking.is_empty()) else {
         let style = Style { format: Format::Rich, colour: false };
         output.aside(&Report::of_file(style, name, &secrets, &blocking).finish(style.format, 1));
-        return Err(Refused(edit::in_doubt(name, target)).into());
+        return Err(Refused(writing::in_doubt(name, target)).into());
     };
     if tree.documents().len() > 1 {
         return Err(Refused(format!("{name}: {}", request::RequestError::SeveralDocuments)).into());

@@ -1,45 +1,20 @@
 //! `history`.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use serde_json::json;
 
 use super::args::TargetArgs;
-use super::{Output, Status, edit, files};
+use super::output::Output;
+use super::scope::Scope;
+use super::status::Status;
+use super::writing;
 use crate::project::display;
 use crate::report::Format;
 use crate::report::terminal::{BOLD, escape, paint};
-use crate::store::{self, FileId, PastEdit, PastFile};
-
-/// The files that `-f` and `-p` narrow the history to.
-pub enum Scope {
-    Everything,
-    Files(HashSet<FileId>),
-}
-
-impl Scope {
-    pub fn new(args: &TargetArgs) -> Result<Scope> {
-        if args.file.is_none() && !args.profiles.is_given() {
-            return Ok(Scope::Everything);
-        }
-        let mut ids = HashSet::new();
-        for target in files::targets(args)? {
-            ids.insert(FileId::of(&store::real_path(&target.path)?));
-        }
-        Ok(Scope::Files(ids))
-    }
-
-    pub fn files<'e>(&self, edit: &'e PastEdit) -> impl Iterator<Item = &'e PastFile> {
-        edit.files.iter().filter(move |file| match self {
-            Scope::Everything => true,
-            Scope::Files(ids) => ids.contains(&FileId::of(&file.path)),
-        })
-    }
-}
+use crate::store::PastEdit;
 
 pub fn run(args: &TargetArgs, output: &mut Output) -> Result<Status> {
-    let store = edit::open_store(output)?;
+    let store = writing::open_store(output)?;
     let scope = Scope::new(args)?;
     let history = store.history()?;
     for backup in &history.unusable {

@@ -3,88 +3,62 @@
 mod args;
 mod audit;
 mod check;
+mod command_line;
 mod cost;
 mod edit;
 mod edit_notes;
+mod editor;
 mod explain;
+mod file_set;
 mod files;
 mod fix;
 mod get;
 mod history;
 mod output;
-mod survey;
+mod scope;
+mod status;
 mod tools;
 mod undo;
 mod usage_hints;
+mod writing;
 
 use anyhow::Result;
-use clap::{ColorChoice, CommandFactory, Parser};
+use clap::{CommandFactory, Parser};
 
 use crate::key::request::{Action, Request};
-use crate::report::Format;
-use crate::store::StoreError;
-use args::{Cli, Command};
+use crate::project::Project;
+use command_line::{Cli, Command};
 use output::Output;
-
-/// The exit status. Of two, the later one here wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    /// Errors were found, or the edit was refused.
-    Failed = 1,
-    CouldNotRun = 2,
-}
-
-/// An error that means "no" and not "could not".
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Refused(String);
-
-impl Status {
-    fn of_error(error: &anyhow::Error) -> Status {
-        let is_refusal = matches!(
-            error.downcast_ref(),
-            Some(StoreError::ReadOnly(_) | StoreError::NoState(..) | StoreError::Changed(_))
-        );
-        if is_refusal || error.is::<Refused>() { Status::Failed } else { Status::CouldNotRun }
-    }
-}
+use status::Status;
 
 /// Runs the command line, and returns the exit status.
 pub fn run() -> u8 {
-    if let Some(args) = check::CheckArgs::of_paths_alone(std::env::args_os()) {
-        return conclude(Output::new(Format::Rich, ColorChoice::Auto), |output| check::run(&args, output));
-    }
     let cli = Cli::try_parse().unwrap_or_else(|error| usage_hints::with_tip(error, std::env::args_os()).exit());
-    conclude(Output::new(cli.format, cli.color), |output| dispatch(cli.command, output))
-}
-
-fn conclude(mut output: Output, command: impl FnOnce(&mut Output) -> Result<Status>) -> u8 {
-    let status = command(&mut output).unwrap_or_else(|error| output.error(&error));
+    let mut output = Output::new(cli.format, cli.color);
+    let project = Project::new(cli.hermes_version);
+    let status = dispatch(cli.command, &project, &mut output).unwrap_or_else(|error| output.error(&error));
     status.max(output.finish()) as u8
 }
 
-// Inlined, every command would lie among the code that a plain check has to map.
-#[inline(never)]
-fn dispatch(command: Command, output: &mut Output) -> Result<Status> {
-    let mut edit = |(request, args)| edit::run(&request, &args, output);
+fn dispatch(command: Command, project: &Project, output: &mut Output) -> Result<Status> {
+    let mut edit = |(request, args)| edit::run(&request, &args, project, output);
     match command {
         Command::Set(args) => edit(args.request(Action::Set)),
         Command::Unset { key, edit: args } => edit((Request { key, action: Action::Unset }, args)),
         Command::Add(args) => edit(args.request(Action::Add)),
         Command::Remove(args) => edit(args.request(Action::Remove)),
-        Command::Check(args) => check::run(&args, output),
-        Command::Fix(args) => fix::run(&args, output),
-        Command::Get(args) => get::run(&args, output),
+        Command::Check(args) => check::run(&args, project, output),
+        Command::Fix(args) => fix::run(&args, project, output),
+        Command::Get(args) => get::run(&args, project, output),
         Command::History(args) => history::run(&args, output),
-        Command::Undo(args) => undo::run(&args, output),
-        Command::Explain(args) => explain::run(&args, output),
-        Command::Tools(args) => tools::run(&args, output),
-        Command::Audit(args) => audit::run(&args, output),
+        Command::Undo(args) => undo::run(&args, project, output),
+        Command::Explain(args) => explain::run(&args, project, output),
+        Command::Tools(args) => tools::run(&args, project, output),
+        Command::Audit(args) => audit::run(&args, project, output),
         Command::Cost(args) => cost::run(&args, output),
-        Command::Lsp { .. } => crate::lsp::serve().map(|()| Status::Done),
+        Command::Lsp { .. } => crate::lsp::serve(project.hermes_version).map(|()| Status::Done),
         Command::Schema => {
-            output.print_json(&crate::catalog::json_schema(&explain::local_catalog()?));
+            output.print_json(&crate::catalog::json_schema(&project.local_catalog()?));
             Ok(Status::Done)
         }
         Command::Completions { shell } => {

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use anstream::AutoStream;
+use anyhow::{Result, ensure};
 use clap::ColorChoice;
 
-use super::Status;
+use super::status::Status;
 use crate::lint::Severity;
 use crate::report::terminal::{self, CYAN, escape, paint};
 use crate::report::{Format, Style};
@@ -34,6 +35,16 @@ impl Output {
     }
 
     /// Prints a result. After a failure nothing more is tried, and the command still runs to its end.
+    /// Figures have no form as findings.
+    pub fn wants_json(&self) -> Result<bool> {
+        let format = self.style.format;
+        ensure!(
+            format == Format::Json || !format.is_for_programs(),
+            "this command has no findings; use `--format json`"
+        );
+        Ok(format == Format::Json)
+    }
+
     pub fn print(&mut self, text: &str) {
         let write = |stream: &mut dyn Write| stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).err();
         if self.failure.is_none() {

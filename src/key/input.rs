@@ -5,7 +5,7 @@ use crate::lint::interpret;
 use crate::yaml::{Value, scalar};
 
 /// The user's own word on how to read a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueType {
     String,
     Json,

@@ -60,7 +60,7 @@ impl Dialect {
 }
 
 /// Which of two duplicates that conflict is to stay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     First,
     Last,

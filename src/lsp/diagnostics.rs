@@ -8,7 +8,8 @@ use super::document::{Document, Reading, file_uri};
 use super::positions::Positions;
 use super::workspace::Workspace;
 use crate::lint::{Diagnostic, Severity, diagnose};
-use crate::project::{Mistake, SETTINGS_RULE};
+use crate::project::Mistake;
+use crate::registry;
 use crate::report::terminal::escape;
 use crate::text::{ColumnUnit, counted};
 
@@ -85,7 +86,7 @@ fn pointing_to(mistake: &Mistake, unit: ColumnUnit) -> lsp_types::Diagnostic {
         message: "the mistake".into(),
     });
     lsp_types::Diagnostic {
-        code: Some(Code::String(SETTINGS_RULE.name.into())),
+        code: Some(Code::String(registry::SETTINGS.name.into())),
         related_information: related.map(|related| vec![related]),
         ..notice(DiagnosticSeverity::Error, escape(&message).into_owned())
     }

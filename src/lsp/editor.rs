@@ -15,6 +15,7 @@ use super::diagnostics;
 use super::document::{Change, Document, Reading, file_path};
 use super::failure::{Failure, decode, guarded};
 use super::workspace::Workspace;
+use crate::catalog::Version;
 use crate::project::SETTINGS_NAME;
 
 pub struct Editor {
@@ -28,8 +29,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(client: Client) -> Editor {
-        let workspace = Workspace::new(client.root.clone());
+    pub fn new(client: Client, hermes_version: Option<Version>) -> Editor {
+        let workspace = Workspace::new(client.root.clone(), hermes_version);
         Editor { client, workspace, documents: IndexMap::new(), closed: Vec::new(), mistakes: HashMap::new() }
     }
 

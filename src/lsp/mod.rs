@@ -32,12 +32,12 @@ const IDLE_CHECK: Duration = Duration::from_secs(1);
 const QUEUE: usize = 64;
 
 /// Serves one editor on standard input and output, until it says `exit` or goes away.
-pub fn serve() -> anyhow::Result<()> {
+pub fn serve(hermes_version: Option<crate::catalog::Version>) -> anyhow::Result<()> {
     // The message of a panic may quote the document, and editors keep standard error in a log.
     std::panic::set_hook(Box::new(|panic| {
         eprintln!("asmeant: internal error at {}", panic.location().map(ToString::to_string).unwrap_or_default());
     }));
-    let mut server = Server::default();
+    let mut server = Server::new(hermes_version);
     match run(&mut server) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot talk to the editor"),
         _ if server.is_shut_down() => Ok(()),

@@ -8,6 +8,7 @@ use super::editor::Editor;
 use super::failure::{Failure, guarded};
 use super::transport::{Incoming, Outgoing};
 use super::{actions, completion, hover};
+use crate::catalog::Version;
 
 /// The `type` of a message that the editor shows as an error.
 const ERROR_MESSAGE: u8 = 1;
@@ -22,11 +23,16 @@ enum Stage {
 
 #[derive(Default)]
 pub struct Server {
+    hermes_version: Option<Version>,
     stage: Stage,
     output: Vec<Outgoing>,
 }
 
 impl Server {
+    pub fn new(hermes_version: Option<Version>) -> Server {
+        Server { hermes_version, ..Server::default() }
+    }
+
     pub fn is_shut_down(&self) -> bool {
         matches!(self.stage, Stage::ShutDown)
     }
@@ -74,7 +80,7 @@ impl Server {
             (Stage::Waiting, "initialize") if params.is_object() => {
                 let client = Client::of(&params);
                 let offer = json!(client.offer());
-                self.stage = Stage::Serving(Editor::new(client).into());
+                self.stage = Stage::Serving(Editor::new(client, self.hermes_version).into());
                 Ok(offer)
             }
             (Stage::Waiting, "initialize") => Err(Failure::Params),

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use super::document::{Document, Reading};
 use super::positions::Positions;
+use crate::catalog::Version;
 use crate::hermes::CONFIG_NAME;
 use crate::project::{Found, Loaded, Project, SETTINGS_NAME, Target};
 use crate::text::ColumnUnit;
@@ -25,8 +26,8 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(root: Option<PathBuf>) -> Workspace {
-        Workspace { root, project: Project::default(), stamps: HashMap::new() }
+    pub fn new(root: Option<PathBuf>, hermes_version: Option<Version>) -> Workspace {
+        Workspace { root, project: Project::new(hermes_version), stamps: HashMap::new() }
     }
 
     /// `None` for a document that is excluded, or whose text is not known.
@@ -68,7 +69,7 @@ impl Workspace {
 
     /// A user's catalogue is never freed, so this is for when something has changed.
     pub fn forget_settings(&mut self) {
-        *self = Workspace::new(self.root.take());
+        *self = Workspace::new(self.root.take(), self.project.hermes_version);
     }
 
     /// Profiles may have been made since they were listed.

@@ -47,6 +47,7 @@ impl Project {
         };
         let dialect = stated.unwrap_or_else(|| self.recogniser.dialect(&target.path, &parsed));
         let mut options = settings.options(&target.path, dialect);
+        options.hermes_version = self.hermes_version.or(options.hermes_version);
         if dialect.is_hermes_config() && !target.is_stdin() {
             let disk = HomeOnDisk::new(target.path.clone(), target.profile.clone(), self.recogniser.clone());
             options.home = Arc::new(Home::new(disk));

@@ -11,13 +11,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 pub use load::Loaded;
-pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, RULE as SETTINGS_RULE, Settings, load_schema};
+pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, Settings, load_schema};
 pub use target::{Target, display};
 
+use crate::catalog::{Catalog, Version, builtin};
 use crate::hermes::Recogniser;
+use crate::lint::Dialect;
 
 /// The user's own word on what a file is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadAs {
     Hermes,
     Yaml,
@@ -28,11 +30,24 @@ pub type Found = Result<Arc<Settings>, Arc<Mistake>>;
 /// Settings are read once for the life of this, so a server makes a new one when they change.
 #[derive(Default)]
 pub struct Project {
+    /// The release that the command line or the environment names. It wins over the settings.
+    pub hermes_version: Option<Version>,
     pub recogniser: Arc<Recogniser>,
     by_folder: Mutex<FxHashMap<OsString, Found>>,
 }
 
 impl Project {
+    pub fn new(hermes_version: Option<Version>) -> Project {
+        Project { hermes_version, ..Project::default() }
+    }
+
+    /// The catalogue of Hermes's keys, with what the settings of the current folder add to it.
+    pub fn local_catalog(&self) -> anyhow::Result<Catalog> {
+        let here = Path::new(SETTINGS_NAME);
+        let options = self.sound_settings(here)?.options(here, Dialect::hermes());
+        Ok(options.dialect.catalog().copied().unwrap_or(builtin::HERMES))
+    }
+
     /// The nearest settings at or above the file's folder, or the defaults.
     pub fn settings(&self, file: &Path) -> Found {
         self.settings_of_parent(&settings::normalised(file))

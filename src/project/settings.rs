@@ -12,19 +12,11 @@ use toml::Spanned;
 use crate::audit;
 use crate::catalog::{self, Catalog, Version, builtin};
 use crate::lint::rules::schema::Schema;
-use crate::lint::{Diagnostic, Dialect, Options, Rule, Severities, Severity, closest};
+use crate::lint::{Diagnostic, Dialect, Options, Severities, Severity, closest};
+use crate::registry;
 use crate::text::Span;
 
 pub const FILE_NAME: &str = "asmeant.toml";
-
-pub static RULE: Rule = Rule {
-    name: "settings",
-    summary: "`asmeant.toml`, or a catalogue or schema that it names, has a mistake.",
-    explanation: "Until it is mended, the files below it are checked with the default settings, and none is edited. \
-[Settings](settings.md) lists what the file takes.",
-    bad: "excludes = [\"vendor/\"]\n",
-    good: "exclude = [\"vendor/\"]\n",
-};
 
 type Patterns = Vec<Spanned<String>>;
 
@@ -175,7 +167,8 @@ struct Source {
 impl Source {
     fn mistake(&self, span: Range<usize>, message: impl ToString) -> Mistake {
         let diagnostic =
-            Diagnostic::new(&RULE, Severity::Error, Span::new(span.start, span.end), message.to_string()).into();
+            Diagnostic::new(&registry::SETTINGS, Severity::Error, Span::new(span.start, span.end), message.to_string())
+                .into();
         Mistake { path: self.path.clone(), source: self.text.clone(), diagnostic }
     }
 
@@ -194,7 +187,7 @@ impl Source {
     }
 
     fn rule(&self, name: &Spanned<String>) -> Result<&'static str, Mistake> {
-        let names = crate::rule_and_group_names;
+        let names = registry::names;
         names().find(|known| known == name.get_ref()).ok_or_else(|| {
             let advice = closest(name.get_ref(), names())
                 .map_or("`asmeant explain` lists them".into(), |meant| format!("did you mean `{meant}`?"));

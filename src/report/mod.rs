@@ -16,7 +16,7 @@ use crate::lint::{Diagnostic, Safety, Severity};
 use crate::secret::{Mask, Secrets};
 use crate::text::{ColumnUnit, LineIndex, Span, counted, enumerate};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// With the lines of the file
     Rich,

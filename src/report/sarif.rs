@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::{Located, Region, raw, terminal};
 use crate::lint::Diagnostic;
 use crate::model::Location;
+use crate::registry;
 use crate::text::Span;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -68,7 +69,7 @@ fn uri(path: &str) -> String {
 }
 
 pub fn document(results: &[Box<RawValue>]) -> String {
-    let rules = crate::all_rules().map(|rule| {
+    let rules = registry::all_rules().map(|rule| {
         json!({"id": rule.name, "shortDescription": {"text": rule.summary}, "help": {"text": rule.explanation, "markdown": rule.explanation}})
     });
     let tool = json!({"driver": {"name": "asmeant", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()}});

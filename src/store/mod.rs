@@ -1,5 +1,7 @@
 //! Writing files so that nothing is lost: lock, back up, replace atomically, read back, and undo.
 
+mod change;
+mod error;
 mod format_1;
 mod history;
 mod journal;
@@ -14,9 +16,10 @@ mod replace;
 mod swap;
 mod sync;
 
-use std::io;
 use std::path::PathBuf;
 
+pub use change::Change;
+pub use error::StoreError;
 pub use history::{Fault, History, PastEdit, PastFile, UnusableBackup};
 pub use lock::FolderLocks;
 pub use paths::{FileId, folder_is_gone, real_path};
@@ -28,40 +31,6 @@ pub use replace::Method;
 use journal::Journal;
 use pending::Pending;
 use record::Header;
-
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("{0} is read-only; make it writable, or change it where it comes from")]
-    ReadOnly(PathBuf),
-    #[error("no backup can be kept in {0} ({1}); set ASMEANT_STATE_DIR to a folder that you can write")]
-    NoState(PathBuf, io::Error),
-    #[error("another program keeps changing {0}; try again when it has finished")]
-    Changed(PathBuf),
-    #[error("{0} has format {1}, which a later asmeant wrote; upgrade to read it, or delete it")]
-    LaterFormat(PathBuf, u32),
-    #[error("{cause}; the old text could not be put back ({rollback}), which the next edit will try again")]
-    Stranded { cause: Box<StoreError>, rollback: Box<StoreError> },
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// New content for one file. `None` stands for a file that does not exist.
-#[derive(Clone, Debug)]
-pub struct Change {
-    /// As [`real_path`] gives it.
-    pub path: PathBuf,
-    pub before: Option<Vec<u8>>,
-    pub after: Option<Vec<u8>>,
-    /// The past edit that this change takes back.
-    pub undoes: Option<u64>,
-}
-
-impl Change {
-    /// Whether the file stays as it is. An undo records such a change for a file that it has nothing to restore to.
-    pub fn changes_nothing(&self) -> bool {
-        self.before == self.after
-    }
-}
 
 /// Whether an edit is under way, or was cut short.
 pub fn has_unfinished_edit() -> bool {

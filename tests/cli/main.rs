@@ -9,6 +9,7 @@ mod fix;
 mod guards;
 mod keys;
 mod lsp;
+mod model;
 mod secrets;
 mod settings;
 mod slips;

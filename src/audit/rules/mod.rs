@@ -11,9 +11,10 @@ mod redundant_description;
 mod required_with_default;
 pub mod token_budget;
 
+use super::Size;
 use super::context::{Context, Subject};
+use super::passages::passages;
 use super::tool::Tool;
-use super::{Size, prose};
 use crate::lint::Rule;
 
 /// Every rule of the audit, in the order of the reference.
@@ -37,7 +38,7 @@ pub(super) fn run(cx: &mut Context, tools: &[Tool], sizes: &[Size]) {
             long_description::check(cx, subject, description);
             call_example::check(cx, subject, description);
         }
-        for (parameter, passages) in tool.parameters.iter().zip(prose::passages(tool)) {
+        for (parameter, passages) in tool.parameters.iter().zip(passages(tool)) {
             let subject = Subject { tool, parameter: Some(parameter) };
             default_in_prose::check(cx, subject, parameter, &passages);
             enum_in_prose::check(cx, subject, parameter, &passages);

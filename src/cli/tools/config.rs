@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::cli::edit;
+use crate::cli::writing;
 use crate::hermes::Profile;
 use crate::key::request;
 use crate::lint::rules::syntax;
@@ -41,7 +41,7 @@ impl Config {
         let key = &disabled.path;
         let mut obstacle = None;
         if findings.iter().any(request::is_blocking) {
-            obstacle = Some(edit::in_doubt(name, &target));
+            obstacle = Some(writing::in_doubt(name, &target));
         } else if disabled.is_set() && disabled.node().is_some_and(|list| list.kind() != Kind::List) {
             // To repair it in passing would bring to life names that nobody has weighed against the history.
             obstacle = Some(format!("`{key}` in {name} is not a list; run `asmeant fix -p {}` first", profile.name));

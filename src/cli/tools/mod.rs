@@ -13,8 +13,10 @@ use anyhow::{Context, Result};
 pub use args::ToolsArgs;
 use survey::Survey;
 
-use super::edit::{self, EditArgs};
-use super::{Output, Refused, Status, cost};
+use super::args::EditArgs;
+use super::editor;
+use super::output::Output;
+use super::status::{Refused, Status};
 use crate::hermes::{InstallError, Profile};
 use crate::key::input::{Arguments, ValueType};
 use crate::key::request::{Action, Request};
@@ -24,12 +26,13 @@ use crate::report::{Format, terminal};
 use crate::secret;
 use crate::yaml::KeyPath;
 
-pub fn run(args: &ToolsArgs, output: &mut Output) -> Result<Status> {
-    let (is_json, colour, project) = (cost::wants_json(output)?, output.style.colour, Project::default());
+pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    let is_json = output.wants_json()?;
+    let colour = output.style.colour;
     let limit = Duration::from_secs(args.timeout.into());
     let mut surveys = Vec::new();
     for profile in profiles(args, output)? {
-        let mut survey = Survey::take(profile, args, &project)?;
+        let mut survey = Survey::take(profile, args, project)?;
         if args.measure {
             survey.measure(limit)?;
         }
@@ -41,7 +44,7 @@ pub fn run(args: &ToolsArgs, output: &mut Output) -> Result<Status> {
         surveys.push(survey);
     }
     let outcome = if args.apply {
-        apply(&mut surveys, args, output).and_then(|()| confirm(&mut surveys, args, limit))
+        apply(&mut surveys, args, project, output).and_then(|()| confirm(&mut surveys, args, limit))
     } else {
         Ok(())
     };
@@ -71,7 +74,7 @@ fn profiles(args: &ToolsArgs, output: &Output) -> Result<Vec<Option<Profile>>> {
     }
 }
 
-fn apply(surveys: &mut [Survey], args: &ToolsArgs, output: &mut Output) -> Result<()> {
+fn apply(surveys: &mut [Survey], args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<()> {
     let mut jobs = Vec::new();
     for survey in surveys.iter().filter(|survey| !survey.advice.names.is_empty()) {
         if let Some(obstacle) = &survey.config.obstacle {
@@ -87,7 +90,7 @@ fn apply(surveys: &mut [Survey], args: &ToolsArgs, output: &mut Output) -> Resul
     }
     output.print_for_people("\n");
     let edit = EditArgs { dry_run: args.dry_run, ..EditArgs::default() };
-    let outcome = edit::perform("tools --apply", &jobs, &edit, output)?;
+    let outcome = editor::perform("tools --apply", &jobs, &edit, project, output)?;
     // The JSON of this command is one document, and has no place for findings.
     if output.style.format != Format::Json {
         output.print(&outcome.findings.finish(output.style.format, jobs.len()));

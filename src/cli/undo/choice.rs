@@ -1,7 +1,9 @@
 //! Which edit `undo` takes back.
 
-use crate::cli::history::Scope;
-use crate::cli::{Output, Refused, files};
+use crate::cli::files;
+use crate::cli::output::Output;
+use crate::cli::scope::Scope;
+use crate::cli::status::Refused;
 use crate::hermes::{CONFIG_NAME, Recogniser};
 use crate::project::display;
 use crate::store::{Fault, History, PastEdit, PastFile, UnusableBackup};

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::args::TargetArgs;
-use super::history::Scope;
-use super::{Output, Refused, Status, edit};
+use super::output::Output;
+use super::scope::Scope;
+use super::status::{Refused, Status};
+use super::writing;
 use crate::catalog::builtin;
 use crate::parallel;
 use crate::project::{Project, Target, display};
@@ -32,8 +34,8 @@ pub struct UndoArgs {
     force: bool,
 }
 
-pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
-    let store = edit::open_store(output)?;
+pub fn run(args: &UndoArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    let store = writing::open_store(output)?;
     // Not before the store is ours, since an edit that is under way replaces the files.
     let scope = Scope::new(&args.target)?;
     // The user means the edit that was cut short, and that one is taken back now.
@@ -57,13 +59,12 @@ pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
     }
     drop((locks, store));
 
-    let project = Project::default();
     let colour = output.style.colour;
-    for diff in parallel::map(&plan.changes, |change| render(&project, change, colour)) {
+    for diff in parallel::map(&plan.changes, |change| render(project, change, colour)) {
         output.print_for_people(&diff);
     }
     for (change, method) in plan.changes.iter().zip(methods) {
-        if let Some(note) = edit::in_place_note(&display(&change.path), method) {
+        if let Some(note) = writing::in_place_note(&display(&change.path), method) {
             output.note(&note);
         }
     }
@@ -71,7 +72,7 @@ pub fn run(args: &UndoArgs, output: &mut Output) -> Result<Status> {
         output.note(&format!("{} is not restored, since its folder no longer exists", path.display()));
     }
     output.note(&if args.dry_run {
-        edit::DRY_RUN.to_owned()
+        writing::DRY_RUN.to_owned()
     } else if plan.gone.len() == standing.len() {
         format!("nothing of edit {name} is left to restore, so it now counts as undone")
     } else if plan.overwrites {

@@ -64,7 +64,7 @@ impl<'a> Gate<'a> {
         }
         let original = self.baseline.get_or_init(|| {
             let tree = self.parsed.tree.as_ref().ok()?;
-            Some(Baseline::of(tree, self.findings.iter()))
+            Some(Baseline::of(tree, self.options, self.findings.iter()))
         });
         // A file that did not parse is compared with the first text that does.
         let mut first_parsed = None;
@@ -80,7 +80,7 @@ impl<'a> Gate<'a> {
                 self.forbid_grants_on(&touched, tree)?;
                 let baseline = original.as_ref().unwrap_or_else(|| {
                     let untouched = findings.iter().filter(|finding| !touched.holds(finding.span));
-                    first_parsed.get_or_insert_with(|| Baseline::of(tree, untouched))
+                    first_parsed.get_or_insert_with(|| Baseline::of(tree, self.options, untouched))
                 });
                 open = baseline.open_faults(tree, &findings);
                 if open.is_empty() {
@@ -119,14 +119,40 @@ impl<'a> Gate<'a> {
 
     /// Nothing says what a file that did not load allowed, so each entry that its repairs touch counts as new.
     fn forbid_grants_on(&self, touched: &TouchedLines, tree: &Tree) -> Result<(), Objection> {
-        if touched.is_empty() { Ok(()) } else { self.forbid_grants(&touched.data_without(tree.root()), tree) }
-    }
-
-    fn forbid_grants(&self, old: &Value, new: &Tree) -> Result<(), Objection> {
-        if self.options.dialect.catalog().is_none() {
+        if touched.is_empty() {
             return Ok(());
         }
-        forbid(Risk::Grants, grants::between(&self.options.dialect, old, &new.root().value()))
+        let effective = self.options.effective(Some(tree));
+        let (old, new) = (touched.data_without(tree.root()), tree.root().value());
+        forbid(Risk::Grants, grants::between(&self.options.dialect, &effective, &old, &new))
+    }
+
+    fn forbid_grants(&self, old: &Data, new_tree: &Tree) -> Result<(), Objection> {
+        let effective = self.options.effective(Some(new_tree));
+        let new = Data::of(new_tree, self.options);
+        let mut keys = grants::between(&self.options.dialect, &effective, &old.written, &new.written);
+        if old.resolved != old.written || new.resolved != new.written {
+            keys.extend(grants::between(&self.options.dialect, &effective, &old.resolved, &new.resolved));
+        }
+        forbid(Risk::Grants, keys)
+    }
+}
+
+/// A fix must grant nothing in either form. Removing an empty key can bring its alias to life, which only the resolved
+/// form shows. And what the overlay pins here counts on another machine, which only the written form shows.
+struct Data {
+    written: Value,
+    resolved: Value,
+}
+
+impl Data {
+    fn of(tree: &Tree, options: &Options) -> Data {
+        // Without a catalogue, nothing is known to grant.
+        if options.dialect.catalog().is_none() {
+            return Data { written: Value::Null, resolved: Value::Null };
+        }
+        let resolved = options.effective(Some(tree)).root().written_value().unwrap_or(Value::Null);
+        Data { written: tree.root().value(), resolved }
     }
 }
 
@@ -145,7 +171,7 @@ fn require_certain_fixes(parsed: &Parsed, open: &[&Diagnostic]) -> Result<(), Ob
 
 /// What a file held, and what was wrong with it, before the fixes.
 struct Baseline {
-    data: Value,
+    data: Data,
     faults: FxHashMap<Fault, usize>,
 }
 
@@ -153,12 +179,12 @@ struct Baseline {
 type Fault = (&'static str, Vec<Step>);
 
 impl Baseline {
-    fn of<'f>(tree: &Tree, findings: impl Iterator<Item = &'f Diagnostic>) -> Baseline {
+    fn of<'f>(tree: &Tree, options: &Options, findings: impl Iterator<Item = &'f Diagnostic>) -> Baseline {
         let mut faults = FxHashMap::default();
         for finding in findings.filter(|finding| is_fault(finding) && !is_syntax(finding)) {
             *faults.entry(fault(tree, finding)).or_default() += 1;
         }
-        Baseline { data: tree.root().value(), faults }
+        Baseline { data: Data::of(tree, options), faults }
     }
 
     /// The faults that are new, and those that keep the file from loading.

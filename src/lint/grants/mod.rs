@@ -8,16 +8,18 @@ use rustc_hash::FxHashSet;
 
 use super::{Dialect, interpret};
 use crate::catalog::{Format, Shapes, Spec, Traits};
+use crate::model::Effective;
 use crate::yaml::{KeyPath, Mapping, Step, Value};
 
 /// The keys at which `new` may allow more than `old`.
-pub fn between(dialect: &Dialect, old: &Value, new: &Value) -> Vec<KeyPath> {
-    let Some(catalog) = dialect.catalog() else { return Vec::new() };
+/// `effective` gives the release and the variables.
+pub fn between(dialect: &Dialect, effective: &Effective, old: &Value, new: &Value) -> Vec<KeyPath> {
+    let Some(root) = effective.root().spec else { return Vec::new() };
     let mut comparison = Comparison { path: KeyPath::default(), found: Vec::new() };
-    comparison.compare(catalog.root(), Some(old), Some(new));
+    comparison.compare(root, Some(old), Some(new));
     if dialect.is_hermes_config() {
-        tools::judge(old, new, &mut comparison.found);
-        comparison.found.extend(unlisted_roots(catalog.root(), old, new));
+        tools::judge(effective, old, new, &mut comparison.found);
+        comparison.found.extend(unlisted_roots(root, old, new));
         comparison.found.extend(other_preset(old, new));
     }
     comparison.found
@@ -133,10 +135,13 @@ fn is_as_absent(spec: Spec, value: &Value) -> bool {
 fn denies_less(spec: Spec, old: Option<&Value>, new: Option<&Value>) -> bool {
     let denied: FxHashSet<String> = denied_by(spec, new).into_iter().collect();
     let holds_names = spec.item.is_some_and(|item| matches!(item.format, Some(Format::Toolset | Format::Id)));
-    // Several names in one text never matched anything.
-    let is_several =
-        |item: &str| interpret::collection(item).is_some() || (holds_names && item.contains(interpret::SEPARATORS));
-    denied_by(spec, old).iter().any(|item| !denied.contains(item) && !is_several(item))
+    // Several names in one text never matched anything, and nor did a pattern that kept its quotation marks.
+    let never_matched = |item: &str| {
+        item.starts_with(['“', '‘'])
+            || interpret::collection(item).is_some()
+            || (holds_names && item.contains(interpret::SEPARATORS))
+    };
+    denied_by(spec, old).iter().any(|item| !denied.contains(item) && !never_matched(item))
 }
 
 fn denied_by(spec: Spec, list: Option<&Value>) -> Vec<String> {

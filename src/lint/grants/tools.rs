@@ -2,19 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use crate::catalog::{Release, toolsets};
+use crate::catalog::toolsets;
+use crate::model::Effective;
 use crate::model::toolsets::Selection;
 use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Setup};
 use crate::yaml::{KeyPath, Value};
 
 /// Replaces what the marks say of the platforms' lists with what Hermes selects from them.
-pub fn judge(old: &Value, new: &Value, found: &mut Vec<KeyPath>) {
+pub fn judge(effective: &Effective, old: &Value, new: &Value, found: &mut Vec<KeyPath>) {
     let (lists_key, disabled_key) = (KeyPath::from_names([LISTS_KEY]), KeyPath::from_names(DISABLED_KEY));
     if [&lists_key, &disabled_key].iter().all(|key| old.get(key) == new.get(key)) {
         return;
     }
     found.retain(|key| !key.starts_with(&lists_key));
-    let (old, new) = (Setup::read(old, Release::default(), &|_| None), Setup::read(new, Release::default(), &|_| None));
+    let [old, new] = [old, new].map(|data| Setup::read(data, effective.release, &|name| effective.variable(name)));
     let platforms: BTreeSet<&String> = old.lists.keys().chain(new.lists.keys()).collect();
     for platform in platforms {
         if old.lists.get(platform) != new.lists.get(platform) && list_gains(&old, &new, platform) {

@@ -7,7 +7,8 @@ use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::args::ProfileArgs;
 use super::files;
-use super::{Output, Status};
+use super::output::Output;
+use super::status::Status;
 use crate::lint::rules::schema::Schema;
 use crate::lint::{self, Dialect};
 use crate::project::{self, Loaded, Mistake, Project, ReadAs, Target};
@@ -67,28 +68,24 @@ pub struct File {
 }
 
 /// What decides how each file is read.
-pub struct Context {
-    pub project: Project,
+pub struct Reader<'p> {
+    pub project: &'p Project,
     read_as: Option<ReadAs>,
     schema: Option<Arc<Schema>>,
 }
 
-pub struct Survey {
+pub struct FileSet<'p> {
     pub files: Vec<File>,
-    pub context: Context,
+    pub reader: Reader<'p>,
     pub tally: Tally,
 }
 
-impl Survey {
-    pub fn new(args: &FileArgs, output: &Output) -> Result<Survey> {
+impl<'p> FileSet<'p> {
+    pub fn new(args: &FileArgs, project: &'p Project, output: &Output) -> Result<FileSet<'p>> {
         let load = |path: &PathBuf| {
             project::load_schema(path).map(Arc::new).map_err(|error| anyhow!("{}: {error}", path.display()))
         };
-        let context = Context {
-            project: Project::default(),
-            read_as: args.read_as,
-            schema: args.schema.as_ref().map(load).transpose()?,
-        };
+        let reader = Reader { project, read_as: args.read_as, schema: args.schema.as_ref().map(load).transpose()? };
         let (targets, failures) = files::discover(&args.paths, &args.profiles)?;
         if targets.is_empty() && failures.is_empty() {
             bail!(
@@ -96,30 +93,30 @@ impl Survey {
                 if args.paths.is_empty() { "no profile has a config.yaml yet" } else { "no YAML file was found" }
             );
         }
-        let mut survey = Survey { files: Vec::new(), context, tally: Tally::default() };
-        failures.into_iter().for_each(|failure| survey.tally.add(Err(failure), output));
+        let mut set = FileSet { files: Vec::new(), reader, tally: Tally::default() };
+        failures.into_iter().for_each(|failure| set.tally.add(Err(failure), output));
         let mut mistakes: Vec<Arc<Mistake>> = Vec::new();
         for target in targets {
             let stand_in = args.stdin_filename.clone().filter(|_| target.is_stdin());
             let seen_as = stand_in.map_or_else(|| target.clone(), Target::of_file);
-            let settings = survey.context.project.settings(&seen_as.path);
+            let settings = set.reader.project.settings(&seen_as.path);
             if let Err(mistake) = &settings
                 && !mistakes.iter().any(|other| Arc::ptr_eq(other, mistake))
             {
-                survey.tally.report.absorb(files::report_mistake(mistake, output.style));
+                set.tally.report.absorb(files::report_mistake(mistake, output.style));
                 mistakes.push(mistake.clone());
             }
             if settings.is_ok_and(|settings| settings.excludes(&seen_as.path)) {
-                survey.tally.excluded += 1;
+                set.tally.excluded += 1;
             } else {
-                survey.files.push(File { target, seen_as });
+                set.files.push(File { target, seen_as });
             }
         }
-        Ok(survey)
+        Ok(set)
     }
 }
 
-impl Context {
+impl Reader<'_> {
     pub fn load<'t>(&self, file: &File, bytes: &'t [u8]) -> Result<Loaded<'t>> {
         let loaded = self.project.load(&file.seen_as, bytes, self.read_as);
         let mut loaded = loaded.with_context(|| format!("cannot read {}", file.seen_as.name()))?;
