@@ -184,7 +184,7 @@ pub fn is_variable_of(section: &Key, entry: Entry) -> bool {
         && entry.name().chars().all(|char| char.is_ascii_uppercase() || char.is_ascii_digit() || char == '_');
     is_in_capitals
         && section.traits.contains(Traits::SECRET)
-        && section.any_child.is_some_and(|any| could_take(any, entry.value))
+        && section.any_child.is_some_and(|any| could_ever_take(any, entry.value))
 }
 
 fn judge_unnamed(value: Node, key: &'static Key) -> (i32, Place) {
