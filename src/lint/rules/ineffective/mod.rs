@@ -2,6 +2,8 @@
 //!
 //! These checks start from the few keys that they concern, so their cost does not grow with the rest of the file.
 
+pub mod fails_to_start;
+pub mod locked_out;
 pub mod overridden_setting;
 
 use crate::lint::Group;
@@ -10,9 +12,10 @@ use crate::lint::context::Context;
 pub static GROUP: Group = Group {
     name: "ineffective-setting",
     summary: "A valid setting does nothing, because of what stands around it.",
-    rules: &[&overridden_setting::RULE],
+    rules: &[&overridden_setting::RULE, &locked_out::RULE, &fails_to_start::RULE],
 };
 
 pub fn check(cx: &mut Context) {
     overridden_setting::check(cx);
+    fails_to_start::check(cx);
 }

@@ -1,9 +1,10 @@
 //! Lists and policies of a chat platform that together let nobody through.
 
-use super::{doubtful, filled, is_off, is_set, needing};
+use super::{filled, is_off, is_set, needing};
 use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
+use crate::lint::rules::ineffective::locked_out;
 use crate::lint::{Diagnostic, Severity};
 
 /// Their adapters drop every group message until `group_policy` says otherwise.
@@ -74,4 +75,8 @@ fn user_names(users: &Field) -> Option<Diagnostic> {
     let predicate = "holds a user name, but is compared with numeric ids, so that user is locked out";
     let finding = users.finding(&bad_value::RULE, Severity::Warning, predicate).help("write the user's numeric id");
     Some(Diagnostic { span: name.span(), ..finding })
+}
+
+fn doubtful(field: &Field, predicate: impl AsRef<str>) -> Diagnostic {
+    field.finding_at_key(&locked_out::RULE, Severity::Warning, predicate)
 }

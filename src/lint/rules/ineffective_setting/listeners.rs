@@ -1,6 +1,6 @@
 //! Settings with which the webhook listener or the API server refuses to start.
 
-use super::{doubtful, filled, is_attempted, is_off, text_of, void};
+use super::{doubtful, filled, is_off, text_of};
 use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::plaintext_secret::is_placeholder;
@@ -9,7 +9,7 @@ use crate::model::variables;
 const LOOPBACK: [&str; 5] = ["127.0.0.1", "localhost", "::1", "ip6-localhost", "ip6-loopback"];
 const SHORTEST_KEY: usize = 16;
 
-pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
+pub fn check<'t>(_: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     let gateway = root.get("gateway");
     for platforms in gateway.iter().chain([root]).filter_map(|holder| holder.get("platforms")) {
@@ -19,7 +19,7 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
             && let Some(extra) = webhook.get("extra")
         {
             for route in extra.get("routes").iter().flat_map(Field::entries) {
-                findings.extend(nowhere_to_deliver(cx, &route).or_else(|| exposed(&extra, &route)));
+                findings.extend(exposed(&extra, &route));
             }
         }
     }
@@ -35,14 +35,6 @@ fn short_key(extra: &Field) -> Option<Diagnostic> {
             "has fewer than 16 characters, so the API server refuses to start unless .env sets API_SERVER_KEY",
         )
         .help("remove it, and set API_SERVER_KEY in .env to a long random key")
-    })
-}
-
-fn nowhere_to_deliver(cx: &Context, route: &Field) -> Option<Diagnostic> {
-    let switch = route.get("deliver_only").filter(|switch| switch.node.as_bool() == Some(true))?;
-    (!is_attempted(route, "deliver") || text_of(route.node, "deliver") == "log").then(|| {
-        void(cx, &switch, "has no target, so the listener refuses to start for any route")
-            .help("name a platform in `deliver`, such as telegram")
     })
 }
 
