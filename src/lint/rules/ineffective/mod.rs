@@ -4,7 +4,10 @@
 
 pub mod fails_to_start;
 pub mod locked_out;
+pub mod misrouted_request;
 pub mod overridden_setting;
+pub mod skipped_fallback;
+pub mod unsent_credential;
 
 use crate::lint::Group;
 use crate::lint::context::Context;
@@ -12,7 +15,14 @@ use crate::lint::context::Context;
 pub static GROUP: Group = Group {
     name: "ineffective-setting",
     summary: "A valid setting does nothing, because of what stands around it.",
-    rules: &[&overridden_setting::RULE, &locked_out::RULE, &fails_to_start::RULE],
+    rules: &[
+        &overridden_setting::RULE,
+        &locked_out::RULE,
+        &fails_to_start::RULE,
+        &misrouted_request::RULE,
+        &unsent_credential::RULE,
+        &skipped_fallback::RULE,
+    ],
 };
 
 pub fn check(cx: &mut Context) {

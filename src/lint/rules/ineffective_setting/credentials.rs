@@ -4,6 +4,7 @@ use super::{doubtful, filled, is_attempted, is_set, model, providers, text_of};
 use crate::catalog::Quirk;
 use crate::catalog::vendors::{self, Vendor};
 use crate::lint::context::{Context, Field};
+use crate::lint::rules::ineffective::unsent_credential;
 use crate::lint::rules::{bad_value, misplaced_key};
 use crate::lint::{Diagnostic, Severity, interpret};
 use crate::model::variables;
@@ -62,8 +63,12 @@ fn unread_by(vendor: &Vendor, key: &Field) -> Option<Diagnostic> {
     let is_found_anyway = variable(key).map_or_else(|| is_filler(key), |name| vendor.variables.contains(&name));
     (!is_found_anyway).then(|| {
         let own = vendor.variables[0];
-        doubtful(key, format!("is not read for `{}`, which takes its key from {own}", vendor.id))
-            .help(format!("set {own} in .env, and remove this key"))
+        key.finding_at_key(
+            &unsent_credential::RULE,
+            Severity::Warning,
+            format!("is not read for `{}`, which takes its key from {own}", vendor.id),
+        )
+        .help(format!("set {own} in .env, and remove this key"))
     })
 }
 

@@ -3,8 +3,9 @@
 use super::{doubtful, filled, protocol, providers, text_of};
 use crate::catalog::Quirk;
 use crate::catalog::vendors;
-use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
+use crate::lint::rules::ineffective::skipped_fallback;
+use crate::lint::{Diagnostic, Severity};
 use crate::model::variables;
 use crate::yaml::{Kind, Node};
 
@@ -42,7 +43,12 @@ fn taken_for_repeat(fallback: &Field, previous: Node) -> Option<Diagnostic> {
     let model = fallback
         .get("model")
         .filter(|_| is_running_name && !is_rewritten && ["base_url", "api_key", "key_env"].iter().any(differs))?;
-    let finding = doubtful(&model, "repeats the provider and model before it, so this fallback is skipped")
+    let finding = model
+        .finding_at_key(
+            &skipped_fallback::RULE,
+            Severity::Warning,
+            "repeats the provider and model before it, so this fallback is skipped",
+        )
         .related(name.span(), "only the names are compared, not the address or key");
     Some(finding.help("define the second endpoint under `providers`, and write `provider: custom:NAME` here"))
 }

@@ -7,6 +7,7 @@ use crate::catalog::vendors;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::interpret;
+use crate::lint::rules::ineffective::misrouted_request;
 use crate::lint::rules::{bad_value, unexpanded_variable, unknown_provider};
 use crate::lint::{Diagnostic, Fix, Severity};
 use crate::model::variables;
@@ -67,8 +68,12 @@ fn ignored_address(model: &Field) -> Option<Diagnostic> {
     let url = filled(model, "base_url").filter(|_| text_of(model.node, "provider") == "openrouter")?;
     let text = url.node.text();
     (!text.contains("openrouter.ai") && !variables::has_reference(text)).then(|| {
-        doubtful(&url, "is ignored with `provider: openrouter`, so requests go to OpenRouter")
-            .help("write `provider: custom` to use this address, or remove it")
+        url.finding_at_key(
+            &misrouted_request::RULE,
+            Severity::Warning,
+            "is ignored with `provider: openrouter`, so requests go to OpenRouter",
+        )
+        .help("write `provider: custom` to use this address, or remove it")
     })
 }
 

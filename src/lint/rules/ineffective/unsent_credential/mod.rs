@@ -1,0 +1,20 @@
+use crate::lint::Rule;
+
+pub static RULE: Rule = Rule {
+    name: "unsent-credential",
+    summary: "An API key is written where the chosen provider does not look for it.",
+    explanation: "Requests go out with another key or with a placeholder, so they fail with 401 or are billed to \
+another account:
+
+- A built-in provider takes its key from its own variable in `.env`, and not from `api_key`.
+- A named provider takes its key from its own entry, and not from `model` or `delegation`.
+- `provider: custom` reads no `key_env`, neither in `model` nor in an entry with the same address.
+- Subagents with a `base_url` and no `api_key` send the main model's key there. Without a `base_url`, their `api_key` is \
+not read.
+- The vision task loses the key of its named provider if it repeats the address.
+
+It is a warning, since the same key may also stand where Hermes does look. The help names that place, and `--unsafe` \
+moves the key if the place is in the file.",
+    bad: "model:\n  default: deepseek-chat\n  provider: deepseek\n  api_key: ${WORK_KEY}\n",
+    good: "model:\n  default: deepseek-chat\n  provider: deepseek\n",
+};
