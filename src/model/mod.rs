@@ -13,8 +13,10 @@ mod dotenv;
 mod effective;
 mod home;
 mod setting;
+pub mod tools;
 pub mod toolsets;
 pub mod variables;
+pub mod window;
 
 pub use effective::Effective;
 pub use home::{Disk, File, Home, Location, Place, Text, Variable};

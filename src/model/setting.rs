@@ -28,6 +28,10 @@ impl<'t> Written<'t> {
         Place { file: self.file, span: self.node.key().unwrap_or(self.node).span() }
     }
 
+    pub fn value_place(self) -> Place {
+        Place { file: self.file, span: self.node.span() }
+    }
+
     pub fn is(self, other: Written) -> bool {
         self.file == other.file && self.node.id() == other.node.id()
     }

@@ -110,9 +110,8 @@ fn every_default_is_accepted() {
         let text = spec.default.map(|default| config(&path, default)).unwrap_or_default();
         let found = findings(&text, &hermes());
         assert!(
-            found
-                .iter()
-                .all(|finding| ["missing-key", "ineffective-setting", "unknown-provider"].contains(&finding.rule.name)),
+            found.iter().all(|finding| ["missing-key", "ineffective-setting", "unknown-provider"]
+                .contains(&asmeant::lint::rules::group_of(finding.rule).map_or(finding.rule.name, |group| group.name))),
             "{path}: {found:?}"
         );
     }

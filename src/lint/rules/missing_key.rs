@@ -58,7 +58,7 @@ pub fn report(field: &Field, names: &str, effect: &str) -> Diagnostic {
     if field.key.is_none() {
         finding.span = field.node.children().next().map_or(finding.span, |first| first.span());
     }
-    if field.parent.is_none() {
+    if field.written.parent().is_none() {
         (finding.message, finding.key) = (format!("the file lacks {names}, so {effect}"), None);
     }
     finding.help(format!("add {names}"))

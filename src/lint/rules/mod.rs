@@ -4,6 +4,7 @@ pub mod bad_value;
 pub mod dead_key;
 pub mod duplicate_key;
 pub mod folded_items;
+mod hermes;
 pub mod indexed_list;
 pub mod ineffective;
 pub mod ineffective_setting;
@@ -113,6 +114,7 @@ fn check_whole_file(cx: &mut Context) {
         misread_scalar::check_backslashes(cx);
     }
     if let Some(root) = cx.root().filter(|_| cx.options.dialect.is_hermes_config()) {
+        hermes::check(cx);
         ineffective::check(cx);
         ineffective_setting::check(cx, &root);
     }

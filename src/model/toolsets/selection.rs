@@ -54,6 +54,11 @@ fn tools_of(name: &str) -> Tools {
     }
 }
 
+/// Whether all its tools are core tools, which stay when a bundle is disabled.
+pub fn is_protected(name: &str) -> bool {
+    matches!(name, "hermes-cli" | "coding")
+}
+
 /// The tools that go when this name is disabled.
 fn removed_by(name: &str) -> Tools {
     let spares_core = name == "coding" || is_kind(name, ToolsetKind::Bundle);

@@ -2,12 +2,20 @@
 //!
 //! These checks start from the few keys that they concern, so their cost does not grow with the rest of the file.
 
+pub mod clamped_value;
 pub mod fails_to_start;
+pub mod helpers;
+pub mod inactive_safeguard;
+pub mod ineffective_toolset;
 pub mod locked_out;
 pub mod misrouted_request;
+pub mod missing_switch;
 pub mod overridden_setting;
+pub mod reserved_name;
 pub mod skipped_fallback;
+pub mod unmatchable_pattern;
 pub mod unsent_credential;
+pub mod unsupported_setting;
 
 use crate::lint::Group;
 use crate::lint::context::Context;
@@ -22,10 +30,24 @@ pub static GROUP: Group = Group {
         &misrouted_request::RULE,
         &unsent_credential::RULE,
         &skipped_fallback::RULE,
+        &inactive_safeguard::RULE,
+        &missing_switch::RULE,
+        &unmatchable_pattern::RULE,
+        &reserved_name::RULE,
+        &ineffective_toolset::RULE,
+        &clamped_value::RULE,
+        &unsupported_setting::RULE,
     ],
 };
 
 pub fn check(cx: &mut Context) {
     overridden_setting::check(cx);
     fails_to_start::check(cx);
+    inactive_safeguard::check(cx);
+    missing_switch::check(cx);
+    unmatchable_pattern::check(cx);
+    reserved_name::check(cx);
+    ineffective_toolset::check(cx);
+    clamped_value::check(cx);
+    unsupported_setting::check(cx);
 }

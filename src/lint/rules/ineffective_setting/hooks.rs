@@ -1,6 +1,5 @@
 //! Shell hooks that never run as written.
 
-use super::RULE;
 use crate::catalog::Quirk;
 use crate::catalog::toolsets;
 use crate::lint::context::{Context, Field};
@@ -30,23 +29,12 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for event in root.get("hooks").iter().flat_map(Field::entries) {
         for hook in event.items() {
-            findings.extend(shell_syntax(cx, &hook));
             if let Some(matcher) = hook.get("matcher").filter(|matcher| matcher.spec.is_read()) {
                 findings.extend(star_matcher(cx, &matcher).or_else(|| foreign_matcher(&matcher)));
             }
         }
     }
     findings
-}
-
-fn shell_syntax(cx: &Context, hook: &Field) -> Option<Diagnostic> {
-    let command = hook.get("command")?;
-    // What is in quotes may be meant for a shell that the command starts itself.
-    let unquoted = command.node.text().split(['\'', '"']).next()?;
-    let operator = unquoted.split_whitespace().find(|word| matches!(*word, "|" | "||" | "&&" | ">" | ">>" | "2>&1"))?;
-    let predicate = format!("is run without a shell, so `{operator}` is only an argument");
-    let finding = command.finding(&RULE, Severity::error_if(cx.release.has(Quirk::HookRunsWithoutShell)), predicate);
-    Some(finding.help("wrap it in `sh -c '...'`, or move it into a script"))
 }
 
 fn star_matcher(cx: &Context, matcher: &Field) -> Option<Diagnostic> {

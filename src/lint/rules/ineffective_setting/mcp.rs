@@ -122,17 +122,6 @@ fn filters(cx: &Context, tools: &Field) -> Vec<Diagnostic> {
     let both = exclude.iter().flat_map(Field::items).filter(|item| included.contains(item.node.text())).map(|item| {
         void(cx, &item, "is in `include` too, which wins, so the tool is offered").help("remove it from `include`")
     });
-    let names = include.iter().chain(&exclude).flat_map(|list| list.items().chain([*list]));
-    let patterns = names
-        .filter(|name| name.node.text().contains('*') && cx.release.has(Quirk::McpFiltersAreWholeNames))
-        .map(|name| {
-            name.finding(
-                &RULE,
-                Severity::Error,
-                "is compared as a whole name and not as a pattern, so it matches no tool",
-            )
-            .help("list each tool by its name")
-        });
     // Beside an `exclude` it is a blank of the template in Hermes's docs.
     let is_blank = |list: &&Field| list.node.kind() == Kind::List && list.node.is_empty() && exclude.is_none();
     let none =
@@ -142,5 +131,5 @@ fn filters(cx: &Context, tools: &Field) -> Vec<Diagnostic> {
         });
     let server = tools.parent.map_or("", Field::name);
     let listed = include.iter().chain(&exclude).flat_map(Field::items);
-    both.chain(patterns).chain(none).chain(listed.filter_map(|tool| prefixed_tool(server, &tool))).collect()
+    both.chain(none).chain(listed.filter_map(|tool| prefixed_tool(server, &tool))).collect()
 }

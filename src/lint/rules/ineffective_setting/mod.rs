@@ -6,7 +6,6 @@
 mod access;
 mod approvals;
 mod auxiliary;
-mod commands;
 mod credentials;
 mod fallbacks;
 mod hooks;
@@ -17,9 +16,7 @@ mod platforms;
 mod protocol;
 mod providers;
 mod speech;
-mod switches;
 mod tools;
-mod toolsets;
 mod window;
 
 use crate::edit::Operation;
@@ -51,15 +48,14 @@ Disabling `browser` or `memory` also takes away the tools of a search backend or
 
 It is a warning where `.env` or a plugin may make up for it. Gaps in 0.19.0's readers are not reported in files from \
 later releases. Each fix settles what was meant, so it needs `--unsafe`.",
-    bad: "toolsets: [file, web]\n",
-    good: "platform_toolsets:\n  cli: [file, web]\n",
+    bad: "terminal:\n  ssh_host: lab\n",
+    good: "terminal:\n  backend: ssh\n  ssh_host: lab\n  ssh_user: me\n",
 };
 
 pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
     let groups = [
         approvals::check,
         auxiliary::check,
-        commands::check,
         credentials::check,
         fallbacks::check,
         hooks::check,
@@ -70,9 +66,7 @@ pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
         protocol::check,
         providers::check,
         speech::check,
-        switches::check,
         tools::check,
-        toolsets::check,
         window::check,
     ];
     for group in groups {

@@ -13,10 +13,9 @@ use crate::yaml::Node;
 
 /// These reach the docker backend through the environment, where null arrives as `None`.
 const DOCKER_JSON: [&str; 4] = ["docker_volumes", "docker_forward_env", "docker_env", "docker_extra_args"];
-const SEARCH_ONLY: [&str; 4] = ["searxng", "brave-free", "ddgs", "xai"];
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
-    let mut findings = Vec::from_iter(root.get("web").and_then(|web| search_only(cx, &web)));
+    let mut findings = Vec::new();
     let Some(terminal) = root.get("terminal") else { return findings };
     findings.extend(without_backend(&terminal));
     findings.extend(withheld(cx, &terminal));
@@ -76,10 +75,4 @@ fn in_home(volume: &Field) -> Option<Diagnostic> {
     let finding =
         volume.finding(&bad_value::RULE, Severity::Warning, predicate).help("write `${HOME}` or the full path");
     Some(finding.fix(volume.rewrite("Write `${HOME}`", format!("${{HOME}}/{rest}").as_str().into())))
-}
-
-fn search_only(cx: &Context, web: &Field) -> Option<Diagnostic> {
-    let backend = filled(web, "extract_backend").filter(|backend| SEARCH_ONLY.contains(&backend.node.text()))?;
-    let predicate = format!("is {}, which can only search, so it extracts no page", cx.show(backend.node));
-    Some(backend.finding(&RULE, Severity::Warning, predicate).help("write firecrawl, tavily, exa or parallel"))
 }

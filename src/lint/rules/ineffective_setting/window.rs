@@ -1,6 +1,6 @@
 //! Sizes of the context window, and the share of it at which compression starts.
 
-use super::{RULE, doubtful, filled, is_off, is_set, providers, text_of};
+use super::{doubtful, filled, is_off, is_set, providers, text_of};
 use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
@@ -8,11 +8,7 @@ use crate::lint::rules::bad_value;
 use crate::lint::{Diagnostic, Fix, Severity};
 use crate::yaml::{MapKey, Value};
 
-/// `MINIMUM_CONTEXT_LENGTH` in Hermes.
-const SMALLEST_WINDOW: i128 = 64_000;
-/// Below this size, compression never starts before `LOWEST_THRESHOLD`.
-const LARGE_WINDOW: i128 = 512_000;
-const LOWEST_THRESHOLD: f64 = 0.75;
+use crate::model::window::SMALLEST_WINDOW;
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     if !cx.release.has(Quirk::ContextWindowHasFloors) {
@@ -25,7 +21,6 @@ pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
             .filter(|_| compresses)
             .and_then(|tasks| too_small(&tasks.get("compression")?, "compression fails")),
         root.get("model").and_then(|model| size_of_provider(cx, root, &model)),
-        root.get("compression").filter(|_| compresses).and_then(|compression| raised_threshold(root, &compression)),
     ];
     findings.into_iter().flatten().collect()
 }
@@ -58,24 +53,5 @@ fn size_of_provider<'t>(cx: &Context<'t>, root: &Field<'_, 't>, model: &Field<'_
         finding
             .help("write it for each model, as `models.NAME.context_length`")
             .fix(selected.entry("models").is_none().then_some(fix)),
-    )
-}
-
-fn raised_threshold(root: &Field, compression: &Field) -> Option<Diagnostic> {
-    let (threshold, size) = (compression.get("threshold")?, root.node.at(&["model", "context_length"])?);
-    let is_low = matches!(threshold.node.value(), Value::Float(share) if share < LOWEST_THRESHOLD);
-    let is_tuned = || threshold.spec.default_value() != Some(threshold.node.value());
-    let is_in_use = || root.node.at(&["context", "engine"]).is_none_or(|engine| engine.text() == "compressor");
-    (is_low && matches!(size.value(), Value::Int(SMALLEST_WINDOW..LARGE_WINDOW)) && is_tuned() && is_in_use()).then(
-        || {
-            threshold
-                .finding(
-                    &RULE,
-                    Severity::Warning,
-                    "is raised to at least 0.75, because the window is below 512000 tokens",
-                )
-                .related(size.span(), "the size of the window")
-                .help("remove it; to compress earlier, lower `model.context_length`")
-        },
     )
 }

@@ -1,4 +1,5 @@
 mod layers;
+mod plugins;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -9,6 +10,7 @@ pub static RULE: Rule = Rule {
     explanation: "Hermes reads many settings from more than one place, and says nothing when they disagree:
 
 - A key wins over its second name: `model.provider` over `provider`, and `streaming` over `gateway.streaming`.
+- `plugins.disabled` wins over `plugins.enabled`, and an MCP server's `url` over its `command` and `env`.
 - The managed overlay wins over every profile.
 
 It is not reported where both say the same. Where the winner is empty, the fix removes it.",
@@ -18,4 +20,5 @@ It is not reported where both say the same. Where the winner is empty, the fix r
 
 pub fn check(cx: &mut Context) {
     layers::check(cx);
+    plugins::check(cx);
 }

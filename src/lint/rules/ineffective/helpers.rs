@@ -1,0 +1,111 @@
+//! What the checks that read [`Effective`](crate::model::Effective) have in common.
+
+use crate::edit::Operation;
+use crate::lint::context::{Context, Field};
+use crate::lint::judge::boolean_word;
+use crate::lint::rules::shifted_key;
+use crate::lint::{Diagnostic, Fix, Severity};
+use crate::model::{File, Setting};
+use crate::yaml::{Kind, MapKey, Node, Value};
+
+/// The place to report on: this file gives the setting its value, and that value is not empty.
+pub fn written<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Option<Field<'t, 't>> {
+    if !setting.is_set() {
+        return None;
+    }
+    written_or_empty(cx, setting)
+}
+
+/// Likewise for any value. Of a mapping that the overlay adds to, it is the part in this file.
+pub fn written_or_empty<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Option<Field<'t, 't>> {
+    let own = setting.sources().iter().find(|source| source.file == File::Config)?;
+    cx.field_at(*own)
+}
+
+/// The text without expanding `${NAME}`, since a finding must not depend on our own environment.
+pub fn raw_text<'t>(setting: &Setting<'_, 't>) -> &'t str {
+    match setting.node() {
+        Some(node) if !node.is_null() => node.text().trim(),
+        _ => "",
+    }
+}
+
+/// Whether the section says `enabled: false`.
+pub fn is_disabled(section: &Setting) -> bool {
+    section.get("enabled").flag() == Some(false)
+}
+
+/// Whether the key is set, if only under a wrong name, which `unknown-key` reports.
+pub fn is_set_or_misnamed(section: &Setting, name: &str) -> bool {
+    let key = section.get(name);
+    let wrong_names = key.spec.map_or(&[][..], |spec| spec.key.mistaken);
+    let is_written = |wrong: &&str| {
+        let mut values = section.sources().iter().filter_map(|source| source.value().get(wrong));
+        values.any(|value| !value.is_empty())
+    };
+    key.is_set() || wrong_names.iter().any(is_written)
+}
+
+/// For a fault that is proved on the releases that are catalogued in full, and probable on the others.
+pub fn error_if_catalogued(cx: &Context) -> Severity {
+    Severity::error_if(cx.release.is_catalogued())
+}
+
+/// Adds the advice to give `switch` this value beside `field`, and the fix that does.
+pub fn suggest_switch(cx: &Context, finding: Diagnostic, field: &Field, switch: &Setting, value: Value) -> Diagnostic {
+    let line = format!("`{}: {}`", switch.name(), value.to_python_text().to_lowercase());
+    if let Some(pinned) = switch.origin()
+        && pinned.file == File::Overlay
+    {
+        let finding = finding.help(format!("write {line} in the managed overlay, which wins over this file"));
+        return cx.relate(finding, pinned.place(), "this is what is read");
+    }
+    let finding = finding.help(format!("write {line} beside it"));
+    let Some(map) = field.written.parent() else { return finding };
+    finding.fix(Fix::new(format!("Write {line}"), vec![assignment(map, switch.name(), value)]))
+}
+
+/// The operation that gives `map` this value under `name`.
+pub fn assignment(map: Node, name: &str, value: Value) -> Operation {
+    match map.entry(name) {
+        Some(entry) => Operation::Replace { node: entry.value.id(), with: value.into() },
+        None => Operation::Insert { map: map.id(), path: vec![MapKey::from(name)], value: value.into() },
+    }
+}
+
+pub fn removal(field: &Field) -> Fix {
+    Fix::new("Remove it", vec![Operation::Retract(field.written.id())])
+}
+
+/// The fix that gives the key another name, if that name is free.
+pub fn renaming(field: &Field, name: &str) -> Option<Fix> {
+    if field.written.parent()?.entry(name).is_some() {
+        return None;
+    }
+    let rename = Operation::Rename { key: field.key?.id(), to: name.into() };
+    Some(Fix::new(format!("Rename it to `{name}`"), vec![rename]))
+}
+
+/// The enabled MCP servers for which this file writes `key`. No setting is made for the others, which may be many.
+pub fn mcp_servers_with<'t>(cx: &Context<'t>, key: &str) -> Vec<Setting<'t, 't>> {
+    mcp_servers_where(cx, |server| server.entry(key).is_some())
+}
+
+/// The enabled MCP servers whose entry in this file passes the test.
+pub fn mcp_servers_where<'t>(cx: &Context<'t>, test: impl Fn(Node) -> bool) -> Vec<Setting<'t, 't>> {
+    let servers = cx.effective.at(&["mcp_servers"]);
+    let Some(section) = written(cx, &servers) else { return Vec::new() };
+    let mut found = Vec::new();
+    for entry in section.entries() {
+        if entry.node.kind() != Kind::Map || entry.node.is_empty() || !test(entry.node) {
+            continue;
+        }
+        let server = servers.get(entry.name());
+        let is_enabled = boolean_word(raw_text(&server.get("enabled"))) != Some(false);
+        // Wrong indentation can make an entry of what is none, and `misplaced-key` reports that.
+        if server.is_map() && is_enabled && shifted_key::check_entry(cx, &entry).is_none() {
+            found.push(server);
+        }
+    }
+    found
+}

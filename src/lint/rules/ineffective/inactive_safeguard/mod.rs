@@ -1,0 +1,25 @@
+mod switches;
+
+use crate::lint::Rule;
+use crate::lint::context::Context;
+
+pub static RULE: Rule = Rule {
+    name: "inactive-safeguard",
+    summary: "A restriction is written, and restricts nothing.",
+    explanation: "The file reads as if the agent were held back, and it is not:
+
+- `website_blocklist.domains` blocks nothing without `enabled`, and `hard_stop_after` stops nothing without \
+`hard_stop_enabled`.
+- A Bedrock guardrail is applied only if it has a version.
+- With `ssh_host` and no `backend`, commands run on this machine.
+- An MCP server offers every tool if its `include` is empty, and also an excluded tool that `include` names.
+
+It is a warning where the safeguard may be off on purpose, or `.env` may turn it on. The fix turns it on. That is a \
+guess at what was meant, so it needs `--unsafe`.",
+    bad: "security:\n  website_blocklist:\n    domains: [example.com]\n",
+    good: "security:\n  website_blocklist:\n    enabled: true\n    domains: [example.com]\n",
+};
+
+pub fn check(cx: &mut Context) {
+    switches::check(cx);
+}

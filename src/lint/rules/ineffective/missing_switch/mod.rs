@@ -1,0 +1,27 @@
+mod agent;
+mod gateway;
+
+use crate::lint::Rule;
+use crate::lint::context::Context;
+
+pub static RULE: Rule = Rule {
+    name: "missing-switch",
+    summary: "A feature is set up, and the key that turns it on is missing.",
+    explanation: "The details of a feature do not turn it on, so Hermes goes on without it:
+
+- `session_reset.idle_minutes` needs `mode`, `streaming.transport` needs `enabled`, and `profile_routes` needs \
+`multiplex_profiles`.
+- An MCP server's `oauth` needs `auth: oauth`, and an address that ends in `/sse` needs `transport: sse`.
+- A memory plugin in `plugins.enabled` needs `memory.provider`, and `display.personality` needs its text in \
+`agent.system_prompt`.
+
+It is a warning where something outside the file may turn the feature on. The fix writes the switch. That starts \
+something which was off, so it needs `--unsafe`.",
+    bad: "session_reset:\n  idle_minutes: 60\n",
+    good: "session_reset:\n  mode: idle\n  idle_minutes: 60\n",
+};
+
+pub fn check(cx: &mut Context) {
+    agent::check(cx);
+    gateway::check(cx);
+}

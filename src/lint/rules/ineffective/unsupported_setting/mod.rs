@@ -1,0 +1,24 @@
+mod tools;
+
+use crate::lint::Rule;
+use crate::lint::context::Context;
+
+pub static RULE: Rule = Rule {
+    name: "unsupported-setting",
+    summary: "The chosen provider or backend does not use a setting.",
+    explanation: "The setting works elsewhere, but what has to act on it here ignores it or cannot do it:
+
+- A built-in speech provider reads its voice, model and language only from its own block.
+- A search backend in `web.extract_backend` extracts no page.
+- A hook's command is run without a shell, so pipes and redirections are only arguments. This one is an error.
+- The `context_length` of a provider's entry does not reach the agent. Those under its `models` do.
+
+It is a warning where a default takes the place of the setting. Where another key does the job, the fix moves the \
+value there, and needs `--unsafe`.",
+    bad: "web:\n  extract_backend: searxng\n",
+    good: "web:\n  search_backend: searxng\n",
+};
+
+pub fn check(cx: &mut Context) {
+    tools::check(cx);
+}
