@@ -48,7 +48,7 @@ pub fn perform(
     let locks = FolderLocks::acquire(by_file.values().map(|(path, _)| path.as_path()).filter(|_| !args.dry_run));
     let mut attempt = 1;
     let (plans, methods) = loop {
-        let editor = Editor { project: project, args, style: output.style };
+        let editor = Editor { project, args, style: output.style };
         let jobs: Vec<_> = by_file.values().collect();
         let plans = parallel::map(&jobs, |(path, (target, request))| editor.plan(path, target, request))
             .into_iter()

@@ -14,6 +14,10 @@ pub fn has_reference(text: &str) -> bool {
     text.contains(OPENING)
 }
 
+pub fn starts_with_reference(text: &str) -> bool {
+    text.starts_with(OPENING)
+}
+
 /// The name, if the text is one reference and nothing else.
 pub fn referenced_name(text: &str) -> Option<&str> {
     let name = text.trim().strip_prefix(OPENING)?.strip_suffix('}')?;

@@ -1,6 +1,7 @@
 //! What a text looks like: a credential of a known format, a random string, a reference, or a plain setting.
 
 use crate::catalog::names;
+use crate::model::variables;
 
 /// Beginnings that only keys have.
 const KEY_PREFIXES: [&str; 22] = [
@@ -149,7 +150,7 @@ pub fn is_path(text: &str) -> bool {
 pub fn is_harmless(value: &str) -> bool {
     let value = value.trim().trim_matches(['"', '\'']);
     let value = ["Bearer ", "Basic ", "Token "].iter().find_map(|scheme| value.strip_prefix(scheme)).unwrap_or(value);
-    if let Some(name) = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) {
+    if let Some(name) = variables::referenced_name(value) {
         let name = name.strip_prefix("env:").unwrap_or(name);
         return name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') && !has_key_prefix(name);
     }
@@ -166,7 +167,7 @@ pub fn is_harmless(value: &str) -> bool {
 /// Whether the value of a key such as `key_env` is the name of a variable, and not what the variable should hold.
 pub fn is_variable_name(value: &str) -> bool {
     let value = value.trim();
-    if value.starts_with("${") {
+    if variables::starts_with_reference(value) {
         return is_harmless(value);
     }
     let name = value.trim_start_matches('$').trim_end_matches('*');

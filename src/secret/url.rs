@@ -2,6 +2,7 @@
 
 use super::shape;
 use crate::catalog::names;
+use crate::model::variables;
 use crate::text::Span;
 
 /// How far a password with spaces or quotes in it is followed to its `@`.
@@ -45,7 +46,7 @@ fn password(text: &str, scheme: &str, start: usize) -> Option<Span> {
     // A password may hold a slash, so what looks like `host:port/path` may be a login.
     let (before, after) = (&authority[..colon], &authority[colon + 1..]);
     let port = after.trim_end_matches(|char: char| ".,;)]}".contains(char));
-    let is_port = shape::is_number(port) || after.starts_with("${");
+    let is_port = shape::is_number(port) || variables::starts_with_reference(after);
     let is_web_host = scheme.starts_with("http") && (before.contains('.') || before == "localhost");
     if is_port && is_web_host && !authority.contains('@') {
         return None;

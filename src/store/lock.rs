@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::paths::folder_of;
-use super::replace;
+use super::temporary;
 
 /// Held until dropped.
 ///
@@ -27,7 +27,7 @@ impl FolderLocks {
         let mut not_held = BTreeSet::new();
         for folder in folders {
             let Some(lock) = lock(folder) else { continue };
-            replace::sweep(folder);
+            temporary::sweep(folder);
             if held.len() < most_held {
                 held.push(lock);
             } else {

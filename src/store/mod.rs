@@ -15,6 +15,7 @@ mod recovery;
 mod replace;
 mod swap;
 mod sync;
+mod temporary;
 
 use std::path::PathBuf;
 

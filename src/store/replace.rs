@@ -8,10 +8,8 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::paths::folder_of;
 use super::swap::{self, Outcome};
+use super::temporary::{TEMPORARY_PREFIX, TEMPORARY_SUFFIX};
 use super::{Change, FolderLocks, StoreError, owner, read_if_exists, read_limited, sync};
-
-const TEMPORARY_PREFIX: &str = ".asmeant-";
-const TEMPORARY_SUFFIX: &str = ".tmp";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -178,15 +176,6 @@ fn write_in_place(path: &Path, before: &[u8], after: &[u8]) -> io::Result<Outcom
 pub fn is_torn(current: &[u8], before: &[u8], after: &[u8]) -> bool {
     let written = current.iter().zip(after).take_while(|(found, new)| found == new).count();
     current.len() >= before.len() && current[written..] == before[written.min(before.len())..]
-}
-
-/// Removes the temporary files that killed runs left in a folder, which must be locked.
-pub fn sweep(folder: &Path) {
-    let is_ours = |name: &str| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX);
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
-        .for_each(|entry| drop(std::fs::remove_file(entry.path())));
 }
 
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 
 mod builder;
 mod entry;
+mod error;
 pub mod extent;
 mod input;
 mod node;
@@ -14,8 +15,9 @@ pub mod write;
 
 pub use builder::without_implied_break;
 pub use entry::Entry;
+pub use error::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, RECURSIVE_ALIAS, SyntaxError};
 pub use node::Node;
-pub use parse::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, Parsed, RECURSIVE_ALIAS, SyntaxError, parse};
+pub use parse::{Parsed, parse};
 pub use path::{KeyPath, PathError, Step};
 pub use scalar::Type;
 pub use tree::{Document, Kind, NodeId, Style, Tree};

@@ -6,11 +6,11 @@ use crate::cli::writing;
 use crate::hermes::Profile;
 use crate::key::request;
 use crate::lint::rules::syntax;
-use crate::lint::{Diagnostic, Severity};
+use crate::lint::{Diagnostic, Severity, closest};
 use crate::model::File;
 use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Setup};
 use crate::project::{Project, Target};
-use crate::yaml::Kind;
+use crate::yaml::{Kind, Step, Tree};
 
 #[derive(Default)]
 pub struct Config {
@@ -31,7 +31,8 @@ impl Config {
 
         let mut notes =
             Vec::from_iter(tree.is_none().then(|| format!("{name} does not parse, so these are the defaults")));
-        let faults: Vec<_> = findings.iter().filter(|finding| bears_on_tools(finding)).collect();
+        let faults: Vec<_> =
+            findings.iter().filter(|finding| bears_on_tools(finding, loaded.parsed.tree.as_ref().ok())).collect();
         notes.extend(faults.iter().min_by_key(|fault| fault.severity != Severity::Error).map(|first| {
             let others = if faults.len() > 1 { "this and more" } else { "where" };
             format!("{}; `asmeant check -p {}` shows {others}", first.message, profile.name)
@@ -59,12 +60,18 @@ impl Config {
     }
 }
 
-fn bears_on_tools(finding: &Diagnostic) -> bool {
-    let key = finding.key.as_deref().unwrap_or_default();
-    let is_about_servers = key == "mcp_servers" || (key.starts_with("mcp_servers") && key.ends_with("abled"));
-    request::is_blocking(finding)
-        || key.starts_with("toolsets")
-        || ["disabled_toolset", "platform_toolset"].iter().any(|name| key.contains(name))
-        || is_about_servers
-        || (key == "agent" && finding.severity == Severity::Error)
+fn bears_on_tools(finding: &Diagnostic, tree: Option<&Tree>) -> bool {
+    if request::is_blocking(finding) {
+        return true;
+    }
+    let Some(node) = tree.and_then(|tree| tree.node_before(finding.span.start)) else { return false };
+    let path = node.path();
+    match Vec::from_iter(path.iter().filter_map(Step::name))[..] {
+        ["toolsets" | LISTS_KEY, ..] | ["mcp_servers"] | ["mcp_servers", _, "enabled" | "disabled"] => true,
+        ["agent"] => finding.severity == Severity::Error,
+        // The list may be misspelt, or stand in the wrong section.
+        ref names => names.iter().any(|name| {
+            closest(name, [DISABLED_KEY[1], LISTS_KEY]).is_some() || [DISABLED_KEY[1], LISTS_KEY].contains(name)
+        }),
+    }
 }
