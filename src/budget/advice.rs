@@ -5,10 +5,7 @@ use std::collections::BTreeSet;
 use super::sheet::{Provider, Row, Sheet, Size};
 use super::usage::Usage;
 use crate::catalog::{Quirk, toolsets};
-use crate::model::toolsets::Setup;
-
-/// Together these remove the tools of `browser` but for `web_search`.
-const BROWSER_WITHOUT_SEARCH: [&str; 2] = ["browser_tools", "browser-cdp"];
+use crate::model::toolsets::{Setup, browser};
 
 #[derive(Debug, Default)]
 pub struct Advice {
@@ -44,7 +41,7 @@ impl Advice {
             "memory" if setup.memory_provider.is_some() && !usage.foreign.is_empty() => {
                 return self.remarks.push("`memory` stays, since the memory plugin's tools would go with it.".into());
             }
-            "browser" if costs_a_used_tool => BROWSER_WITHOUT_SEARCH.to_vec(),
+            "browser" if costs_a_used_tool => browser::SUBSTITUTES.to_vec(),
             // An MCP server may have any name, also one that stands for other tools.
             "all" | "*" => return,
             _ if costs_a_used_tool => return,
@@ -55,11 +52,12 @@ impl Advice {
             return;
         }
         if costs_a_used_tool {
-            self.remarks.push(
-                "Disabling `browser` would take `web_search` with it, so `browser_tools` and `browser-cdp` stand in. \
-                 They have no effect on `hermes -z`, the TUI and the API server."
-                    .into(),
-            );
+            self.remarks.push(format!(
+                "Disabling `browser` {}, so {}. They {}.",
+                browser::SIDE_EFFECT,
+                browser::remedy(),
+                browser::LIMIT
+            ));
         }
         self.remarks
             .extend(toolset.and_then(|toolset| toolset.caveat).map(|caveat| format!("Without `{name}`, {caveat}.")));

@@ -50,6 +50,7 @@ bitflags! {
         const DENIES = 1 << 15;
         const EMPTY_ADMITS = 1 << 16;
         const PROSE = 1 << 17;
+        const REPEATS_SECTION = 1 << 23;
         /// `secret = false`, for a key whose name suggests otherwise.
         const NO_SECRET = 1 << 24;
     }

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Quirk, Traits};
 use crate::lint::{Dialect, Options, grants};
-use crate::model::toolsets::DISABLED_KEY;
+use crate::model::toolsets::{DISABLED_KEY, browser};
 use crate::model::{File, Setting};
 use crate::secret;
 use crate::yaml::{Step, Tree, Value};
@@ -52,8 +52,9 @@ pub fn lost_web_search(options: &Options, old: &Tree, new: &Tree) -> Option<Stri
         return None;
     }
     Some(format!(
-        "on Hermes {version}, disabling `browser` also removes `web_search`; \
-         to keep it in the CLI and the gateway, disable `browser_tools` and `browser-cdp` instead"
+        "on Hermes {version}, disabling `browser` {}; to keep it in the CLI and the gateway, {}",
+        browser::SIDE_EFFECT,
+        browser::remedy()
     ))
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::rules::{unknown_provider, unknown_toolset};
+use super::rules::unknown_provider;
 use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
 use crate::catalog::{Catalog, Release, Spec, Traits};
 use crate::edit::{self, Operation};
@@ -19,7 +19,6 @@ pub struct Context<'t> {
     /// What Hermes reads, with this tree as the config.
     pub effective: &'t Effective<'t>,
     pub release: Release,
-    pub toolsets: OnceCell<unknown_toolset::Defined<'t>>,
     pub providers: OnceCell<unknown_provider::Defined<'t>>,
     /// The keys whose lines may have slid to where they are.
     pub suspects: Vec<NodeId>,
@@ -39,7 +38,6 @@ impl<'t> Context<'t> {
             options,
             effective,
             release: effective.release,
-            toolsets: OnceCell::new(),
             providers: OnceCell::new(),
             suspects: Vec::new(),
             diagnostics: Vec::new(),

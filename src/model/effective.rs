@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::aliases::{self, Precedence};
+use super::toolsets::names::AddedNames;
 use super::toolsets::{self, Setup};
 use super::{File, Home, Setting, Written};
 use crate::catalog::{Catalog, Release, Spec, Status};
@@ -11,6 +12,7 @@ use crate::yaml::{Entry, KeyPath, Kind, Node, Step, Tree, Value};
 pub struct Effective<'t> {
     pub home: &'t Home,
     pub release: Release,
+    added_toolsets: OnceCell<AddedNames<'t>>,
     /// `None` for plain YAML, which has no defaults and no aliases.
     pub(super) root_spec: Option<Spec>,
     /// `None` if Hermes cannot load the file.
@@ -35,7 +37,7 @@ impl<'t> Effective<'t> {
         home: &'t Home,
     ) -> Effective<'t> {
         let root_spec = catalog.map(|catalog| catalog.root().on(release));
-        Effective { home, release, root_spec, config, aliases: OnceCell::new() }
+        Effective { home, release, root_spec, config, aliases: OnceCell::new(), added_toolsets: OnceCell::new() }
     }
 
     pub fn root(&self) -> Setting<'_, 't> {
@@ -62,6 +64,11 @@ impl<'t> Effective<'t> {
         let names = toolsets::SECTIONS.into_iter().chain(crate::catalog::toolsets::platforms());
         let sections = names.filter_map(|name| Some((name, root.get(name).written_value()?)));
         Setup::read(&Value::map(sections), self.release, &|name| self.variable(name))
+    }
+
+    /// The toolsets that MCP servers and plugins bring.
+    pub fn added_toolsets(&self) -> &AddedNames<'t> {
+        self.added_toolsets.get_or_init(|| AddedNames::of(self))
     }
 
     /// Each key that is written under a second name, at the top two levels: the setting that it stands for, and the place.

@@ -13,6 +13,7 @@ mod dotenv;
 mod effective;
 mod home;
 mod setting;
+pub mod speech;
 pub mod tools;
 pub mod toolsets;
 pub mod variables;

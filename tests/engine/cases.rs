@@ -44,6 +44,11 @@ fn more_faults() {
 }
 
 #[test]
+fn switches_filters_and_toolsets() {
+    check_file("switch-cases");
+}
+
+#[test]
 fn fixes_that_could_do_harm() {
     check_file("safety-cases");
 }

@@ -1,19 +1,18 @@
-use rustc_hash::FxHashSet;
-
 use super::{bad_value, folded_items, retired_key};
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::edit::keys;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Severity, closest, interpret};
-use crate::yaml::{Node, Tree, Value};
+use crate::model::toolsets::names;
+use crate::yaml::{Node, Value};
 
 pub static RULE: Rule = Rule {
     name: "unknown-toolset",
     summary: "No toolset has this name.",
     explanation:
         "Names are case-sensitive, and a tool's name is not its toolset's. Hermes skips what it does not know, \
-so the toolset stays enabled, or the platform goes without it. The file's MCP servers and enabled plugins count as \
-known.
+so the toolset stays enabled, or the platform goes without it. The MCP servers and enabled plugins of the file \
+and of the managed overlay count as known.
 
 A near miss or a tool's name in `agent.disabled_toolsets` is an error. Anything else is a warning, since a plugin may \
 bring that toolset.",
@@ -21,102 +20,98 @@ bring that toolset.",
     good: "agent:\n  disabled_toolsets: [code_execution]\n",
 };
 
-/// The names that the file itself adds.
-pub struct Defined<'t> {
-    servers: FxHashSet<&'t str>,
-    plugins: FxHashSet<String>,
-}
-
-impl<'t> Defined<'t> {
-    fn of(tree: &'t Tree<'t>) -> Self {
-        let root = tree.root();
-        let servers = root.get("mcp_servers").into_iter().flat_map(Node::entries).map(|entry| entry.name()).collect();
-        let offered =
-            root.get("known_plugin_toolsets").into_iter().flat_map(Node::entries).map(|entry| entry.value.resolved());
-        let names = offered
-            .chain(root.at(&["plugins", "enabled"]))
-            .flat_map(Node::items)
-            .chain(root.at(&["memory", "provider"]));
-        let plugins = names
-            .filter_map(|name| name.resolved().text().rsplit('/').next())
-            .map(|name| name.replace('-', "_"))
-            .collect();
-        Defined { servers, plugins }
-    }
-}
-
-fn is_known(cx: &Context, field: &Field, name: &str) -> bool {
-    let defined = || cx.toolsets.get_or_init(|| Defined::of(cx.tree));
-    let is_platform = |platform: &str| {
-        field.parent.is_some_and(|list| list.name() == platform)
-            || cx.catalog().and_then(|catalog| catalog.root.named("platforms")?.named(platform)).is_some()
-    };
-    toolsets::find(name).is_some()
-        || matches!(name, "all" | "*" | "no_mcp")
-        || name.strip_prefix("hermes-").is_some_and(is_platform)
-        || defined().servers.contains(name)
-        || name.strip_prefix("mcp-").is_some_and(|server| defined().servers.contains(server))
-        || defined().plugins.contains(&name.replace('-', "_"))
-}
+/// A real list is short, and planning a fix for each item of a long one would not be linear.
+const LONGEST_FIXED_LIST: usize = 200;
+/// Likewise for comparing each unknown name with each server.
+const MOST_SUGGESTED_SERVERS: usize = 1000;
 
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
-    let (name, list) = (field.node.text(), field.parent?);
-    // The root list selects nothing, whatever is in it, and `ineffective-setting` says so.
+    let name = field.node.text();
+    let list = field.parent?;
+    // The root list selects nothing, whatever is in it, and `ineffective-toolset` says so.
     if (field.section() == "toolsets" && name != "hermes") || folded_items::is_folded(field.node) {
         return None;
     }
     if toolsets::find(name).is_some_and(|toolset| toolset.kind == ToolsetKind::Retired) {
         return Some(retired_key::leftover(field));
     }
-    if is_known(cx, field, name) {
+    if is_known(cx, list, name) {
         return None;
     }
-    let disables = list.name() == "disabled_toolsets";
-    let outcome = if disables { "it disables nothing" } else { "it adds no tools" };
-    let report = |certain: bool, what: &str| {
-        let predicate = format!("is {}, {what}, so {outcome}", cx.show(field.node));
-        field.finding(&RULE, Severity::error_if(certain && disables), predicate)
+    let (outcome, severity) = match list.name() {
+        "disabled_toolsets" => ("it disables nothing", Severity::Error),
+        _ => ("it adds no tools", Severity::Warning),
     };
-    let parts = match interpret::collection(name) {
-        Some(Value::List(items)) => items,
-        _ => interpret::items(name, &list.spec),
+    let report = |severity, what: &str| {
+        field.finding(&RULE, severity, format!("is {}, {what}, so {outcome}", cx.show(field.node)))
     };
-    if (name.contains(interpret::SEPARATORS) || name.contains('['))
-        && !parts.is_empty()
-        && parts.iter().all(|part| part.as_str().is_some_and(|part| is_known(cx, field, part)))
-    {
-        // A real list is short, and planning a fix for each item of a long one would not be linear.
-        let fix = (list.node.member_count() <= 200).then(|| split_in_place(field, list, parts)).flatten();
-        return Some(
-            report(true, "which is one name and not several").help("write each name as an item of its own").fix(fix),
-        );
+    if let Some(parts) = joined_names(cx, list, name) {
+        let finding = report(severity, "which is one name and not several");
+        return Some(finding.help("write each name as an item of its own").fix(split_in_place(field, list, parts)));
     }
     if let Some(owner) = toolsets::owner(name) {
-        return Some(bad_value::suggesting(field, report(true, "a tool and not a toolset"), Some(owner.name)));
+        return Some(bad_value::suggesting(field, report(severity, "a tool and not a toolset"), Some(owner.name)));
     }
-    let platform = if list.name() == "toolsets" { "cli" } else { list.name() };
-    let bundle = format!("hermes-{}", platform.replace('_', "-"));
-    let servers = cx.toolsets.get().into_iter().flat_map(|defined| defined.servers.iter().copied().take(1000));
-    let server = name
-        .strip_prefix("mcp")
-        .map(|rest| rest.trim_start_matches(['_', ':']))
-        .filter(|server| is_known(cx, field, server));
-    let meant = match name {
-        "hermes" | "default" if toolsets::find(&bundle).is_some() => Some(bundle.as_str()),
-        "cron" | "cronjobs" => Some("cronjob"),
-        "files" | "filesystem" => Some("file"),
-        "shell" | "bash" => Some("terminal"),
-        "delegate" | "subagents" => Some("delegation"),
-        "code" | "code_exec" => Some("code_execution"),
-        "image" | "image_generation" => Some("image_gen"),
-        _ => server.or_else(|| closest(name, toolsets::current_names().map(|name| -> &str { name }).chain(servers))),
+    let meant = suggestion(cx, list, name);
+    let severity = match meant {
+        Some(_) => severity,
+        None if cx.release.is_catalogued() => Severity::Warning,
+        None => return None,
     };
-    let finding = report(meant.is_some(), "which is no toolset that Hermes has");
+    let finding = report(severity, "which is no toolset that Hermes has");
     let finding = finding.help("remove it unless a plugin provides it; `asmeant tools` lists the toolsets");
-    (meant.is_some() || cx.release.is_catalogued()).then(|| bad_value::suggesting(field, finding, meant))
+    Some(bad_value::suggesting(field, finding, meant.as_deref()))
+}
+
+fn is_known(cx: &Context, list: &Field, name: &str) -> bool {
+    let is_platform = |platform: &str| {
+        list.name() == platform
+            || cx.catalog().and_then(|catalog| catalog.root.named("platforms")?.named(platform)).is_some()
+    };
+    toolsets::find(name).is_some()
+        || names::is_keyword(name)
+        || name.strip_prefix("hermes-").is_some_and(is_platform)
+        || cx.effective.added_toolsets().contains(name)
+}
+
+/// The known names that one item holds, as in `web, file`.
+fn joined_names(cx: &Context, list: &Field, text: &str) -> Option<Vec<Value>> {
+    if !text.contains(interpret::SEPARATORS) && !text.contains('[') {
+        return None;
+    }
+    let parts = match interpret::collection(text) {
+        Some(Value::List(items)) => items,
+        _ => interpret::items(text, &list.spec),
+    };
+    let are_known = parts.iter().all(|part| part.as_str().is_some_and(|name| is_known(cx, list, name)));
+    if are_known && !parts.is_empty() { Some(parts) } else { None }
+}
+
+fn suggestion(cx: &Context, list: &Field, name: &str) -> Option<String> {
+    if matches!(name, "hermes" | "default") {
+        let platform = if list.name() == "toolsets" { "cli" } else { list.name() };
+        let bundle = format!("hermes-{}", platform.replace('_', "-"));
+        if toolsets::find(&bundle).is_some() {
+            return Some(bundle);
+        }
+    }
+    if let Some(toolset) = names::meant_by(name) {
+        return Some(toolset.to_owned());
+    }
+    if let Some(rest) = name.strip_prefix("mcp") {
+        let server = rest.trim_start_matches(['_', ':']);
+        if is_known(cx, list, server) {
+            return Some(server.to_owned());
+        }
+    }
+    let servers = cx.effective.added_toolsets().servers.iter().copied().take(MOST_SUGGESTED_SERVERS);
+    closest(name, toolsets::current_names().map(|name| -> &str { name }).chain(servers)).map(str::to_owned)
 }
 
 fn split_in_place(item: &Field, list: &Field, parts: Vec<Value>) -> Option<Fix> {
+    if list.node.member_count() > LONGEST_FIXED_LIST {
+        return None;
+    }
     let mut names: Vec<Value> = list.node.items().map(Node::value).collect();
     names.splice(item.written.index()..=item.written.index(), parts);
     let operations = keys::assign(list.node.tree(), &list.path(), Some(Value::List(names))).ok()?;

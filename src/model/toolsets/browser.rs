@@ -4,7 +4,7 @@
 pub const SUBSTITUTES: [&str; 2] = ["browser_tools", "browser-cdp"];
 
 /// What disabling `browser` does.
-pub const SIDE_EFFECT: &str = "also takes `web_search` away";
+pub const SIDE_EFFECT: &str = "also removes `web_search`";
 
 /// Where the substitutes fall short.
 pub const LIMIT: &str = "have no effect on `hermes -z`, the TUI and the API server";

@@ -1,8 +1,9 @@
 //! The toolsets in effect: what the config says of them, and the tools that each platform gets from that.
 
 pub mod browser;
+pub mod names;
 mod selection;
 mod setup;
 
 pub use selection::{Selection, is_protected};
-pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, Setup, default_list};
+pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, Setup, default_list, is_server_enabled};

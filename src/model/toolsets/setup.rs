@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::catalog::{Release, toolsets};
+use crate::model::Setting;
 use crate::model::variables::{Lookup, expand};
 use crate::yaml::{KeyPath, Step, Value};
 
@@ -73,6 +74,12 @@ impl Setup {
         let others = others.into_iter().filter(|name| !matches!(*name, "cli" | "tui" | "acp"));
         ["cli"].into_iter().chain(others).map(str::to_owned).collect()
     }
+}
+
+/// Whether Hermes connects to this entry of `mcp_servers` (`_parse_boolish`).
+pub fn is_server_enabled(server: &Setting) -> bool {
+    let switch = server.get("enabled").node().and_then(|node| flag(&node.value()));
+    server.is_map() && switch.unwrap_or(true)
 }
 
 fn entries(value: Option<&Value>) -> impl Iterator<Item = (String, &Value)> {

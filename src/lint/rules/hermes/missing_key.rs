@@ -1,14 +1,20 @@
 //! Keys that an entry needs only in some company, so that the catalogue cannot call them `required`.
 
-use crate::lint::Diagnostic;
+use crate::catalog::Quirk;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{is_set_or_misnamed, raw_text, renaming, written};
+use crate::lint::rules::ineffective::helpers::{is_set_or_misnamed, mcp_servers_where, raw_text, renaming, written};
 use crate::lint::rules::missing_key::report;
+use crate::lint::{Diagnostic, Severity};
 use crate::model::Setting;
+use crate::yaml::Node;
 
 pub fn check(cx: &mut Context) {
     for command in cx.effective.at(&["quick_commands"]).entries() {
         cx.report(quick_command(cx, &command));
+    }
+    let lacks_both = |server: Node| ["command", "url"].iter().all(|key| server.get(key).is_none_or(Node::is_empty));
+    for server in mcp_servers_where(cx, lacks_both) {
+        cx.report(mcp_server(cx, &server));
     }
 }
 
@@ -23,4 +29,13 @@ fn quick_command<'t>(cx: &Context<'t>, command: &Setting<'_, 't>) -> Option<Diag
     }
     let finding = report(&written(cx, command)?, &format!("`{needed}`"), "it answers with an error");
     Some(finding.fix(written(cx, &command.get(other)).and_then(|other| renaming(&other, needed))))
+}
+
+fn mcp_server<'t>(cx: &Context<'t>, server: &Setting<'_, 't>) -> Option<Diagnostic> {
+    if is_set_or_misnamed(server, "command") || is_set_or_misnamed(server, "url") {
+        return None;
+    }
+    let mut finding = report(&written(cx, server)?, "`command` or `url`", "the server cannot be reached");
+    finding.severity = Severity::error_if(cx.release.has(Quirk::McpNeedsCommandOrUrl));
+    Some(finding)
 }

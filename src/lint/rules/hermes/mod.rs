@@ -2,10 +2,16 @@
 //!
 //! The general rules also run on users' catalogues, so they name no key themselves.
 
+mod bad_value;
 mod missing_key;
+mod null_section;
+mod unexpanded_variable;
 
 use crate::lint::context::Context;
 
 pub fn check(cx: &mut Context) {
+    bad_value::check(cx);
     missing_key::check(cx);
+    null_section::check(cx);
+    unexpanded_variable::check(cx);
 }

@@ -2,9 +2,9 @@
 
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::judge::boolean_word;
 use crate::lint::rules::shifted_key;
 use crate::lint::{Diagnostic, Fix, Severity};
+use crate::model::toolsets::is_server_enabled;
 use crate::model::{File, Setting};
 use crate::yaml::{Kind, MapKey, Node, Value};
 
@@ -19,7 +19,11 @@ pub fn written<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Option<Field<
 /// Likewise for any value. Of a mapping that the overlay adds to, it is the part in this file.
 pub fn written_or_empty<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Option<Field<'t, 't>> {
     let own = setting.sources().iter().find(|source| source.file == File::Config)?;
-    cx.field_at(*own)
+    if let Some(field) = cx.field_at(*own) {
+        return Some(field);
+    }
+    // It comes from an anchor, which stands in a place that the catalogue does not know.
+    Some(Field { node: own.value(), written: own.node, key: own.node.key(), spec: setting.spec?, parent: None })
 }
 
 /// The text without expanding `${NAME}`, since a finding must not depend on our own environment.
@@ -86,24 +90,26 @@ pub fn renaming(field: &Field, name: &str) -> Option<Fix> {
     Some(Fix::new(format!("Rename it to `{name}`"), vec![rename]))
 }
 
-/// The enabled MCP servers for which this file writes `key`. No setting is made for the others, which may be many.
+/// Like [`mcp_servers_where`], for those that have this key.
 pub fn mcp_servers_with<'t>(cx: &Context<'t>, key: &str) -> Vec<Setting<'t, 't>> {
     mcp_servers_where(cx, |server| server.entry(key).is_some())
 }
 
-/// The enabled MCP servers whose entry in this file passes the test.
-pub fn mcp_servers_where<'t>(cx: &Context<'t>, test: impl Fn(Node) -> bool) -> Vec<Setting<'t, 't>> {
+/// The enabled MCP servers of this file that are worth a look. There may be too many to make a setting for each, so
+/// `may_be_faulty` sifts their entries first. It is not asked about a server that the overlay adds to.
+pub fn mcp_servers_where<'t>(cx: &Context<'t>, may_be_faulty: impl Fn(Node) -> bool) -> Vec<Setting<'t, 't>> {
     let servers = cx.effective.at(&["mcp_servers"]);
     let Some(section) = written(cx, &servers) else { return Vec::new() };
+    let overlay = servers.sources().iter().find(|source| source.file == File::Overlay);
     let mut found = Vec::new();
     for entry in section.entries() {
-        if entry.node.kind() != Kind::Map || entry.node.is_empty() || !test(entry.node) {
+        let is_in_overlay = overlay.is_some_and(|overlay| overlay.node.entry(entry.name()).is_some());
+        if entry.node.kind() != Kind::Map || entry.node.is_empty() || !(is_in_overlay || may_be_faulty(entry.node)) {
             continue;
         }
         let server = servers.get(entry.name());
-        let is_enabled = boolean_word(raw_text(&server.get("enabled"))) != Some(false);
         // Wrong indentation can make an entry of what is none, and `misplaced-key` reports that.
-        if server.is_map() && is_enabled && shifted_key::check_entry(cx, &entry).is_none() {
+        if is_server_enabled(&server) && shifted_key::check_entry(cx, &entry).is_none() {
             found.push(server);
         }
     }

@@ -49,5 +49,6 @@ pub fn check(cx: &mut Context) {
     reserved_name::check(cx);
     ineffective_toolset::check(cx);
     clamped_value::check(cx);
+    misrouted_request::check(cx);
     unsupported_setting::check(cx);
 }

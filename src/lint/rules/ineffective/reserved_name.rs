@@ -1,7 +1,12 @@
-use super::helpers::written;
+use rustc_hash::FxHashSet;
+
+use super::helpers::{is_disabled, is_set_or_misnamed, written};
+use crate::catalog::Quirk;
 use crate::catalog::builtin::RESERVED_COMMANDS;
 use crate::lint::context::Context;
-use crate::lint::{Rule, Severity};
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::model::Setting;
+use crate::model::tools::is_withheld;
 
 pub static RULE: Rule = Rule {
     name: "reserved-name",
@@ -20,6 +25,12 @@ There is no fix, since only you can choose another name.",
 
 pub fn check(cx: &mut Context) {
     quick_commands(cx);
+    passed_variables(cx);
+    cx.report(speech_provider(cx, &cx.effective.at(&["tts"])));
+    let stt = cx.effective.at(&["stt"]);
+    if !is_disabled(&stt) {
+        cx.report(speech_provider(cx, &stt));
+    }
 }
 
 fn quick_commands(cx: &mut Context) {
@@ -30,4 +41,45 @@ fn quick_commands(cx: &mut Context) {
             cx.report(command.finding_at_key(&RULE, Severity::Warning, predicate).help("give it another name"));
         }
     }
+}
+
+fn speech_provider<'t>(cx: &Context<'t>, section: &Setting<'_, 't>) -> Option<Diagnostic> {
+    let providers = section.get("providers");
+    let built_in = section.spec?.named("provider")?.examples;
+    for block in written(cx, &providers)?.entries() {
+        if built_in.contains(&block.name()) && is_set_or_misnamed(&providers.get(block.name()), "command") {
+            let predicate = "has the name of a built-in provider, which wins, so its command never runs";
+            let finding = block.finding_at_key(&RULE, Severity::Warning, predicate);
+            return Some(finding.help("give it another name, and write that in `provider`"));
+        }
+    }
+    None
+}
+
+fn passed_variables(cx: &mut Context) {
+    let terminal = cx.effective.at(&["terminal"]);
+    let Some(variables) = written(cx, &terminal.get("env_passthrough")) else { return };
+    let forwarded = forwarded_to_docker(&terminal);
+    for variable in variables.items() {
+        let name = variable.node.text();
+        if !is_withheld(name) || forwarded.contains(name) {
+            continue;
+        }
+        let severity = Severity::error_if(cx.release.has(Quirk::PassthroughWithholdsOwnKeys));
+        let predicate = format!("is {name}, which Hermes keeps to itself, so commands do not get it");
+        let help = "pass the value under another name, or list it in `docker_forward_env` for the docker backend";
+        cx.report(variable.finding(&RULE, severity, predicate).help(help));
+    }
+}
+
+/// The withheld variables that reach a container all the same.
+fn forwarded_to_docker<'t>(terminal: &Setting<'_, 't>) -> FxHashSet<&'t str> {
+    let mut forwarded = FxHashSet::default();
+    for key in ["docker_forward_env", "docker_env"] {
+        for node in terminal.get(key).sources().iter().flat_map(|source| source.value().subtree()) {
+            // Either may also be JSON in a string.
+            forwarded.extend(node.resolved().text().split('"').filter(|name| is_withheld(name)));
+        }
+    }
+    forwarded
 }

@@ -4,24 +4,18 @@
 //! Where another rule names a fault better, such as `missing-key`, the finding goes under that name.
 
 mod access;
-mod approvals;
 mod auxiliary;
 mod credentials;
 mod fallbacks;
-mod hooks;
 mod listeners;
-mod mcp;
 mod model;
 mod platforms;
 mod protocol;
 mod providers;
-mod speech;
-mod tools;
 mod window;
 
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::bad_value;
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::yaml::{MapKey, Node, Value};
 
@@ -48,25 +42,20 @@ Disabling `browser` or `memory` also takes away the tools of a search backend or
 
 It is a warning where `.env` or a plugin may make up for it. Gaps in 0.19.0's readers are not reported in files from \
 later releases. Each fix settles what was meant, so it needs `--unsafe`.",
-    bad: "terminal:\n  ssh_host: lab\n",
-    good: "terminal:\n  backend: ssh\n  ssh_host: lab\n  ssh_user: me\n",
+    bad: "providers:\n  lab:\n    api: https://a.example.com/v1\n    base_url: https://b.example.com/v1\n",
+    good: "providers:\n  lab:\n    api: https://a.example.com/v1\n",
 };
 
 pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
     let groups = [
-        approvals::check,
         auxiliary::check,
         credentials::check,
         fallbacks::check,
-        hooks::check,
         listeners::check,
-        mcp::check,
         model::check,
         platforms::check,
         protocol::check,
         providers::check,
-        speech::check,
-        tools::check,
         window::check,
     ];
     for group in groups {
@@ -119,21 +108,6 @@ fn needing(finding: Diagnostic, map: &Field, name: &str, value: Value) -> Diagno
     let line = format!("`{name}: {}`", value.to_python_text().to_lowercase());
     let fix = Fix::new(format!("Write {line}"), vec![assignment(map, name, value)]);
     finding.help(format!("write {line} beside it")).fix(fix)
-}
-
-/// An option and its value in one item, which the program gets as one argument.
-fn joined_arguments(list: &Field) -> Option<Diagnostic> {
-    let split = |item: Node| {
-        let (option, value) = item.as_str()?.split_once(' ')?;
-        let is_option = option.starts_with('-') && option.len() > 1 && !option.contains('=');
-        is_option.then(|| vec![Value::from(option), Value::from(value.trim())])
-    };
-    let joined = list.items().find(|item| split(item.node).is_some())?;
-    let items = list.node.items().flat_map(|item| split(item).unwrap_or_else(|| vec![item.value()]));
-    let predicate = "holds an option and its value, which the program gets as one argument";
-    let finding =
-        joined.finding(&bad_value::RULE, Severity::Warning, predicate).help("write each as an item of its own");
-    Some(finding.fix(list.rewrite("Split the arguments", Value::List(items.collect()))))
 }
 
 fn removal(field: &Field) -> Fix {

@@ -1,37 +1,17 @@
 //! Sizes of the context window, and the share of it at which compression starts.
 
-use super::{doubtful, filled, is_off, is_set, providers, text_of};
+use super::{doubtful, filled, is_set, providers, text_of};
 use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::bad_value;
-use crate::lint::{Diagnostic, Fix, Severity};
-use crate::yaml::{MapKey, Value};
-
-use crate::model::window::SMALLEST_WINDOW;
+use crate::lint::{Diagnostic, Fix};
+use crate::yaml::MapKey;
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
     if !cx.release.has(Quirk::ContextWindowHasFloors) {
         return Vec::new();
     }
-    let compresses = !root.node.get("compression").is_some_and(is_off);
-    let findings = [
-        root.get("model").and_then(|model| too_small(&model, "Hermes refuses to start the agent")),
-        root.get("auxiliary")
-            .filter(|_| compresses)
-            .and_then(|tasks| too_small(&tasks.get("compression")?, "compression fails")),
-        root.get("model").and_then(|model| size_of_provider(cx, root, &model)),
-    ];
-    findings.into_iter().flatten().collect()
-}
-
-fn too_small(section: &Field, outcome: &str) -> Option<Diagnostic> {
-    let field = section.get("context_length")?;
-    matches!(field.node.value(), Value::Int(1..SMALLEST_WINDOW)).then(|| {
-        field
-            .finding(&bad_value::RULE, Severity::Warning, format!("is below 64000 tokens, so {outcome}"))
-            .help("give the model a larger window, and write its size here")
-    })
+    Vec::from_iter(root.get("model").and_then(|model| size_of_provider(cx, root, &model)))
 }
 
 /// Of a provider's entry, only the sizes under `models` reach the agent.

@@ -1,3 +1,4 @@
+mod mcp;
 mod switches;
 
 use crate::lint::Rule;
@@ -22,4 +23,5 @@ guess at what was meant, so it needs `--unsafe`.",
 
 pub fn check(cx: &mut Context) {
     switches::check(cx);
+    mcp::check(cx);
 }

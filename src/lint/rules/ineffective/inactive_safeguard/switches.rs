@@ -11,6 +11,7 @@ pub fn check(cx: &mut Context) {
     cx.report(blocklist(cx));
     cx.report(hard_stops(cx));
     cx.report(bedrock_guardrail(cx));
+    cx.report(ssh_backend(cx));
 }
 
 /// Hermes itself writes `enabled: false` here, so that is no sign of a decision.
@@ -48,4 +49,15 @@ fn bedrock_guardrail(cx: &Context) -> Option<Diagnostic> {
     }
     let predicate = "has no `guardrail_version` beside it, so no guardrail is applied";
     Some(id.finding_at_key(&RULE, error_if_catalogued(cx), predicate).help("add the version in quotes, or `DRAFT`"))
+}
+
+fn ssh_backend(cx: &Context) -> Option<Diagnostic> {
+    let terminal = cx.effective.at(&["terminal"]);
+    let host = written(cx, &terminal.get("ssh_host"))?;
+    if is_set_or_misnamed(&terminal, "backend") || terminal.get("env_type").is_set() {
+        return None;
+    }
+    let predicate = "has no `backend` beside it, so the CLI runs commands on this machine";
+    let finding = host.finding_at_key(&RULE, Severity::Warning, predicate);
+    Some(suggest_switch(cx, finding, &host, &terminal.get("backend"), "ssh".into()))
 }

@@ -1,4 +1,7 @@
+mod speech;
+
 use crate::lint::Rule;
+use crate::lint::context::Context;
 
 pub static RULE: Rule = Rule {
     name: "misrouted-request",
@@ -12,9 +15,14 @@ provider that has its own address, and with `anthropic` unless it looks like Ant
 - A provider's name in front of the model's does not select it, and of two entries with one name only the first is used.
 - `api_mode` is not read in `model` for a named provider, nor in a fallback.
 - An auxiliary task drops a `base_url` that has neither a key nor a provider beside it.
+- `stt.openai.base_url` is read only beside an `api_key`.
 - `moa` reads models only inside a preset, and ignores the name of a preset that does not exist.
 
 Most of these are warnings, since `.env` may make up for them. Each fix changes where requests go, so it needs `--unsafe`.",
     bad: "model:\n  default: large\n  provider: openrouter\n  base_url: https://llm.example.com/v1\n",
     good: "model:\n  default: large\n  provider: custom\n  base_url: https://llm.example.com/v1\n",
 };
+
+pub fn check(cx: &mut Context) {
+    speech::check(cx);
+}

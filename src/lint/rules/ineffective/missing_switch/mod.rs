@@ -1,5 +1,6 @@
 mod agent;
 mod gateway;
+mod mcp;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -24,4 +25,5 @@ something which was off, so it needs `--unsafe`.",
 pub fn check(cx: &mut Context) {
     agent::check(cx);
     gateway::check(cx);
+    mcp::check(cx);
 }

@@ -1,4 +1,5 @@
 mod layers;
+mod mcp;
 mod plugins;
 
 use crate::lint::Rule;
@@ -21,4 +22,5 @@ It is not reported where both say the same. Where the winner is empty, the fix r
 pub fn check(cx: &mut Context) {
     layers::check(cx);
     plugins::check(cx);
+    mcp::check(cx);
 }

@@ -1,3 +1,4 @@
+mod speech;
 mod tools;
 
 use crate::lint::Rule;
@@ -21,4 +22,5 @@ value there, and needs `--unsafe`.",
 
 pub fn check(cx: &mut Context) {
     tools::check(cx);
+    speech::check(cx);
 }

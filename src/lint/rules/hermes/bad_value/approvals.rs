@@ -1,0 +1,45 @@
+//! Patterns for terminal commands that no command can match (`_match_user_deny_rule`).
+
+use crate::lint::context::{Context, Field};
+use crate::lint::rules::bad_value::RULE;
+use crate::lint::rules::ineffective::helpers::written;
+use crate::lint::{Diagnostic, Severity};
+use crate::model::tools::shell_operator;
+
+pub fn check(cx: &mut Context) {
+    if let Some(denied) = written(cx, &cx.effective.at(&["approvals", "deny"])) {
+        for pattern in denied.items() {
+            cx.report(regular_expression(&pattern).or_else(|| claude_code_form(&pattern, "denies")));
+        }
+    }
+    if let Some(allowed) = written(cx, &cx.effective.at(&["command_allowlist"])) {
+        for pattern in allowed.items() {
+            cx.report(claude_code_form(&pattern, "approves").or_else(|| compound_command(&pattern)));
+        }
+    }
+}
+
+fn regular_expression(pattern: &Field) -> Option<Diagnostic> {
+    let text = pattern.node.text();
+    if !text.starts_with('^') && !text.contains("\\s+") {
+        return None;
+    }
+    let predicate = "is a regular expression, but is read as a shell pattern, so it denies nothing";
+    let finding = pattern.finding(&RULE, Severity::Warning, predicate);
+    Some(finding.help("write the whole command with `*` for any text, as in `git push --force*`"))
+}
+
+/// `Bash(git push:*)`
+fn claude_code_form(pattern: &Field, verb: &str) -> Option<Diagnostic> {
+    let bare = pattern.node.text().strip_prefix("Bash(")?.strip_suffix(')')?.replace(":*", "*");
+    let predicate = format!("is compared with the command as it is, `Bash(` included, so it {verb} nothing");
+    let finding = pattern.finding(&RULE, Severity::Error, predicate).help("write only the command's pattern");
+    Some(finding.fix(pattern.rewrite("Write the bare pattern", bare.as_str().into())))
+}
+
+fn compound_command(pattern: &Field) -> Option<Diagnostic> {
+    let operator = shell_operator(pattern.node.text())?;
+    let predicate =
+        format!("holds `{operator}`, and no such command is looked up in this list, so it approves nothing");
+    Some(pattern.finding(&RULE, Severity::Warning, predicate).help("put the commands in a script, and list that"))
+}

@@ -1,0 +1,20 @@
+//! Values of the right type that their reader cannot use.
+
+mod approvals;
+mod arguments;
+mod hooks;
+mod mcp;
+mod terminal;
+mod voice;
+mod window;
+
+use crate::lint::context::Context;
+
+pub fn check(cx: &mut Context) {
+    approvals::check(cx);
+    hooks::check(cx);
+    mcp::check(cx);
+    terminal::check(cx);
+    voice::check(cx);
+    window::check(cx);
+}
