@@ -85,7 +85,7 @@ impl<'e, 't> Setting<'e, 't> {
                 _ => matches!(self.default(), Some(Value::Map(_))),
             };
             let is_cut_off = !self.shadows.is_empty() || self.sources.last().is_some_and(|above| !above.is_map());
-            if !is_cut_off && layer.value().is_null() && is_over_map() {
+            if !is_cut_off && layer.value().is_null() && (is_over_map() || self.is_made_by_alias()) {
                 continue;
             }
             if is_cut_off || (!self.sources.is_empty() && !layer.is_map()) {
@@ -136,12 +136,17 @@ impl<'e, 't> Setting<'e, 't> {
     /// A section in the overlay replaces `model: NAME`, unless an alias has made a section of that first.
     fn kept_short_form(&self) -> Option<&Written<'t>> {
         let short = self.shadows.first().filter(|shadow| shadow.value().is_scalar() && self.is_map())?;
-        let is_renamed_here = |alias: &Alias| {
+        self.is_made_by_alias().then_some(short)
+    }
+
+    /// Whether `load_config` moves a key into this section, and so makes it a mapping before the overlay is applied.
+    fn is_made_by_alias(&self) -> bool {
+        self.effective.aliases().iter().any(|alias| {
             alias.precedence.is_renamed_on_load
+                && alias.main.len() > self.path.len()
                 && alias.main.starts_with(&self.path)
                 && !aliases::is_falsy(alias.written.value())
-        };
-        self.effective.aliases().iter().any(is_renamed_here).then_some(short)
+        })
     }
 
     /// The aliases of the child at `path`, the strongest first.
