@@ -162,9 +162,15 @@ impl Code {
     }
 
     fn providers(&mut self) -> Result<()> {
-        let ProviderFile { builtin, shadowing, ranged } = read_rules("providers")?;
+        let ProviderFile { builtin, shadowing, resolved_first, custom, detected, unusable_keys, model_makers, ranged } =
+            read_rules("providers")?;
         writeln!(self.text, "pub static BUILTIN_PROVIDERS: Words = &{builtin:?};")?;
         writeln!(self.text, "pub static SHADOWING_PROVIDERS: Words = &{shadowing:?};")?;
+        writeln!(self.text, "pub static PROVIDERS_RESOLVED_FIRST: Words = &{resolved_first:?};")?;
+        writeln!(self.text, "pub static CUSTOM_PROVIDER_NAMES: Words = &{custom:?};")?;
+        writeln!(self.text, "pub static DETECTED_PROVIDERS: Words = &{detected:?};")?;
+        writeln!(self.text, "pub static UNUSABLE_KEYS: Words = &{unusable_keys:?};")?;
+        writeln!(self.text, "pub static MODEL_MAKERS: Words = &{model_makers:?};")?;
         self.text.push_str("pub static RANGED_PROVIDERS: &[(Range, Words)] = &[");
         for RangedNames { since, until, names } in ranged {
             writeln!(self.text, "({:?}, &{names:?}),", Range { since, until })?;
@@ -181,10 +187,22 @@ impl Code {
 
     fn vendors(&mut self) -> Result<()> {
         self.text.push_str("pub static VENDORS: &[Vendor] = &[");
-        for (id, VendorLine { aliases, variables, hosts }) in read_rules::<BTreeMap<String, _>>("vendors")? {
+        for (id, vendor) in read_rules::<BTreeMap<String, VendorLine>>("vendors")? {
+            let VendorLine { aliases, variables, tried_first, placeholder, address, address_variable, .. } = vendor;
+            let VendorLine { address_for_key, other_hosts, ignores_fallback_address, kept_by_delegation, .. } = vendor;
+            let base_url = variant_name(vendor.base_url.as_deref().unwrap_or("after-variable"));
+            let api_mode = match vendor.api_mode.as_deref() {
+                None => "Guessed".to_owned(),
+                Some("by-model") => "ByModel".to_owned(),
+                Some(mode) => format!("Fixed({mode:?})"),
+            };
             writeln!(
                 self.text,
-                "Vendor {{ id: {id:?}, aliases: &{aliases:?}, variables: &{variables:?}, hosts: &{hosts:?} }},"
+                "Vendor {{ id: {id:?}, aliases: &{aliases:?}, variables: &{variables:?}, tried_first: &{tried_first:?},
+                 placeholder: {placeholder:?}, address: {address:?}, address_variable: {address_variable:?},
+                 address_for_key: {address_for_key:?}, other_hosts: &{other_hosts:?}, base_url: BaseUrl::{base_url},
+                 api_mode: ApiMode::{api_mode}, ignores_fallback_address: {ignores_fallback_address},
+                 kept_by_delegation: &{kept_by_delegation:?} }},"
             )?;
         }
         Ok(writeln!(self.text, "];")?)
@@ -252,6 +270,11 @@ struct QuirkLine {
 struct ProviderFile {
     builtin: Vec<String>,
     shadowing: Vec<String>,
+    resolved_first: Vec<String>,
+    custom: Vec<String>,
+    detected: Vec<String>,
+    unusable_keys: Vec<String>,
+    model_makers: Vec<String>,
     ranged: Vec<RangedNames>,
 }
 
@@ -263,13 +286,21 @@ struct RangedNames {
     names: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct VendorLine {
-    #[serde(default)]
     aliases: Vec<String>,
     variables: Vec<String>,
-    hosts: Vec<String>,
+    tried_first: Vec<String>,
+    placeholder: Option<String>,
+    address: Option<String>,
+    address_variable: Option<String>,
+    address_for_key: Option<(String, String)>,
+    other_hosts: Vec<String>,
+    base_url: Option<String>,
+    api_mode: Option<String>,
+    ignores_fallback_address: bool,
+    kept_by_delegation: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 use asmeant::catalog::Status;
 use asmeant::hermes::Install;
+use asmeant::model::provider::{Resolved, Resolver, Route, Source, Variables};
 use asmeant::model::toolsets::Selection;
 use asmeant::model::{Effective, Setting, variables};
 use asmeant::project::{Project, Target};
@@ -15,6 +16,7 @@ fn main() -> anyhow::Result<()> {
     let effective = loaded.options.effective(loaded.parsed.tree.as_ref().ok());
     let areas = json!({
         "settings": settings(&effective),
+        "providers": providers(&effective),
         "toolsets": toolsets(&effective),
     });
     println!("{areas}");
@@ -53,6 +55,17 @@ fn collect_unread(section: &Setting, unread: &mut Vec<String>) {
             _ => unread.push(section.path.join(*name).to_string()),
         }
     }
+}
+
+/// The route of the main model, and that of a provider which subagents ask for by name. Null is "not known".
+fn providers(effective: &Effective) -> Value {
+    let value = |resolved: Resolved| match resolved.origin {
+        Some(Source::NotKnown) => None,
+        _ => Some(resolved.value),
+    };
+    let describe = |Route { id, address, key, api_mode }| json!({"provider": id, "base_url": value(address), "api_key": value(key), "api_mode": value(api_mode)});
+    let delegation = Resolver::new(effective, Variables::All).named_in(&effective.at(&["delegation"]));
+    json!({"model": describe(effective.provider().route), "delegation": describe(delegation.route)})
 }
 
 fn toolsets(effective: &Effective) -> Value {

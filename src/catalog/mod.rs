@@ -26,7 +26,7 @@ use crate::yaml::Step;
 /// The catalogues in `rules/`, compiled by `build.rs`.
 pub mod builtin {
     use super::toolsets::{Toolset, ToolsetKind};
-    use super::vendors::Vendor;
+    use super::vendors::{ApiMode, BaseUrl, Vendor};
     use super::{Catalog, Details, Format::*, Key, KnownRelease, Range, Shapes, Status::*, Traits, Version, Words};
 
     include!(concat!(env!("OUT_DIR"), "/builtin.rs"));

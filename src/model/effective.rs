@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::aliases::{self, Precedence};
+use super::provider::{Entries, Provider, Resolver, Variables};
 use super::toolsets::names::AddedNames;
 use super::toolsets::{self, Setup};
 use super::{File, Home, Setting, Written};
@@ -18,6 +19,7 @@ pub struct Effective<'t> {
     /// `None` if Hermes cannot load the file.
     config: Option<&'t Tree<'t>>,
     aliases: OnceCell<Vec<Alias<'t>>>,
+    provider_entries: OnceCell<Entries<'t>>,
 }
 
 /// A key that is written under a second name.
@@ -37,7 +39,15 @@ impl<'t> Effective<'t> {
         home: &'t Home,
     ) -> Effective<'t> {
         let root_spec = catalog.map(|catalog| catalog.root().on(release));
-        Effective { home, release, root_spec, config, aliases: OnceCell::new(), added_toolsets: OnceCell::new() }
+        Effective {
+            home,
+            release,
+            root_spec,
+            config,
+            aliases: OnceCell::new(),
+            added_toolsets: OnceCell::new(),
+            provider_entries: OnceCell::new(),
+        }
     }
 
     pub fn root(&self) -> Setting<'_, 't> {
@@ -56,6 +66,16 @@ impl<'t> Effective<'t> {
     /// The value of a variable, as the profile sees it.
     pub fn variable(&self, name: &str) -> Option<String> {
         self.home.variable(name).map(|variable| variable.value)
+    }
+
+    /// The provider of the main model.
+    pub fn provider(&self) -> Provider<'t> {
+        Resolver::new(self, Variables::All).main()
+    }
+
+    /// The providers that the user defines.
+    pub fn provider_entries(&self) -> &Entries<'t> {
+        self.provider_entries.get_or_init(|| Entries::of(self))
     }
 
     /// What the config says of tools.

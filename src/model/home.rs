@@ -90,12 +90,14 @@ impl Home {
 
     /// The administrator's `.env` wins over the profile's, and that over the shell (`load_hermes_dotenv`).
     pub fn variable(&self, name: &str) -> Option<Variable> {
-        for file in [File::ManagedDotenv, File::Dotenv] {
-            if let Some((value, span)) = self.dotenv(file).and_then(|(_, dotenv)| dotenv.get(name)) {
-                return Some(Variable { value: value.to_owned(), place: Some(Place { file, span }) });
-            }
-        }
-        Some(Variable { value: self.disk.as_ref()?.environment(name)?, place: None })
+        let in_file = self.variable_in(File::ManagedDotenv, name).or_else(|| self.variable_in(File::Dotenv, name));
+        in_file.or_else(|| Some(Variable { value: self.disk.as_ref()?.environment(name)?, place: None }))
+    }
+
+    pub(super) fn variable_in(&self, file: File, name: &str) -> Option<Variable> {
+        let (_, dotenv) = self.dotenv(file)?;
+        let (value, span) = dotenv.get(name)?;
+        Some(Variable { value: value.to_owned(), place: Some(Place { file, span }) })
     }
 
     fn dotenv(&self, file: File) -> Option<&(Text, Dotenv)> {

@@ -5,9 +5,10 @@
 - `differences(ours, theirs)`, where `ours` is the area's part of what `examples/effective.rs` prints.
 """
 
-from . import settings, toolsets
+from . import providers, settings, toolsets
 
 AREAS = {
     "settings": settings,
+    "providers": providers,
     "toolsets": toolsets,
 }

@@ -53,6 +53,14 @@ def observe():
     for name in RESOLVED_ELSEWHERE:
         config.pop(name, None)
         config["gateway"].pop(name, None)
+    # It leaves some second names in place, and the model has each value under its main name only.
+    for name in ("provider", "base_url", "api_base"):
+        config.pop(name, None)
+    if isinstance(config["model"], dict):
+        if config["model"].get("api") and not config["model"].get("api_key"):
+            config["model"]["api_key"] = config["model"]["api"]
+        for name in ("api", "api_base", "model", "name"):
+            config["model"].pop(name, None)
     gateway = load_gateway_config()
     return {
         "leaves": config,

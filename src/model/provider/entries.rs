@@ -1,0 +1,270 @@
+//! The providers that the user defines, under `providers` and `custom_providers`, and what a name selects.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::Source;
+use crate::catalog::builtin::{CUSTOM_PROVIDER_NAMES, PROVIDERS_RESOLVED_FIRST, SHADOWING_PROVIDERS};
+use crate::catalog::vendors::{self, Vendor};
+use crate::model::aliases::is_falsy;
+use crate::model::{Effective, File, Written};
+use crate::yaml::{Kind, Node};
+
+/// As Hermes compares the names of providers.
+pub fn normalised(name: &str) -> String {
+    name.trim().to_lowercase().replace(' ', "-")
+}
+
+/// What the name of a provider selects.
+#[derive(Clone, Copy)]
+pub enum Choice<'t> {
+    Entry(Entry<'t>),
+    /// Whatever is at the `base_url` beside the name.
+    Custom,
+    Vendor(&'static Vendor),
+    /// The first provider that has a key.
+    Auto,
+    /// Its entry says `enabled: false`, so Hermes refuses it.
+    Disabled,
+    /// One that logs in, a plugin's, or none at all.
+    NotKnown,
+}
+
+impl Choice<'_> {
+    /// What a normalised name selects where no entry has it.
+    pub fn built_in(name: &str) -> Self {
+        match name {
+            "" | "auto" => Choice::Auto,
+            name if CUSTOM_PROVIDER_NAMES.contains(&name) => Choice::Custom,
+            name => vendors::find(name).map_or(Choice::NotKnown, Choice::Vendor),
+        }
+    }
+}
+
+/// One provider of the user's. It holds nodes, since there may be too many to make a `Setting` for each.
+#[derive(Clone, Copy)]
+pub struct Entry<'t> {
+    /// Its key under `providers`. `None` in `custom_providers`.
+    pub id: Option<&'t str>,
+    /// The mapping in the strongest file.
+    pub written: Written<'t>,
+    /// The profile's mapping, if the overlay's is laid over it.
+    below: Option<Written<'t>>,
+    /// `_get_named_custom_provider` reads most entries of `providers` itself, and knows no second spellings. All others
+    /// go through `_normalize_custom_provider_entry`.
+    pub is_read_directly: bool,
+}
+
+impl<'t> Entry<'t> {
+    fn new(id: Option<&'t str>, written: Written<'t>, below: Option<Written<'t>>) -> Self {
+        let mut entry = Entry { id, written, below, is_read_directly: false };
+        entry.is_read_directly = id.is_some() && entry.is_enabled() && entry.direct_addresses().next().is_some();
+        entry
+    }
+
+    /// The mapping in the profile's own file.
+    pub fn in_config(self) -> Option<Written<'t>> {
+        self.layers().find(|layer| layer.file == File::Config)
+    }
+
+    fn layers(self) -> impl Iterator<Item = Written<'t>> {
+        [self.written].into_iter().chain(self.below)
+    }
+
+    fn find(self, name: &str) -> Option<Written<'t>> {
+        self.layers().find_map(|layer| Some(Written { node: layer.node.entry(name)?.value, ..layer }))
+    }
+
+    /// The value under exactly this name, unless it is empty.
+    pub fn get(self, name: &str) -> Option<Written<'t>> {
+        self.find(name).filter(|written| !written.value().is_empty())
+    }
+
+    /// The value under the first of these spellings that is there, even if it is empty.
+    fn normalised_get(self, spellings: &[&str]) -> Option<Written<'t>> {
+        spellings.iter().find_map(|name| self.find(name)).filter(|written| !written.value().is_empty())
+    }
+
+    fn read(self, spellings: &[&str]) -> Option<Written<'t>> {
+        if self.is_read_directly { self.get(spellings[0]) } else { self.normalised_get(spellings) }
+    }
+
+    pub fn name(self) -> Option<&'t str> {
+        self.get("name").map(|name| name.value().text()).or(self.id)
+    }
+
+    /// `is_provider_enabled`
+    pub(super) fn is_enabled(self) -> bool {
+        let Some(flag) = self.find("enabled").map(Written::value) else { return true };
+        !is_falsy(flag) && !matches!(flag.text().trim().to_lowercase().as_str(), "false" | "0" | "no" | "off")
+    }
+
+    /// The addresses of an entry that is read directly, the strongest first.
+    pub fn direct_addresses(self) -> impl Iterator<Item = Written<'t>> {
+        ["api", "url", "base_url"].into_iter().filter_map(move |name| self.get(name))
+    }
+
+    /// Here the order is the reverse, and what is no URL is passed over.
+    fn normalised_address(self) -> Option<Written<'t>> {
+        let addresses = [self.normalised_get(&["base_url", "baseUrl"]), self.get("url"), self.get("api")];
+        addresses
+            .into_iter()
+            .flatten()
+            .find(|url| url.value().text().contains("://") || url.value().text().contains('{'))
+    }
+
+    pub fn address(self) -> Option<Written<'t>> {
+        if self.is_read_directly { self.direct_addresses().next() } else { self.normalised_address() }
+    }
+
+    /// The keys that are read, the strongest first.
+    pub fn keys(self) -> Vec<Source<'t>> {
+        let written = self.read(API_KEY).map(Source::Written);
+        let named = self.read(KEY_ENV).map(Source::NamedVariable);
+        let keys = if self.is_read_directly { [named, written] } else { [written, named] };
+        keys.into_iter().flatten().collect()
+    }
+
+    /// Every key, in any spelling, whether it is read or not.
+    pub fn written_keys(self) -> Vec<Source<'t>> {
+        let written = API_KEY.iter().filter_map(|name| self.get(name)).map(Source::Written);
+        written.chain(KEY_ENV.iter().filter_map(|name| self.get(name)).map(Source::NamedVariable)).collect()
+    }
+
+    pub fn api_mode(self) -> Option<Written<'t>> {
+        self.read(API_MODE).or_else(|| self.get("transport"))
+    }
+
+    /// Every protocol, in any spelling, whether it is read or not.
+    pub fn written_api_modes(self) -> impl Iterator<Item = Written<'t>> {
+        API_MODE.iter().chain(&["transport"]).filter_map(move |name| self.get(name))
+    }
+}
+
+// The spellings of a key, the strongest first.
+const API_KEY: &[&str] = &["api_key", "apiKey"];
+const KEY_ENV: &[&str] = &["key_env", "api_key_env", "keyEnv", "apiKeyEnv"];
+const API_MODE: &[&str] = &["api_mode", "apiMode"];
+
+/// An entry as Hermes's credential pool sees it, which is asked for a key before the entry itself.
+pub(super) struct PoolEntry<'t> {
+    pub name: String,
+    pub address: Option<Written<'t>>,
+    pub key: Option<Written<'t>>,
+}
+
+#[derive(Default)]
+pub struct Entries<'t> {
+    /// Those of `providers`.
+    pub keyed: Vec<Entry<'t>>,
+    /// Those of `custom_providers`.
+    pub listed: Vec<Entry<'t>>,
+    /// The value of `custom_providers`, unless it is null.
+    list: Option<Node<'t>>,
+    by_name: FxHashMap<String, Entry<'t>>,
+    names: IndexSet<String>,
+}
+
+impl<'t> Entries<'t> {
+    pub(in crate::model) fn of(effective: &Effective<'t>) -> Self {
+        let root = effective.root();
+        let providers = root.get("providers");
+        let mut entries = Entries { keyed: keyed_entries(providers.sources()), ..Entries::default() };
+        if let Some(list) = root.get("custom_providers").origin().filter(|list| !list.value().is_null()) {
+            entries.list = Some(list.value());
+            // A list that lost its dash, or that has numbers for keys, still shows which names are meant.
+            let items = list.value().children().chain([list.node]).filter(|item| item.resolved().kind() == Kind::Map);
+            entries.listed = items.map(|node| Entry::new(None, Written { node, ..list }, None)).collect();
+        }
+        let ids = providers.sources().iter().flat_map(|layer| layer.value().entries()).map(|entry| entry.name());
+        let names = ids.chain(entries.keyed.iter().chain(&entries.listed).filter_map(|entry| entry.name()));
+        entries.names = names.map(|name| normalised(name).trim_start_matches("custom:").to_owned()).collect();
+        if entries.has_misshapen_list() {
+            entries.listed.clear();
+        }
+        entries.by_name = entries.index();
+        entries
+    }
+
+    fn has_misshapen_list(&self) -> bool {
+        self.list.is_some_and(|list| list.kind() != Kind::List)
+    }
+
+    /// In the order in which `_get_named_custom_provider` searches.
+    fn index(&self) -> FxHashMap<String, Entry<'t>> {
+        let mut searched: Vec<&Entry> = self.keyed.iter().filter(|entry| entry.is_read_directly).collect();
+        if !self.has_misshapen_list() {
+            searched.extend(self.listed.iter().chain(self.keyed.iter().filter(|entry| !entry.is_read_directly)));
+        }
+        let mut by_name = FxHashMap::default();
+        for &entry in searched.into_iter().filter(|entry| entry.address().is_some()) {
+            for name in entry.id.into_iter().chain(entry.name()).map(normalised) {
+                by_name.entry(format!("custom:{name}")).or_insert(entry);
+                by_name.entry(name).or_insert(entry);
+            }
+        }
+        by_name
+    }
+
+    /// The names that are defined, normalised and without `custom:`. They include those of entries that are broken.
+    pub fn names(&self) -> &IndexSet<String> {
+        &self.names
+    }
+
+    /// Whether `custom_providers` is a text, in which names may be hidden.
+    pub fn has_unreadable_names(&self) -> bool {
+        self.list.is_some_and(|list| list.is_scalar() && !list.is_empty())
+    }
+
+    /// The entry that has this name, even if a built-in provider shadows it.
+    pub fn named(&self, name: &str) -> Option<Entry<'t>> {
+        self.by_name.get(&normalised(name)).copied()
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<Entry<'t>> {
+        self.keyed.iter().copied().find(|entry| entry.id == Some(id))
+    }
+
+    /// A built-in provider's id wins over an entry, and an entry over a built-in provider's second name.
+    pub fn choose(&self, name: &str) -> Choice<'t> {
+        let name = normalised(name);
+        if !SHADOWING_PROVIDERS.contains(&name.as_str())
+            && !PROVIDERS_RESOLVED_FIRST.contains(&name.as_str())
+            && let Some(&entry) = self.by_name.get(&name)
+        {
+            return Choice::Entry(entry);
+        }
+        Choice::built_in(&name)
+    }
+
+    /// `_iter_custom_providers`, which takes the list as it is written, and turns to `providers` only without a list.
+    pub(super) fn pool(&self) -> impl Iterator<Item = PoolEntry<'t>> {
+        let entries = if self.list.is_some() { &self.listed } else { &self.keyed };
+        entries.iter().filter_map(|entry| {
+            let name = normalised(entry.name()?);
+            Some(match entry.id {
+                None => PoolEntry { name, address: entry.get("base_url"), key: entry.get("api_key") },
+                Some(_) => {
+                    PoolEntry { name, address: Some(entry.normalised_address()?), key: entry.normalised_get(API_KEY) }
+                }
+            })
+        })
+    }
+}
+
+/// The entries of `providers` in these layers, merged as `_deep_merge` does it.
+fn keyed_entries<'t>(layers: &[Written<'t>]) -> Vec<Entry<'t>> {
+    let written = layers.iter().rev().flat_map(|layer| layer.value().entries());
+    let ids: IndexSet<&str> = written.map(|entry| entry.name()).collect();
+    let mut entries = Vec::new();
+    for id in ids {
+        let values = layers.iter().filter_map(|&layer| Some(Written { node: layer.node.entry(id)?.value, ..layer }));
+        let mut maps = values
+            .filter(|written| !written.value().is_null())
+            .take_while(|written| written.value().kind() == Kind::Map);
+        if let Some(strongest) = maps.next() {
+            entries.push(Entry::new(Some(id), strongest, maps.next()));
+        }
+    }
+    entries
+}
