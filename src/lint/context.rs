@@ -1,8 +1,5 @@
 //! What every rule is given: the file, and the place in it that is being looked at.
 
-use std::cell::OnceCell;
-
-use super::rules::unknown_provider;
 use super::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
 use crate::catalog::{Catalog, Release, Spec, Traits};
 use crate::edit::{self, Operation};
@@ -19,7 +16,6 @@ pub struct Context<'t> {
     /// What Hermes reads, with this tree as the config.
     pub effective: &'t Effective<'t>,
     pub release: Release,
-    pub providers: OnceCell<unknown_provider::Defined<'t>>,
     /// The keys whose lines may have slid to where they are.
     pub suspects: Vec<NodeId>,
     diagnostics: Vec<Diagnostic>,
@@ -38,7 +34,6 @@ impl<'t> Context<'t> {
             options,
             effective,
             release: effective.release,
-            providers: OnceCell::new(),
             suspects: Vec::new(),
             diagnostics: Vec::new(),
         }

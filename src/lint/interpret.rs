@@ -6,15 +6,6 @@ use crate::yaml::{self, Kind, MapKey, Node, Style, Type, Value};
 /// What people put between names, with Chinese and Japanese keyboards too.
 pub const SEPARATORS: [char; 5] = [',', ' ', '\n', '，', '、'];
 
-/// What stands between `//` and the path of an address.
-pub fn host(url: &str) -> Option<&str> {
-    url.split('/').nth(2)
-}
-
-pub fn is_same_address(left: &str, right: &str) -> bool {
-    left.trim_end_matches('/') == right.trim_end_matches('/')
-}
-
 /// The collection that a text spells in JSON, Python or flow YAML.
 pub fn collection(text: &str) -> Option<Value> {
     let text = text.trim();

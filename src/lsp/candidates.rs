@@ -4,7 +4,7 @@ use super::outline;
 use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
 use crate::catalog::{Format, Shapes, Spec, Traits};
 use crate::catalog::{Release, providers};
-use crate::lint::rules::unknown_provider::normalised;
+use crate::model::{Effective, Home};
 use crate::yaml::{self, KeyPath, Node, Parsed, Tree, Value};
 
 pub struct Candidate {
@@ -38,14 +38,14 @@ impl Additions {
     }
 
     fn of_tree(tree: &Tree) -> Additions {
-        let keys = |name| tree.root().get(name).into_iter().flat_map(Node::entries).map(|entry| entry.name());
-        let listed = tree.root().get("custom_providers").into_iter().flat_map(Node::items);
-        let providers = keys("providers").chain(listed.filter_map(|entry| entry.get("name")?.as_str()));
-        let custom = |name| format!("custom:{}", normalised(name).trim_start_matches("custom:"));
+        let release = Release::of_config(None, tree);
+        let home = Home::default();
+        let effective = Effective::new(Some(tree), None, release, &home);
+        let servers = tree.root().get("mcp_servers").into_iter().flat_map(Node::entries);
         Additions {
-            servers: keys("mcp_servers").map(str::to_owned).collect(),
-            providers: providers.map(custom).collect(),
-            release: Release::of_config(None, tree),
+            servers: servers.map(|entry| entry.name().to_owned()).collect(),
+            providers: effective.provider_entries().names().iter().map(|name| format!("custom:{name}")).collect(),
+            release,
         }
     }
 

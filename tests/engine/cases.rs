@@ -49,6 +49,11 @@ fn switches_filters_and_toolsets() {
 }
 
 #[test]
+fn providers_addresses_and_keys() {
+    check_file("provider-cases");
+}
+
+#[test]
 fn fixes_that_could_do_harm() {
     check_file("safety-cases");
 }

@@ -76,6 +76,20 @@ def test_each_vendor_takes_its_key_from_the_listed_variables(home):
     assert listed == {name: set(actual[name]) for name in listed}
 
 
+def test_each_vendor_has_the_listed_address_and_second_names(home):
+    vendors = rules("vendors")
+    names = {alias: name for name, vendor in vendors.items() for alias in vendor.get("aliases", [])}
+    registry, resolved = home.python(
+        "import json; from hermes_cli.auth import PROVIDER_REGISTRY, resolve_provider;"
+        "addresses = {name: [it.inference_base_url, it.base_url_env_var] for name, it in PROVIDER_REGISTRY.items()};"
+        f"print(json.dumps([addresses, {{name: resolve_provider(name) for name in {list(names)}}}]))"
+    )
+    assert resolved == names
+    del vendors["openrouter"]
+    for name, vendor in vendors.items():
+        assert [vendor.get("address", ""), vendor.get("address_variable", "")] == registry[name], name
+
+
 def test_the_variables_reported_in_env_passthrough_are_those_that_hermes_withholds(home):
     of_vendors = [name for vendor in rules("vendors").values() for name in vendor["variables"]]
     names = sorted({*rules("reserved")["variables"], *of_vendors, "MY_OWN_TOKEN"})

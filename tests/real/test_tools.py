@@ -109,7 +109,9 @@ def tools_of(name):
 
 def test_the_catalogue_equals_hermes(home):
     real = home.python(FACTS)
-    toolsets = {name: line for name, line in CATALOGUE["toolsets"].items() if line["kind"] not in ("retired", "unlisted")}
+    toolsets = {
+        name: line for name, line in CATALOGUE["toolsets"].items() if line["kind"] not in ("retired", "unlisted")
+    }
     assert {name: tools_of(name) for name in toolsets} == real["toolsets"]
     assert sorted(name for name, line in toolsets.items() if line["kind"] == "configurable") == real["configurable"]
     assert sorted(name for name, line in toolsets.items() if line.get("opt_in")) == real["opt_in"]

@@ -1,9 +1,9 @@
-use super::unknown_provider::{entry, normalised};
+use super::unknown_provider::address_beside;
 use crate::catalog::Quirk;
 use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Rule, Severity, interpret};
-use crate::yaml::{Kind, Node};
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::model::provider::{address, normalised};
 
 pub static RULE: Rule = Rule {
     name: "shadowed-provider",
@@ -17,22 +17,29 @@ given beside the name.",
 
 pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     let name = normalised(field.node.text());
-    let custom = SHADOWING_PROVIDERS.contains(&name.as_str()).then(|| entry(cx, &name))??;
-    let url_of =
-        |map: Node<'t>| ["base_url", "api", "url"].iter().find_map(|key| map.get(key)).filter(|url| !url.is_empty());
-    let url = url_of(custom)?;
-    let is_repeated = url_of(field.parent?.node).is_some_and(|own| interpret::is_same_address(own.text(), url.text()));
-    // An entry that restates the vendor's own address loses nothing to it.
-    let vendor = name.split('-').next().unwrap_or_default();
-    let is_vendors_own = interpret::host(url.text()).is_some_and(|host| host.replace('.', "").contains(vendor));
-    let is_keyed = custom.parent().is_some_and(|parent| parent.kind() == Kind::Map);
-    let quirk = Quirk::BuiltinShadowsProvidersEntry;
-    if is_repeated || is_vendors_own || (is_keyed && !cx.release.has(quirk)) {
+    if !SHADOWING_PROVIDERS.contains(&name.as_str()) {
         return None;
     }
-    let note = if is_keyed { cx.release.accepted_note(quirk.range().until) } else { String::new() };
-    let predicate = format!("selects the built-in provider `{name}`, so the custom one of that name is not used{note}");
     let meant = format!("custom:{name}");
-    let finding = field.finding(&RULE, Severity::Error, predicate).related(url.span(), "this address is not used");
-    Some(finding.help(format!("write `{meant}`")).fix(field.rewrite(format!("Write `{meant}`"), meant.as_str().into())))
+    let entry = cx.effective.provider_entries().named(&meant)?;
+    let url = entry.address()?;
+    let is_repeated = address_beside(cx, field).is_some_and(|own| address::is_same(own.text(), url.value().text()));
+    // An entry that restates the vendor's own address loses nothing to it.
+    let company = name.split('-').next().unwrap_or_default();
+    let is_vendors_own = address::host(url.value().text()).replace('.', "").contains(company);
+    if is_repeated || is_vendors_own {
+        return None;
+    }
+    let quirk = Quirk::BuiltinShadowsProvidersEntry;
+    let note = match entry.id {
+        Some(_) if !cx.release.has(quirk) => return None,
+        Some(_) => cx.release.accepted_note(quirk.range().until),
+        None => String::new(),
+    };
+    let predicate = format!("selects the built-in provider `{name}`, so the custom one of that name is not used{note}");
+    let finding = field
+        .finding(&RULE, Severity::Error, predicate)
+        .help(format!("write `{meant}`"))
+        .fix(field.rewrite(format!("Write `{meant}`"), meant.as_str().into()));
+    Some(cx.relate(finding, url.value_place(), "this address is not used"))
 }

@@ -50,9 +50,7 @@ def generate(draft):
             yield 0.2, name, MODES
 
     def listed(index):
-        values = {
-            key: rng.choice(values) for share, key, values in entry_values(f"item{index}") if draft.chance(share)
-        }
+        values = {key: rng.choice(values) for share, key, values in entry_values(f"item{index}") if draft.chance(share)}
         return {"name": rng.choice(names), **values}
 
     of_entry = [names[0], f"custom:{names[0]}", f"custom:{names[1]}"]

@@ -1,11 +1,13 @@
 //! What the checks that read [`Effective`](crate::model::Effective) have in common.
 
+use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::shifted_key;
-use crate::lint::{Diagnostic, Fix, Severity};
+use crate::lint::rules::{misplaced_key, shifted_key};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
+use crate::model::provider::Entry;
 use crate::model::toolsets::is_server_enabled;
-use crate::model::{File, Setting};
+use crate::model::{File, Setting, Written};
 use crate::yaml::{Kind, MapKey, Node, Value};
 
 /// The place to report on: this file gives the setting its value, and that value is not empty.
@@ -114,4 +116,29 @@ pub fn mcp_servers_where<'t>(cx: &Context<'t>, may_be_faulty: impl Fn(Node) -> b
         }
     }
     found
+}
+
+/// Adds the advice to move `field` into a provider's entry as `name`, and the fix that does.
+pub fn move_to_entry(cx: &Context, finding: Diagnostic, field: &Field, entry: Entry, name: &str) -> Diagnostic {
+    match entry.in_config() {
+        Some(own) => misplaced_key::relocation(cx, field, &own.value().path().join(name), false, finding),
+        None => finding.help(format!("write it as `{name}` in the provider's entry in the managed overlay")),
+    }
+}
+
+/// For a key of a provider's entry that the main model knows only as `meant`.
+pub fn unread_spelling<'t>(cx: &Context<'t>, rule: &'static Rule, key: Written<'t>, meant: &str) -> Option<Diagnostic> {
+    if !cx.release.has(Quirk::ProviderEntryIgnoresAliases) {
+        return None;
+    }
+    let field = cx.field_at(key)?;
+    let predicate = format!("is not read for the main model, which knows it only as `{meant}`");
+    let finding = field.finding_at_key(rule, error_if_catalogued(cx), predicate);
+    Some(finding.help(format!("write `{meant}`")).fix(renaming(&field, meant)))
+}
+
+/// Whether an auxiliary task has a key, or something that is reported as a faulty one. Null counts as the text `None`.
+pub fn has_task_key(task: &Setting) -> bool {
+    ["api_key", "key_env", "api_key_env"].iter().any(|name| is_set_or_misnamed(task, name))
+        || task.get("api_key").node().is_some_and(Node::is_null)
 }

@@ -42,6 +42,9 @@ pub static GROUP: Group = Group {
 
 pub fn check(cx: &mut Context) {
     overridden_setting::check(cx);
+    misrouted_request::check(cx);
+    unsent_credential::check(cx);
+    skipped_fallback::check(cx);
     fails_to_start::check(cx);
     inactive_safeguard::check(cx);
     missing_switch::check(cx);
@@ -49,6 +52,5 @@ pub fn check(cx: &mut Context) {
     reserved_name::check(cx);
     ineffective_toolset::check(cx);
     clamped_value::check(cx);
-    misrouted_request::check(cx);
     unsupported_setting::check(cx);
 }

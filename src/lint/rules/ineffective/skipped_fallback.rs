@@ -1,4 +1,9 @@
-use crate::lint::Rule;
+use super::helpers::{raw_text, written};
+use crate::catalog::Quirk;
+use crate::lint::context::Context;
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::model::Setting;
+use crate::model::provider::{address, sections};
 
 pub static RULE: Rule = Rule {
     name: "skipped-fallback",
@@ -15,3 +20,44 @@ fallback_providers:\n  - provider: custom\n    model: large\n    base_url: https
 providers:\n  spare:\n    base_url: https://b.example.com/v1\n\
 fallback_providers:\n  - provider: custom:spare\n    model: large\n",
 };
+
+pub fn check(cx: &mut Context) {
+    if !cx.release.has(Quirk::FallbackDropsSettings) {
+        return;
+    }
+    let mut previous = cx.effective.at(&["model"]);
+    let mut name_key = "default";
+    for fallback in sections::fallbacks(cx.effective) {
+        cx.report(taken_for_repeat(cx, &fallback, &previous, &previous.get(name_key)));
+        previous = fallback;
+        name_key = "model";
+    }
+}
+
+fn taken_for_repeat<'t>(
+    cx: &Context<'t>,
+    fallback: &Setting<'_, 't>,
+    previous: &Setting<'_, 't>,
+    previous_name: &Setting<'_, 't>,
+) -> Option<Diagnostic> {
+    let name = fallback.get("model");
+    let provider = raw_text(&fallback.get("provider"));
+    let is_repeat = raw_text(&name) == raw_text(previous_name) && provider == raw_text(&previous.get("provider"));
+    if !is_repeat || !sections::runs_under_own_names(provider, raw_text(&name)) {
+        return None;
+    }
+    // A plain repeat loses nothing, but one with an address or a key of its own is meant as a second way.
+    let is_its_own = |key: &str| {
+        let own = raw_text(&fallback.get(key));
+        !own.is_empty() && !address::is_same(own, raw_text(&previous.get(key)))
+    };
+    if !["base_url", "api_key", "key_env"].into_iter().any(is_its_own) {
+        return None;
+    }
+    let predicate = "repeats the provider and model before it, so this fallback is skipped";
+    let finding = written(cx, &name)?
+        .finding_at_key(&RULE, Severity::Warning, predicate)
+        .help("define the second endpoint under `providers`, and write `provider: custom:NAME` here");
+    let label = "only the names are compared, not the address or key";
+    Some(cx.relate(finding, previous_name.origin()?.value_place(), label))
+}

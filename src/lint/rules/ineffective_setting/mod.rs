@@ -4,14 +4,8 @@
 //! Where another rule names a fault better, such as `missing-key`, the finding goes under that name.
 
 mod access;
-mod auxiliary;
-mod credentials;
-mod fallbacks;
 mod listeners;
-mod model;
 mod platforms;
-mod protocol;
-mod providers;
 mod window;
 
 use crate::edit::Operation;
@@ -42,22 +36,12 @@ Disabling `browser` or `memory` also takes away the tools of a search backend or
 
 It is a warning where `.env` or a plugin may make up for it. Gaps in 0.19.0's readers are not reported in files from \
 later releases. Each fix settles what was meant, so it needs `--unsafe`.",
-    bad: "providers:\n  lab:\n    api: https://a.example.com/v1\n    base_url: https://b.example.com/v1\n",
-    good: "providers:\n  lab:\n    api: https://a.example.com/v1\n",
+    bad: "model:\n  default: large\n  provider: custom:lab\nproviders:\n  lab:\n    base_url: https://llm.example.com/v1\n    context_length: 128000\n",
+    good: "model:\n  default: large\n  provider: custom:lab\nproviders:\n  lab:\n    base_url: https://llm.example.com/v1\n",
 };
 
 pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
-    let groups = [
-        auxiliary::check,
-        credentials::check,
-        fallbacks::check,
-        listeners::check,
-        model::check,
-        platforms::check,
-        protocol::check,
-        providers::check,
-        window::check,
-    ];
+    let groups = [listeners::check, platforms::check, window::check];
     for group in groups {
         group(cx, root).into_iter().for_each(|finding| cx.report(finding));
     }
@@ -78,12 +62,6 @@ fn is_off(section: Node) -> bool {
 
 fn text_of<'t>(map: Node<'t>, name: &str) -> &'t str {
     map.get(name).map_or("", |value| value.text().trim())
-}
-
-/// Whether the key is set, if only under a wrong name, which `unknown-key` reports.
-fn is_attempted(map: &Field, name: &str) -> bool {
-    let wrong_names = map.spec.named(name).map_or(&[][..], |key| key.mistaken);
-    is_set(map.node, name) || wrong_names.iter().any(|wrong| is_set(map.node, wrong))
 }
 
 /// A finding that is certain on a release that is catalogued in full, and probable on others.

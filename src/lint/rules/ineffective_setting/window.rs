@@ -1,10 +1,11 @@
 //! Sizes of the context window, and the share of it at which compression starts.
 
-use super::{doubtful, filled, is_set, providers, text_of};
+use super::{doubtful, filled, is_set, text_of};
 use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix};
+use crate::model::provider::sections;
 use crate::yaml::MapKey;
 
 pub fn check<'t>(cx: &Context<'t>, root: &Field<'_, 't>) -> Vec<Diagnostic> {
@@ -20,7 +21,10 @@ fn size_of_provider<'t>(cx: &Context<'t>, root: &Field<'_, 't>, model: &Field<'_
     if holders.iter().all(Option::is_none) || model.ancestry().any(|map| is_set(map.node, "context_length")) {
         return None;
     }
-    let selected = providers::selected(cx, model.node).filter(|entry| is_set(*entry, "context_length"))?;
+    let selected = sections::selected_entry(&cx.effective.at(&["model"]))?
+        .in_config()
+        .map(|entry| entry.value())
+        .filter(|entry| is_set(*entry, "context_length"))?;
     let mut entries = holders.iter().flatten().flat_map(|holder| holder.entries().chain(holder.items()));
     let entry = entries.find(|entry| entry.node.id() == selected.id())?;
     let size = entry.get("context_length").filter(|_| !is_set(selected, "models"))?;

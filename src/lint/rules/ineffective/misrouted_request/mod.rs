@@ -1,7 +1,15 @@
+mod auxiliary;
+mod entries;
+mod fallbacks;
+mod main_address;
+mod moa;
+mod protocol;
 mod speech;
 
+use crate::catalog::Quirk;
 use crate::lint::Rule;
 use crate::lint::context::Context;
+use crate::model::provider::{Resolver, Variables};
 
 pub static RULE: Rule = Rule {
     name: "misrouted-request",
@@ -9,7 +17,7 @@ pub static RULE: Rule = Rule {
     explanation: "Whether Hermes follows an address depends on the provider beside it. Where it does not, prompts go to \
 a service that you did not choose, and may be billed there:
 
-- `model.base_url` is ignored with `provider: openrouter`, with a vendor's second name such as `google`, with a named \
+- `model.base_url` is ignored with `provider: openrouter` or `xai`, with a vendor's second name such as `google`, with a named \
 provider that has its own address, and with `anthropic` unless it looks like Anthropic's API.
 - `provider: custom` without an address goes to OpenRouter, and so does a vendor beside OpenRouter's leftover address.
 - A provider's name in front of the model's does not select it, and of two entries with one name only the first is used.
@@ -24,5 +32,21 @@ Most of these are warnings, since `.env` may make up for them. Each fix changes 
 };
 
 pub fn check(cx: &mut Context) {
+    let resolver = Resolver::new(cx.effective, Variables::None);
+    let provider = resolver.main();
+    if cx.release.has(Quirk::MainAddressDependsOnProvider) {
+        main_address::check(cx, &resolver.model, &provider);
+    }
+    if cx.release.has(Quirk::ApiModeGuessedFromAddress) {
+        cx.report(protocol::check(cx, &resolver.model, &provider));
+    }
+    if cx.release.has(Quirk::FallbackDropsSettings) {
+        fallbacks::check(cx);
+    }
+    if cx.release.has(Quirk::AuxiliaryTaskDropsSettings) {
+        auxiliary::check(cx);
+    }
+    entries::check(cx);
+    moa::check(cx);
     speech::check(cx);
 }

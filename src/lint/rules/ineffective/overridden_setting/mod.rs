@@ -1,6 +1,7 @@
 mod layers;
 mod mcp;
 mod plugins;
+mod providers;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -12,6 +13,7 @@ pub static RULE: Rule = Rule {
 
 - A key wins over its second name: `model.provider` over `provider`, and `streaming` over `gateway.streaming`.
 - `plugins.disabled` wins over `plugins.enabled`, and an MCP server's `url` over its `command` and `env`.
+- In an entry of `providers`, `api` wins over `url`, and both over `base_url`.
 - The managed overlay wins over every profile.
 
 It is not reported where both say the same. Where the winner is empty, the fix removes it.",
@@ -21,6 +23,7 @@ It is not reported where both say the same. Where the winner is empty, the fix r
 
 pub fn check(cx: &mut Context) {
     layers::check(cx);
+    providers::check(cx);
     plugins::check(cx);
     mcp::check(cx);
 }

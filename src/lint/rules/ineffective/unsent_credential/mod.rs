@@ -1,4 +1,12 @@
+mod delegation;
+mod entries;
+mod keys;
+mod main_model;
+mod vision;
+
+use crate::catalog::Quirk;
 use crate::lint::Rule;
+use crate::lint::context::Context;
 
 pub static RULE: Rule = Rule {
     name: "unsent-credential",
@@ -8,13 +16,25 @@ another account:
 
 - A built-in provider takes its key from its own variable in `.env`, and not from `api_key`.
 - A named provider takes its key from its own entry, and not from `model` or `delegation`.
+- An entry of `providers` names its variable only with `key_env`, and not with `api_key_env`. This one is an error.
 - `provider: custom` reads no `key_env`, neither in `model` nor in an entry with the same address.
 - Subagents with a `base_url` and no `api_key` send the main model's key there. Without a `base_url`, their `api_key` is \
 not read.
 - The vision task loses the key of its named provider if it repeats the address.
 
-It is a warning, since the same key may also stand where Hermes does look. The help names that place, and `--unsafe` \
+The others are warnings, since the same key may also stand where Hermes does look. The help names that place, and `--unsafe` \
 moves the key if the place is in the file.",
     bad: "model:\n  default: deepseek-chat\n  provider: deepseek\n  api_key: ${WORK_KEY}\n",
     good: "model:\n  default: deepseek-chat\n  provider: deepseek\n",
 };
+
+pub fn check(cx: &mut Context) {
+    if cx.release.has(Quirk::KeyDependsOnProvider) {
+        main_model::check(cx);
+        delegation::check(cx);
+    }
+    if cx.release.has(Quirk::AuxiliaryTaskDropsSettings) {
+        cx.report(vision::check(cx));
+    }
+    entries::check(cx);
+}

@@ -1,4 +1,5 @@
 mod speech;
+mod timeouts;
 mod tools;
 
 use crate::lint::Rule;
@@ -13,6 +14,7 @@ pub static RULE: Rule = Rule {
 - A search backend in `web.extract_backend` extracts no page.
 - A hook's command is run without a shell, so pipes and redirections are only arguments. This one is an error.
 - The `context_length` of a provider's entry does not reach the agent. Those under its `models` do.
+- The main model takes no timeouts from its entry in `providers`, only from `providers.custom`.
 
 It is a warning where a default takes the place of the setting. Where another key does the job, the fix moves the \
 value there, and needs `--unsafe`.",
@@ -21,6 +23,7 @@ value there, and needs `--unsafe`.",
 };
 
 pub fn check(cx: &mut Context) {
+    cx.report(timeouts::check(cx));
     tools::check(cx);
     speech::check(cx);
 }

@@ -1,0 +1,25 @@
+//! Keys in the entries of `providers` and `custom_providers` that are not read, or not accepted.
+
+use super::{RULE, keys};
+use crate::lint::context::Context;
+use crate::lint::rules::ineffective::helpers::unread_spelling;
+use crate::model::provider::Source;
+
+pub fn check(cx: &mut Context) {
+    let entries = cx.effective.provider_entries();
+    for entry in entries.keyed.iter().chain(&entries.listed) {
+        if entry.address().is_none() {
+            continue;
+        }
+        cx.report(keys::with_scheme(cx, entry.get("api_key")));
+        if !entry.is_read_directly || !entry.keys().is_empty() {
+            continue;
+        }
+        // The credential pool does know `apiKey`.
+        for key in entry.written_keys() {
+            if let Source::NamedVariable(key_env) = key {
+                cx.report(unread_spelling(cx, &RULE, key_env, "key_env"));
+            }
+        }
+    }
+}
