@@ -18,6 +18,7 @@ fn main() -> anyhow::Result<()> {
         "settings": settings(&effective),
         "providers": providers(&effective),
         "toolsets": toolsets(&effective),
+        "platforms": platforms(&effective),
     });
     println!("{areas}");
     Ok(())
@@ -75,4 +76,32 @@ fn toolsets(effective: &Effective) -> Value {
         (platform.to_owned(), json!({"tools": tools, "servers": servers}))
     };
     Value::Object(["cli", "telegram", "discord", "webhook"].into_iter().map(of_platform).collect())
+}
+
+/// The keys that the generator writes, each asked for in every place but those where it is misplaced.
+fn platforms(effective: &Effective) -> Value {
+    const KEYS: &str = "allow_from allowed_channels allowed_chats approval_mentions auto_thread channel_overrides \
+        channel_prompts free_response_channels guest_mode history_backfill ignored_threads key port reactions \
+        reply_to_mode require_mention rich_blocks rich_messages routes strict_mention token typing_indicator \
+        user_allowed_commands websocket_max_latency_seconds";
+    let is_read = |setting: &Setting| setting.spec.is_some_and(|spec| spec.is_read());
+    let mut values = json!({});
+    for name in ["telegram", "discord", "slack", "mattermost", "webhook", "api_server"] {
+        let platform = effective.platform(name).expect("it comes with Hermes");
+        for key in KEYS.split(' ').filter(|key| is_read(&platform.get(key))) {
+            let variable = platform.variable(key).map(|variable| json!(variable.value));
+            for holder in ["", "gateway.platforms.", "platforms."] {
+                for place in [format!("{holder}{name}.{key}"), format!("{holder}{name}.extra.{key}")] {
+                    let names = Vec::from_iter(place.split('.'));
+                    let setting = effective.at(&names);
+                    if !is_read(&setting) || !is_read(&effective.at(&names[..names.len() - 1])) {
+                        continue;
+                    }
+                    let written = setting.written_value();
+                    values[name][key][place] = json!(variable.clone().or(written.map(|value| value.to_json())));
+                }
+            }
+        }
+    }
+    json!({"enabled": Vec::from_iter(effective.enabled_platforms()), "values": values})
 }

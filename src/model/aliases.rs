@@ -52,10 +52,12 @@ impl UsedIf {
     /// Whether the alias is read in place of `main`.
     pub fn replaces(self, main: Option<Node>, alias: Node) -> bool {
         match self {
-            UsedIf::Absent | UsedIf::Merged => main.is_none(),
+            UsedIf::Absent => main.is_none(),
             UsedIf::Null => main.is_none_or(Node::is_null),
             UsedIf::Empty => main.is_none_or(is_falsy) && !is_falsy(alias),
-            UsedIf::NoMapping => main.is_none_or(|main| main.kind() != Kind::Map) && alias.kind() == Kind::Map,
+            UsedIf::NoMapping | UsedIf::Merged => {
+                main.is_none_or(|main| main.kind() != Kind::Map) && alias.kind() == Kind::Map
+            }
             UsedIf::Always => true,
         }
     }

@@ -81,9 +81,11 @@ impl<'t> Effective<'t> {
     /// What the config says of tools.
     pub fn toolsets(&self) -> Setup {
         let root = self.root();
-        let names = toolsets::SECTIONS.into_iter().chain(crate::catalog::toolsets::platforms());
+        let names = toolsets::SECTIONS.into_iter();
         let sections = names.filter_map(|name| Some((name, root.get(name).written_value()?)));
-        Setup::read(&Value::map(sections), self.release, &|name| self.variable(name))
+        let setup = Setup::read(&Value::map(sections), self.release, &|name| self.variable(name));
+        let has_tools = |name: &&str| crate::catalog::toolsets::platforms().any(|known| known == *name);
+        Setup { enabled_platforms: self.enabled_platforms().filter(has_tools).map(str::to_owned).collect(), ..setup }
     }
 
     /// The toolsets that MCP servers and plugins bring.

@@ -12,6 +12,7 @@ mod aliases;
 mod dotenv;
 mod effective;
 mod home;
+pub mod platform;
 pub mod provider;
 mod setting;
 pub mod speech;

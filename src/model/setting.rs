@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::aliases::{self, UsedIf};
 use super::effective::{Alias, aliases_in};
-use super::{Effective, File, Place, Variable, toolsets, variables};
+use super::{Effective, File, Place, Variable, platform, toolsets, variables};
 use crate::catalog::{Shapes, Spec, Traits};
 use crate::yaml::{KeyPath, Kind, MapKey, Node, Step, Value};
 
@@ -77,6 +77,33 @@ impl<'e, 't> Setting<'e, 't> {
         Setting { effective, path, spec, sources: Vec::new(), shadows: Vec::new(), defaults }
     }
 
+    /// A key that has several places: that of the `winner`, and those of the `losers`.
+    pub(super) fn resolved(
+        effective: &'e Effective<'t>,
+        path: KeyPath,
+        spec: Spec,
+        default: Option<Value>,
+        winner: Option<Setting<'e, 't>>,
+        losers: impl Iterator<Item = Setting<'e, 't>>,
+    ) -> Self {
+        let mut setting = Setting::unset(effective, path, Some(spec), default.map_or(Defaults::None, Defaults::Part));
+        if let Some(winner) = winner {
+            setting.sources = winner.sources;
+            setting.shadows = winner.shadows;
+        }
+        setting.shadows.extend(losers.flat_map(|loser| loser.sources.into_iter().chain(loser.shadows)));
+        setting
+    }
+
+    /// A key of the files laid over each other, without aliases or defaults. It has no path.
+    pub(super) fn plain_child(&self, name: &str) -> Setting<'e, 't> {
+        let below = |source: &Written<'t>| Some(Written { node: source.value().entry(name)?.value, ..*source });
+        let unset = Setting::unset(self.effective, KeyPath::default(), None, Defaults::None);
+        let mut child = unset.layered(self.sources.iter().filter_map(below).collect());
+        child.shadows.extend(self.shadows.iter().filter_map(below));
+        child
+    }
+
     /// As `_deep_merge` lays one config over another: mappings merge, null leaves a mapping alone, and all else replaces.
     fn layered(mut self, layers: Vec<Written<'t>>) -> Self {
         for (index, &layer) in layers.iter().enumerate() {
@@ -102,6 +129,9 @@ impl<'e, 't> Setting<'e, 't> {
     }
 
     pub fn step(&self, step: &Step) -> Setting<'e, 't> {
+        if let Some(key) = platform::resolve_key(self.effective, &self.path, step) {
+            return key;
+        }
         let spec = self.spec.and_then(|spec| spec.step(step));
         let unset = Setting::unset(self.effective, self.path.join(step.clone()), spec, self.defaults_of(step));
         let below = |source: &Written<'t>| Some(Written { node: self.child_of(*source, step)?, ..*source });
@@ -287,7 +317,10 @@ impl<'e, 't> Setting<'e, 't> {
 
     /// The variable in a `.env` that overrides this key with another value.
     pub fn overriding_variable(&self) -> Option<(&'static str, Variable)> {
-        let name = self.spec?.env?;
+        let name = match platform::adapter_key(self.effective, &self.path) {
+            Some((platform, key)) => platform.variable_name(key)?,
+            None => self.spec?.env?,
+        };
         let variable = self.effective.home.variable(name).filter(|it| it.place.is_some() && !it.value.is_empty())?;
         let own = self.value().map(|value| value.to_python_text()).unwrap_or_default();
         let agrees = own.eq_ignore_ascii_case(&variable.value) || variables::referenced_name(&own) == Some(name);
@@ -315,11 +348,13 @@ impl<'e, 't> Setting<'e, 't> {
         self.written_as(&|written| written.node.value())
     }
 
-    fn written_as(&self, read: &dyn Fn(Written<'t>) -> Value) -> Option<Value> {
+    pub(super) fn written_as(&self, read: &dyn Fn(Written<'t>) -> Value) -> Option<Value> {
         let mut value = self.sources.iter().rev().fold(None, |below, &source| Some(merged(below, read(source))));
         let depth = self.path.len();
         let inside = |alias: &&Alias| alias.main.len() > depth && alias.main.starts_with(&self.path);
-        let aliases: Vec<&Alias> = self.effective.aliases().iter().filter(inside).collect();
+        // It matters under which of its two names a platform's block stands.
+        let is_renamed = |alias: &&Alias| alias.precedence.used_if != UsedIf::Merged;
+        let aliases: Vec<&Alias> = self.effective.aliases().iter().filter(inside).filter(is_renamed).collect();
         for name in IndexSet::<&Step>::from_iter(aliases.iter().map(|alias| &alias.main[depth])) {
             let child = self.step(name);
             if let Some(own) = child.written_as(read).filter(|_| child.has_alias_in_force()) {
@@ -329,6 +364,7 @@ impl<'e, 't> Setting<'e, 't> {
         for alias in aliases.iter().filter(|alias| alias.path.len() > depth && alias.path.starts_with(&self.path)) {
             remove(value.as_mut(), &alias.path[depth..]);
         }
+        platform::resolve_section(self, &mut value, read);
         value
     }
 
@@ -338,7 +374,7 @@ impl<'e, 't> Setting<'e, 't> {
     }
 
     /// `value` as a mapping, in which a short form has become its key.
-    fn as_section<'v>(&self, value: &'v mut Option<Value>) -> &'v mut crate::yaml::Mapping {
+    pub(super) fn as_section<'v>(&self, value: &'v mut Option<Value>) -> &'v mut crate::yaml::Mapping {
         let entries = match value.take() {
             Some(Value::Map(entries)) => entries,
             bare => {
@@ -353,7 +389,7 @@ impl<'e, 't> Setting<'e, 't> {
     }
 }
 
-fn remove(value: Option<&mut Value>, path: &[Step]) {
+pub(super) fn remove(value: Option<&mut Value>, path: &[Step]) {
     let (Some(Value::Map(entries)), [Step::Name(name), rest @ ..]) = (value, path) else { return };
     if rest.is_empty() {
         entries.shift_remove(&MapKey::from(name.as_str()));

@@ -12,6 +12,7 @@ mod keys;
 mod lsp;
 mod model;
 mod overlay_rules;
+mod platforms;
 mod providers;
 mod secrets;
 mod settings;

@@ -58,6 +58,11 @@ fn fixes_that_could_do_harm() {
     check_file("safety-cases");
 }
 
+#[test]
+fn blocks_of_platforms() {
+    check_file("platforms-cases");
+}
+
 fn check_file(name: &str) {
     let path = format!("{}/testdata/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();

@@ -6,6 +6,7 @@ mod edits;
 mod fixes;
 mod generator;
 mod mistyping;
+mod platforms;
 mod random_edits;
 mod releases;
 mod safe_fixes;

@@ -12,7 +12,7 @@ mod vendor;
 
 pub use entries::{Choice, Entries, Entry, normalised};
 pub use resolved::{Resolved, Source};
-pub use resolver::{Provider, Resolver, Route, Variables};
+pub use resolver::{Provider, Resolver, Route, Variables, is_usable_secret};
 
 pub const CHAT_COMPLETIONS: &str = "chat_completions";
 pub const CODEX_RESPONSES: &str = "codex_responses";

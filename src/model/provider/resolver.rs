@@ -186,9 +186,9 @@ impl<'e, 't> Resolver<'e, 't> {
         self.first_that(sources, |value| !value.is_empty())
     }
 
-    /// The first that holds more than a stand-in for a key (`has_usable_secret`).
+    /// The first that holds more than a stand-in for a key.
     pub(super) fn first_key(&self, sources: impl IntoIterator<Item = Source<'t>>) -> Resolved<'t> {
-        self.first_that(sources, |key| key.chars().count() >= 4 && !UNUSABLE_KEYS.contains(&&*key.to_lowercase()))
+        self.first_that(sources, is_usable_secret)
     }
 
     /// The given protocol if it is one (`_parse_api_mode`), and otherwise `default`.
@@ -200,4 +200,9 @@ impl<'e, 't> Resolver<'e, 't> {
         }
         self.first([Source::Default(default)])
     }
+}
+
+/// Whether a trimmed key or token is more than a stand-in for one (`has_usable_secret`).
+pub fn is_usable_secret(secret: &str) -> bool {
+    secret.chars().count() >= 4 && !UNUSABLE_KEYS.contains(&secret.to_lowercase().as_str())
 }

@@ -10,9 +10,8 @@ use crate::yaml::{KeyPath, Step, Value};
 pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
 pub const LISTS_KEY: &str = "platform_toolsets";
 
-/// The root keys that bear on tools, besides the blocks of platforms.
-pub const SECTIONS: [&str; 8] =
-    [LISTS_KEY, "agent", "mcp_servers", "platforms", "gateway", "memory", "context", "toolsets"];
+/// The root keys that bear on tools.
+pub const SECTIONS: [&str; 6] = [LISTS_KEY, "agent", "mcp_servers", "memory", "context", "toolsets"];
 
 /// A platform without a list of toolsets has its bundle.
 pub fn default_list(path: &[Step]) -> Option<Value> {
@@ -27,7 +26,7 @@ pub struct Setup {
     pub disabled: BTreeSet<String>,
     /// The MCP servers that are enabled.
     pub servers: BTreeSet<String>,
-    /// The platforms that the config switches on.
+    /// The platforms that the gateway connects to. Only `Effective::toolsets` knows them.
     pub enabled_platforms: BTreeSet<String>,
     pub memory_provider: Option<String>,
     pub has_context_engine: bool,
@@ -46,15 +45,11 @@ impl Setup {
         let lists = entries(at(&[LISTS_KEY])).filter(|(_, list)| matches!(list, Value::List(_)));
         let servers = entries(at(&["mcp_servers"]))
             .filter(|(_, server)| matches!(server, Value::Map(_)) && is_enabled(server).unwrap_or(true));
-        let platforms = entries(at(&["platforms"])).chain(entries(at(&["gateway", "platforms"])));
-        let platforms = platforms.chain(entries(Some(config))).filter(|(name, block)| {
-            is_enabled(block) == Some(true) && toolsets::platforms().any(|known| known == name)
-        });
         Setup {
             lists: lists.map(|(platform, list)| (platform, iterate(Some(list), variables))).collect(),
             disabled: iterate(at(&DISABLED_KEY), variables),
             servers: servers.map(|(name, _)| name).collect(),
-            enabled_platforms: platforms.map(|(name, _)| name).collect(),
+            enabled_platforms: BTreeSet::new(),
             memory_provider: text(&["memory", "provider"]).map(str::to_owned),
             has_context_engine: text(&["context", "engine"]).is_some_and(|name| name.to_lowercase() != "compressor"),
             unlocks_kanban: text(&["toolsets"]).is_some_and(|text| text.contains("kanban"))

@@ -5,10 +5,11 @@
 - `differences(ours, theirs)`, where `ours` is the area's part of what `examples/effective.rs` prints.
 """
 
-from . import providers, settings, toolsets
+from . import platforms, providers, settings, toolsets
 
 AREAS = {
     "settings": settings,
     "providers": providers,
     "toolsets": toolsets,
+    "platforms": platforms,
 }

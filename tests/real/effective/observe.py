@@ -28,6 +28,8 @@ def main():
     logging.disable()
     for module in MODULES:
         importlib.import_module(module)
+    # The registry imports each adapter when it is first asked for.
+    importlib.import_module("gateway.platform_registry").platform_registry.all_entries()
     folders = sorted(Path(sys.argv[1]).iterdir())
     # Hermes caches its config and copies parts of it to the environment, so no process answers twice.
     with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:

@@ -9,6 +9,12 @@ RESOLVED_ELSEWHERE = [
     "max_concurrent_sessions",
     "write_sessions_json",
     "platforms",
+    "telegram",
+    "discord",
+    "slack",
+    "mattermost",
+    "webhook",
+    "api_server",
 ]
 
 

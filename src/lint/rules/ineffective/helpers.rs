@@ -5,6 +5,7 @@ use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{misplaced_key, shifted_key};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
+use crate::model::platform::Platform;
 use crate::model::provider::Entry;
 use crate::model::toolsets::is_server_enabled;
 use crate::model::{File, Setting, Written};
@@ -141,4 +142,16 @@ pub fn unread_spelling<'t>(cx: &Context<'t>, rule: &'static Rule, key: Written<'
 pub fn has_task_key(task: &Setting) -> bool {
     ["api_key", "key_env", "api_key_env"].iter().any(|name| is_set_or_misnamed(task, name))
         || task.get("api_key").node().is_some_and(Node::is_null)
+}
+
+/// Whether a `.env` gives the platform's adapter this key. Our own environment has no say.
+pub fn is_set_in_dotenv(platform: &Platform, key: &str) -> bool {
+    platform.variable(key).is_some_and(|variable| variable.place.is_some())
+}
+
+/// Whether the platform's key is set, if only in a place that is not read, which other rules report.
+pub fn is_set_anywhere(platform: &Platform, key: &str) -> bool {
+    let setting = platform.get(key);
+    let is_shadowed = setting.shadows().iter().any(|shadow| !shadow.value().is_empty());
+    setting.is_set() || is_shadowed || is_set_in_dotenv(platform, key)
 }

@@ -13,6 +13,7 @@ pub mod missing_switch;
 pub mod overridden_setting;
 pub mod reserved_name;
 pub mod skipped_fallback;
+pub mod unknown_platform;
 pub mod unmatchable_pattern;
 pub mod unsent_credential;
 pub mod unsupported_setting;
@@ -25,6 +26,7 @@ pub static GROUP: Group = Group {
     summary: "A valid setting does nothing, because of what stands around it.",
     rules: &[
         &overridden_setting::RULE,
+        &unknown_platform::RULE,
         &locked_out::RULE,
         &fails_to_start::RULE,
         &misrouted_request::RULE,
@@ -45,6 +47,8 @@ pub fn check(cx: &mut Context) {
     misrouted_request::check(cx);
     unsent_credential::check(cx);
     skipped_fallback::check(cx);
+    unknown_platform::check(cx);
+    locked_out::check(cx);
     fails_to_start::check(cx);
     inactive_safeguard::check(cx);
     missing_switch::check(cx);

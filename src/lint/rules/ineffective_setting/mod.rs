@@ -3,15 +3,11 @@
 //! These checks start from the few keys that they concern, so their cost does not grow with the rest of the file.
 //! Where another rule names a fault better, such as `missing-key`, the finding goes under that name.
 
-mod access;
-mod listeners;
-mod platforms;
 mod window;
 
-use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Fix, Rule, Severity};
-use crate::yaml::{MapKey, Node, Value};
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::yaml::Node;
 
 pub static RULE: Rule = Rule {
     name: "ineffective-setting",
@@ -41,10 +37,7 @@ later releases. Each fix settles what was meant, so it needs `--unsafe`.",
 };
 
 pub fn check<'t>(cx: &mut Context<'t>, root: &Field<'_, 't>) {
-    let groups = [listeners::check, platforms::check, window::check];
-    for group in groups {
-        group(cx, root).into_iter().for_each(|finding| cx.report(finding));
-    }
+    window::check(cx, root).into_iter().for_each(|finding| cx.report(finding));
 }
 
 /// The entry under `name`, unless it is empty.
@@ -56,44 +49,10 @@ fn is_set(map: Node, name: &str) -> bool {
     map.get(name).is_some_and(|value| !value.is_empty())
 }
 
-fn is_off(section: Node) -> bool {
-    section.get("enabled").and_then(Node::as_bool) == Some(false)
-}
-
 fn text_of<'t>(map: Node<'t>, name: &str) -> &'t str {
     map.get(name).map_or("", |value| value.text().trim())
 }
 
-/// A finding that is certain on a release that is catalogued in full, and probable on others.
-fn void(cx: &Context, field: &Field, predicate: impl AsRef<str>) -> Diagnostic {
-    field.finding_at_key(&RULE, Severity::error_if(cx.release.is_catalogued()), predicate)
-}
-
 fn doubtful(field: &Field, predicate: impl AsRef<str>) -> Diagnostic {
     field.finding_at_key(&RULE, Severity::Warning, predicate)
-}
-
-/// The operation that gives `map` this value under `name`.
-fn assignment(map: &Field, name: &str, value: Value) -> Operation {
-    match map.node.entry(name) {
-        Some(entry) => Operation::Replace { node: entry.value.id(), with: value.into() },
-        None => Operation::Insert { map: map.node.id(), path: vec![MapKey::from(name)], value: value.into() },
-    }
-}
-
-/// Adds the advice to write `name: value` in `map`, and the fix that does.
-fn needing(finding: Diagnostic, map: &Field, name: &str, value: Value) -> Diagnostic {
-    let line = format!("`{name}: {}`", value.to_python_text().to_lowercase());
-    let fix = Fix::new(format!("Write {line}"), vec![assignment(map, name, value)]);
-    finding.help(format!("write {line} beside it")).fix(fix)
-}
-
-fn removal(field: &Field) -> Fix {
-    Fix::new("Remove it", vec![Operation::Retract(field.written.id())])
-}
-
-/// The fix that gives the key another name, if that name is free.
-fn renaming(field: &Field, name: &str) -> Option<Fix> {
-    let rename = vec![Operation::Rename { key: field.key?.id(), to: name.into() }];
-    field.parent?.node.entry(name).is_none().then(|| Fix::new(format!("Rename it to `{name}`"), rename))
 }

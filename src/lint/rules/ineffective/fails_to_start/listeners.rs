@@ -2,17 +2,45 @@
 
 use super::RULE;
 use crate::lint::context::Context;
+use crate::lint::rules::ineffective::helpers::{
+    error_if_catalogued, is_set_in_dotenv, is_set_or_misnamed, raw_text, written,
+};
+use crate::lint::rules::plaintext_secret::is_placeholder;
 use crate::lint::{Diagnostic, Severity};
-use crate::model::Setting;
+use crate::model::platform::Platform;
+use crate::model::platform::adapters::{NO_SIGNATURE, NO_TARGET, SHORTEST_API_KEY, is_loopback};
+use crate::model::{Setting, variables};
 
 pub fn check(cx: &mut Context) {
-    let webhook = cx.effective.at(&["platforms", "webhook"]);
-    if webhook.get("enabled").flag() == Some(false) {
-        return;
+    let effective = cx.effective;
+    let listener = |name| effective.platform(name).filter(|it| it.has_block() && !it.is_disabled_in_files());
+    if let Some(server) = listener("api_server") {
+        cx.report(short_key(cx, &server));
     }
-    for route in webhook.get("extra").get("routes").entries() {
-        cx.report(nowhere_to_deliver(cx, &route));
+    if let Some(webhook) = listener("webhook") {
+        let is_local = is_loopback(raw_text(&webhook.get("host")));
+        for route in webhook.get("routes").entries() {
+            if let Some(finding) = nowhere_to_deliver(cx, &route) {
+                cx.report(finding);
+            } else if !is_local {
+                cx.report(unsigned(cx, &route));
+            }
+        }
     }
+}
+
+fn short_key<'t>(cx: &Context<'t>, server: &Platform<'_, 't>) -> Option<Diagnostic> {
+    let key = written(cx, &server.get("key"))?;
+    let text = key.node.as_str()?;
+    let is_for_another_rule = variables::has_reference(text) || is_placeholder(text);
+    if text.trim().len() >= SHORTEST_API_KEY || is_for_another_rule || is_set_in_dotenv(server, "key") {
+        return None;
+    }
+    let predicate = format!(
+        "has fewer than {SHORTEST_API_KEY} characters, so the API server refuses to start unless .env sets API_SERVER_KEY"
+    );
+    let finding = key.finding_at_key(&RULE, Severity::Warning, predicate);
+    Some(finding.help("remove it, and set API_SERVER_KEY in .env to a long random key"))
 }
 
 fn nowhere_to_deliver<'t>(cx: &Context<'t>, route: &Setting<'_, 't>) -> Option<Diagnostic> {
@@ -20,16 +48,20 @@ fn nowhere_to_deliver<'t>(cx: &Context<'t>, route: &Setting<'_, 't>) -> Option<D
     if switch.flag() != Some(true) {
         return None;
     }
-    let target = route.get("deliver");
-    let is_misnamed = target.spec?.mistaken.iter().any(|name| route.get(name).is_set());
-    if (target.is_set() || is_misnamed) && target.text() != "log" {
+    if is_set_or_misnamed(route, "deliver") && raw_text(&route.get("deliver")) != NO_TARGET {
         return None;
     }
-    let severity = Severity::error_if(cx.release.is_catalogued());
     let predicate = "has no target, so the listener refuses to start for any route";
-    Some(
-        cx.field(&switch)?
-            .finding_at_key(&RULE, severity, predicate)
-            .help("name a platform in `deliver`, such as telegram"),
-    )
+    let finding = written(cx, &switch)?.finding_at_key(&RULE, error_if_catalogued(cx), predicate);
+    Some(finding.help("name a platform in `deliver`, such as telegram"))
+}
+
+fn unsigned<'t>(cx: &Context<'t>, route: &Setting<'_, 't>) -> Option<Diagnostic> {
+    let secret = route.get("secret");
+    if raw_text(&secret) != NO_SIGNATURE {
+        return None;
+    }
+    let predicate = "turns signatures off while other machines can connect, so the listener refuses to start";
+    let finding = written(cx, &secret)?.finding_at_key(&RULE, Severity::Warning, predicate);
+    Some(finding.help("give the route a secret, or write `host: 127.0.0.1` under `extra`"))
 }

@@ -1,4 +1,5 @@
 mod mcp;
+mod platforms;
 mod switches;
 
 use crate::lint::Rule;
@@ -11,6 +12,7 @@ pub static RULE: Rule = Rule {
 
 - `website_blocklist.domains` blocks nothing without `enabled`, and `hard_stop_after` stops nothing without \
 `hard_stop_enabled`.
+- A platform's `user_allowed_commands` limits nobody until `allow_admin_from` names an admin.
 - A Bedrock guardrail is applied only if it has a version.
 - With `ssh_host` and no `backend`, commands run on this machine.
 - An MCP server offers every tool if its `include` is empty, and also an excluded tool that `include` names.
@@ -22,6 +24,7 @@ guess at what was meant, so it needs `--unsafe`.",
 };
 
 pub fn check(cx: &mut Context) {
+    platforms::check(cx);
     switches::check(cx);
     mcp::check(cx);
 }

@@ -1,4 +1,7 @@
+mod chats;
+
 use crate::lint::Rule;
+use crate::lint::context::Context;
 
 pub static RULE: Rule = Rule {
     name: "locked-out",
@@ -14,3 +17,7 @@ lets more people in, so it needs `--unsafe`.",
     bad: "whatsapp:\n  dm_policy: allowlist\n",
     good: "whatsapp:\n  dm_policy: allowlist\n  allow_from: [\"15550100\"]\n",
 };
+
+pub fn check(cx: &mut Context) {
+    chats::check(cx);
+}

@@ -1,5 +1,6 @@
 mod layers;
 mod mcp;
+mod platforms;
 mod plugins;
 mod providers;
 
@@ -14,6 +15,8 @@ pub static RULE: Rule = Rule {
 - A key wins over its second name: `model.provider` over `provider`, and `streaming` over `gateway.streaming`.
 - `plugins.disabled` wins over `plugins.enabled`, and an MCP server's `url` over its `command` and `env`.
 - In an entry of `providers`, `api` wins over `url`, and both over `base_url`.
+- A platform has several blocks. Its adapter gets most keys from one only: the root block, or else that under \
+`gateway.platforms`, or else that under `platforms`. Of a key both in and outside `extra`, it gets one.
 - The managed overlay wins over every profile.
 
 It is not reported where both say the same. Where the winner is empty, the fix removes it.",
@@ -26,4 +29,5 @@ pub fn check(cx: &mut Context) {
     providers::check(cx);
     plugins::check(cx);
     mcp::check(cx);
+    platforms::check(cx);
 }

@@ -1,0 +1,109 @@
+//! Whether the gateway connects to a platform (`_apply_env_overrides`, `_validate_gateway_config`).
+
+use super::Platform;
+use crate::model::provider::is_usable_secret;
+use crate::yaml::Value;
+
+/// Variables that enable a platform once all of them are set, unless the files have an `enabled`.
+const ENABLED_BY: [(&str, &[&str]); 14] = [
+    ("discord", &["DISCORD_BOT_TOKEN"]),
+    ("irc", &["IRC_SERVER", "IRC_CHANNEL"]),
+    ("line", &["LINE_CHANNEL_ACCESS_TOKEN", "LINE_CHANNEL_SECRET"]),
+    ("matrix", &["MATRIX_ACCESS_TOKEN"]),
+    ("matrix", &["MATRIX_PASSWORD"]),
+    ("mattermost", &["MATTERMOST_TOKEN"]),
+    ("ntfy", &["NTFY_TOPIC"]),
+    ("photon", &["PHOTON_PROJECT_ID", "PHOTON_PROJECT_SECRET"]),
+    ("relay", &["GATEWAY_RELAY_URL"]),
+    ("signal", &["SIGNAL_HTTP_URL", "SIGNAL_ACCOUNT"]),
+    ("simplex", &["SIMPLEX_WS_URL"]),
+    ("slack", &["SLACK_BOT_TOKEN"]),
+    ("teams", &["TEAMS_CLIENT_ID", "TEAMS_CLIENT_SECRET", "TEAMS_TENANT_ID"]),
+    ("telegram", &["TELEGRAM_BOT_TOKEN"]),
+];
+
+/// Likewise, but even against `enabled: false`.
+const FORCED_BY: [(&str, &[&str]); 16] = [
+    ("api_server", &["API_SERVER_KEY"]),
+    ("bluebubbles", &["BLUEBUBBLES_SERVER_URL", "BLUEBUBBLES_PASSWORD"]),
+    ("dingtalk", &["DINGTALK_CLIENT_ID", "DINGTALK_CLIENT_SECRET"]),
+    ("email", &["EMAIL_ADDRESS", "EMAIL_PASSWORD", "EMAIL_IMAP_HOST", "EMAIL_SMTP_HOST"]),
+    ("feishu", &["FEISHU_APP_ID", "FEISHU_APP_SECRET"]),
+    ("homeassistant", &["HASS_TOKEN"]),
+    ("qqbot", &["QQ_APP_ID"]),
+    ("qqbot", &["QQ_CLIENT_SECRET"]),
+    ("sms", &["TWILIO_ACCOUNT_SID"]),
+    ("wecom", &["WECOM_BOT_ID", "WECOM_SECRET"]),
+    ("wecom_callback", &["WECOM_CALLBACK_CORP_ID", "WECOM_CALLBACK_CORP_SECRET"]),
+    ("weixin", &["WEIXIN_ACCOUNT_ID"]),
+    ("weixin", &["WEIXIN_TOKEN"]),
+    ("whatsapp_cloud", &["WHATSAPP_CLOUD_PHONE_NUMBER_ID", "WHATSAPP_CLOUD_ACCESS_TOKEN"]),
+    ("yuanbao", &["YUANBAO_APP_ID", "YUANBAO_APP_SECRET"]),
+    ("yuanbao", &["YUANBAO_APP_KEY", "YUANBAO_APP_SECRET"]),
+];
+
+/// Variables that force a platform on when they are true. Only WhatsApp's can also turn it off.
+const SWITCHES: [(&str, &str); 4] = [
+    ("api_server", "API_SERVER_ENABLED"),
+    ("msgraph_webhook", "MSGRAPH_WEBHOOK_ENABLED"),
+    ("webhook", "WEBHOOK_ENABLED"),
+    ("whatsapp", "WHATSAPP_ENABLED"),
+];
+
+/// The platforms that stay off while their token is a placeholder.
+const CHECKS_TOKEN: [&str; 6] = ["discord", "matrix", "mattermost", "slack", "telegram", "weixin"];
+
+impl Platform<'_, '_> {
+    pub fn is_enabled(&self) -> bool {
+        self.is_switched_on() && !self.has_placeholder_token()
+    }
+
+    /// Whether the files say `enabled: false`. A variable may still force the platform on.
+    pub fn is_disabled_in_files(&self) -> bool {
+        self.get("enabled").flag() == Some(false)
+    }
+
+    /// Whether variables enable it, whatever the files say.
+    pub(super) fn is_forced_on(&self) -> bool {
+        is_true(&self.switch()) || self.has_variables(&FORCED_BY)
+    }
+
+    fn switch(&self) -> String {
+        let name = SWITCHES.iter().find(|&&(platform, _)| platform == self.name);
+        name.and_then(|(_, name)| self.effective.variable(name)).unwrap_or_default().to_lowercase()
+    }
+
+    fn is_switched_on(&self) -> bool {
+        if self.is_forced_on() {
+            return true;
+        }
+        if self.name == "whatsapp" && matches!(self.switch().as_str(), "false" | "0" | "no") {
+            return false;
+        }
+        match self.get("enabled").written_value() {
+            Some(Value::Int(number)) => number != 0,
+            Some(value) => is_true(&value.to_python_text()),
+            None => self.has_variables(&ENABLED_BY) || (self.name == "relay" && self.get("relay_url").is_set()),
+        }
+    }
+
+    fn has_variables(&self, table: &[(&str, &[&str])]) -> bool {
+        let is_set = |name: &&str| self.effective.variable(name).is_some_and(|value| !value.is_empty());
+        table.iter().any(|(platform, names)| *platform == self.name && names.iter().all(is_set))
+    }
+
+    fn has_placeholder_token(&self) -> bool {
+        if !CHECKS_TOKEN.contains(&self.name) {
+            return false;
+        }
+        let token = match self.variable("token") {
+            Some(variable) => variable.value.trim().to_owned(),
+            None => self.get("token").text().into_owned(),
+        };
+        !token.is_empty() && !is_usable_secret(&token)
+    }
+}
+
+fn is_true(word: &str) -> bool {
+    matches!(word.trim().to_lowercase().as_str(), "true" | "1" | "yes" | "on")
+}

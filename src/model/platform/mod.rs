@@ -1,0 +1,343 @@
+//! A chat platform or listener as its adapter gets it (`load_gateway_config`).
+//!
+//! A platform has up to three blocks, each with an `extra`. Hermes merges a few fields and the `extra` of the nested
+//! blocks. All else it takes from the first block that exists, which is called the chosen one here.
+
+pub mod adapters;
+mod enabled;
+mod route;
+mod sections;
+
+use indexmap::IndexSet;
+
+use self::route::Route;
+pub(super) use self::sections::resolve_section;
+use super::{Effective, Setting, Variable, Written};
+use crate::catalog::Spec;
+use crate::yaml::{KeyPath, Step, Value};
+
+/// Where a block stands, in the order in which one is chosen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Block {
+    /// `NAME`
+    Root,
+    /// `gateway.platforms.NAME`
+    Gateway,
+    /// `platforms.NAME`
+    Platforms,
+}
+
+impl Block {
+    const ALL: [Block; 3] = [Block::Root, Block::Gateway, Block::Platforms];
+
+    /// The path of the mapping that holds such blocks.
+    fn holder(self) -> &'static [&'static str] {
+        match self {
+            Block::Root => &[],
+            Block::Gateway => &["gateway", "platforms"],
+            Block::Platforms => &["platforms"],
+        }
+    }
+}
+
+/// A mapping in which a platform's keys can stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    Own(Block),
+    Extra(Block),
+    /// The root of the config.
+    TopLevel,
+}
+
+impl Slot {
+    fn all() -> impl Iterator<Item = Slot> {
+        Block::ALL.into_iter().flat_map(|block| [Slot::Own(block), Slot::Extra(block)])
+    }
+}
+
+pub struct Platform<'e, 't> {
+    pub name: &'static str,
+    effective: &'e Effective<'t>,
+    /// Each block as the files write it, in the order of [`Block::ALL`].
+    blocks: [Setting<'e, 't>; 3],
+}
+
+/// What becomes of the places that write one key.
+#[derive(Default)]
+struct Resolution<'e, 't> {
+    winner: Option<(Slot, Setting<'e, 't>)>,
+    /// Hermes would have read these, but for the winner.
+    outranked: Vec<(Slot, Setting<'e, 't>)>,
+    /// Hermes would have read these, had their block been chosen.
+    left_behind: Vec<(Slot, Setting<'e, 't>)>,
+    /// Hermes never reads the key there.
+    misplaced: Vec<(Slot, Setting<'e, 't>)>,
+}
+
+/// A value that stands in a place for its key, and does not reach the adapter.
+#[derive(Clone, Copy)]
+pub enum Ignored<'t> {
+    /// A stronger place has the key too.
+    Outranked(Written<'t>),
+    /// It is read only from the chosen block, and stands in another.
+    LeftBehind(Written<'t>),
+}
+
+impl<'t> Effective<'t> {
+    /// `None` unless the platform comes with Hermes.
+    pub fn platform(&self, name: &str) -> Option<Platform<'_, 't>> {
+        let name = self.platform_names().find(|&known| known == name)?;
+        let blocks = Block::ALL.map(|block| self.holder(block).plain_child(name));
+        Some(Platform { name, effective: self, blocks })
+    }
+
+    /// The platforms that have a block.
+    pub fn platforms(&self) -> Vec<Platform<'_, 't>> {
+        let holders = Block::ALL.map(|block| self.holder(block));
+        let mut found = Vec::new();
+        for name in self.platform_names() {
+            let blocks = holders.each_ref().map(|holder| holder.plain_child(name));
+            if blocks.iter().any(Setting::is_map) {
+                found.push(Platform { name, effective: self, blocks });
+            }
+        }
+        found
+    }
+
+    /// The platforms that the gateway connects to, with or without a block.
+    pub fn enabled_platforms(&self) -> impl Iterator<Item = &'static str> {
+        let platforms = self.platform_names().filter_map(|name| self.platform(name));
+        platforms.filter(Platform::is_enabled).map(|platform| platform.name)
+    }
+
+    /// The platforms that come with Hermes. The catalogue of another program has none.
+    pub fn platform_names(&self) -> impl Iterator<Item = &'static str> {
+        let holder = self.root_spec.and_then(|root| root.named("gateway")?.named("platforms"));
+        holder.into_iter().flat_map(|holder| holder.children).map(|&(name, _)| name)
+    }
+
+    fn holder(&self, block: Block) -> Setting<'_, 't> {
+        block.holder().iter().fold(self.root(), |section, name| section.plain_child(name))
+    }
+
+    /// The platform and slot that the mapping at `path` is.
+    fn slot_at(&self, path: &[Step]) -> Option<(Platform<'_, 't>, Slot)> {
+        for block in Block::ALL {
+            let holder = block.holder();
+            if !path.iter().zip(holder).all(|(step, name)| step.name() == Some(name)) {
+                continue;
+            }
+            let (name, slot) = match path.get(holder.len()..) {
+                Some([Step::Name(name)]) => (name, Slot::Own(block)),
+                Some([Step::Name(name), Step::Name(extra)]) if extra == "extra" => (name, Slot::Extra(block)),
+                _ => continue,
+            };
+            if let Some(platform) = self.platform(name) {
+                return Some((platform, slot));
+            }
+        }
+        None
+    }
+}
+
+/// The setting under `key` in the mapping at `section`, if that is a place of a key that a platform's adapter gets.
+pub(super) fn resolve_key<'e, 't>(
+    effective: &'e Effective<'t>,
+    section: &[Step],
+    key: &Step,
+) -> Option<Setting<'e, 't>> {
+    let (platform, slot) = effective.slot_at(section)?;
+    let key = key.name()?;
+    // As elsewhere, who asks for a misplaced key gets what is written there, and a finding says that it is not read.
+    if platform.spec(slot, key).is_none() && platform.mapping(slot).plain_child(key).origin().is_some() {
+        return None;
+    }
+    platform.setting(slot, key)
+}
+
+/// The platform and key for such a place.
+pub(super) fn adapter_key<'e, 't, 'p>(
+    effective: &'e Effective<'t>,
+    path: &'p [Step],
+) -> Option<(Platform<'e, 't>, &'p str)> {
+    let (Step::Name(key), section) = path.split_last()? else { return None };
+    let (platform, slot) = effective.slot_at(section)?;
+    platform.main_spec(slot, key)?;
+    Some((platform, key))
+}
+
+impl<'e, 't> Platform<'e, 't> {
+    /// What the files give the adapter for a key, whichever block has it, and whether or not under `extra`.
+    pub fn get(&self, key: &str) -> Setting<'e, 't> {
+        let own = Slot::Own(Block::Platforms);
+        self.setting(own, key).unwrap_or_else(|| self.effective.find(&self.path(own).join(key)))
+    }
+
+    /// The variable that the adapter takes in place of that.
+    pub fn variable(&self, key: &str) -> Option<Variable> {
+        self.effective.home.variable(self.variable_name(key)?).filter(|variable| !variable.value.is_empty())
+    }
+
+    pub fn has_block(&self) -> bool {
+        self.chosen().is_some()
+    }
+
+    /// Whether any block has the key. Far cheaper than to resolve it.
+    pub fn writes(&self, key: &str) -> bool {
+        let mut blocks = self.blocks.iter().flat_map(Setting::sources).map(|block| block.value());
+        blocks.any(|block| block.get(key).is_some() || block.at(&["extra", key]).is_some())
+    }
+
+    /// The block from which the adapter gets the keys that are not merged.
+    pub fn chosen_block(&self) -> Option<(KeyPath, Written<'t>)> {
+        let block = self.chosen()?;
+        Some((self.path(Slot::Own(block)), self.blocks[block as usize].origin()?))
+    }
+
+    /// Each value that does not reach the adapter because of another block, or of its twin in or outside `extra`.
+    pub fn ignored(&self) -> Vec<(&'t str, Ignored<'t>)> {
+        let mut ignored = Vec::new();
+        for key in self.contested_keys() {
+            let resolution = self.resolve(key);
+            ignored.extend(sources(&resolution.outranked).map(|written| (key, Ignored::Outranked(written))));
+            ignored.extend(sources(&resolution.left_behind).map(|written| (key, Ignored::LeftBehind(written))));
+        }
+        ignored
+    }
+
+    fn chosen(&self) -> Option<Block> {
+        Block::ALL.into_iter().find(|&block| self.blocks[block as usize].is_map())
+    }
+
+    fn path(&self, slot: Slot) -> KeyPath {
+        match slot {
+            Slot::Own(block) => KeyPath::from_names(block.holder().iter().copied().chain([self.name])),
+            Slot::Extra(block) => self.path(Slot::Own(block)).join("extra"),
+            Slot::TopLevel => KeyPath::default(),
+        }
+    }
+
+    fn mapping(&self, slot: Slot) -> Setting<'e, 't> {
+        match slot {
+            Slot::Own(block) => self.blocks[block as usize].clone(),
+            Slot::Extra(block) => self.blocks[block as usize].plain_child("extra"),
+            Slot::TopLevel => self.effective.root(),
+        }
+    }
+
+    /// The key in one slot, if Hermes reads it there.
+    fn spec(&self, slot: Slot, key: &str) -> Option<Spec> {
+        let read = |section: Spec, name: &str| Some(section.below(section.named(name)?)).filter(|spec| spec.is_read());
+        let root = self.effective.root_spec?;
+        let section = match slot {
+            Slot::Own(block) => read(block.holder().iter().try_fold(root, |spec, name| read(spec, name))?, self.name)?,
+            Slot::Extra(block) => self.spec(Slot::Own(block), "extra")?,
+            Slot::TopLevel => root,
+        };
+        read(section, key)
+    }
+
+    /// The key under `platforms`. `None` if what is asked for in `slot` is not among the keys that the adapter gets.
+    fn main_spec(&self, slot: Slot, key: &str) -> Option<Spec> {
+        let own = self.spec(Slot::Own(Block::Platforms), key);
+        let extra = self.spec(Slot::Extra(Block::Platforms), key);
+        match slot {
+            _ if key == "extra" => None,
+            // Some adapters have a `token` of their own under `extra`.
+            Slot::Extra(_) if route::is_field(key) && own.is_some() && extra.is_some() => None,
+            _ => own.or(extra),
+        }
+    }
+
+    fn setting(&self, slot: Slot, key: &str) -> Option<Setting<'e, 't>> {
+        let main_spec = self.main_spec(slot, key)?;
+        let Resolution { winner, outranked, left_behind, misplaced } = self.resolve(key);
+        let losers = [outranked, left_behind, misplaced].into_iter().flatten().map(|(_, loser)| loser);
+        let spec = self.spec(slot, key).unwrap_or(main_spec);
+        let path = self.path(slot).join(key);
+        let winner = winner.map(|(_, winner)| winner);
+        Some(Setting::resolved(self.effective, path, spec, self.default(key), winner, losers))
+    }
+
+    /// The catalogue gives a default in one slot only.
+    fn default(&self, key: &str) -> Option<Value> {
+        Slot::all().find_map(|slot| self.spec(slot, key)?.default_value())
+    }
+
+    pub(super) fn variable_name(&self, key: &str) -> Option<&'static str> {
+        let marked = Slot::all().find_map(|slot| self.spec(slot, key)?.env);
+        let fallback = match self.name {
+            // `_apply_env_overrides` reads the variables of a listener only if a variable enables it.
+            "webhook" if !self.is_forced_on() => return None,
+            "api_server" if !self.is_forced_on() => marked?,
+            _ if marked.is_some() => return marked,
+            _ => route::fallback_variable(self.name, key)?,
+        };
+        match self.first_written(&Route::of(self, key).extra, key) {
+            Some((_, value)) if !is_null(&value) => None,
+            _ => Some(fallback),
+        }
+    }
+
+    fn resolve(&self, key: &str) -> Resolution<'e, 't> {
+        let route = Route::of(self, key);
+        let mut resolution = Resolution::default();
+        for stage in route.stages() {
+            // To an adapter null is no value, so it looks further.
+            if resolution.winner.as_ref().is_none_or(|(_, winner)| is_null(winner)) {
+                resolution.winner = self.first_written(stage, key).or(resolution.winner);
+            }
+        }
+        for slot in Slot::all() {
+            let written = self.mapping(slot).plain_child(key);
+            let is_winner = resolution.winner.as_ref().is_some_and(|&(winner, _)| winner == slot);
+            if is_winner || (written.origin().is_none() && written.shadows().is_empty()) {
+                continue;
+            }
+            if self.spec(slot, key).is_none() {
+                resolution.misplaced.push((slot, written));
+            } else if route.stages().any(|stage| stage.contains(&slot)) {
+                resolution.outranked.push((slot, written));
+            } else {
+                resolution.left_behind.push((slot, written));
+            }
+        }
+        resolution
+    }
+
+    fn first_written(&self, slots: &[Slot], key: &str) -> Option<(Slot, Setting<'e, 't>)> {
+        for &slot in slots {
+            let written = self.mapping(slot).plain_child(key);
+            if written.origin().is_some() && self.spec(slot, key).is_some() {
+                return Some((slot, written));
+            }
+        }
+        None
+    }
+
+    /// The adapter's keys that these slots write.
+    fn keys_in(&self, slots: impl Iterator<Item = Slot>) -> IndexSet<&'t str> {
+        let mut keys = IndexSet::new();
+        for slot in slots {
+            for source in self.mapping(slot).sources() {
+                let names = source.value().entries().map(|entry| entry.name());
+                keys.extend(names.filter(|name| self.main_spec(slot, name).is_some()));
+            }
+        }
+        keys
+    }
+
+    /// A key that stands only in the chosen block, outside `extra`, has no rival. Most keys do.
+    fn contested_keys(&self) -> IndexSet<&'t str> {
+        let chosen = self.chosen().map(Slot::Own);
+        self.keys_in(Slot::all().filter(|&slot| Some(slot) != chosen))
+    }
+}
+
+fn is_null(setting: &Setting) -> bool {
+    setting.node().is_some_and(|node| node.is_null())
+}
+
+fn sources<'t>(places: &[(Slot, Setting<'_, 't>)]) -> impl Iterator<Item = Written<'t>> {
+    places.iter().flat_map(|(_, setting)| setting.sources()).copied()
+}
