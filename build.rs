@@ -11,8 +11,6 @@ mod catalog {
     pub mod names;
     pub mod version;
 }
-#[path = "src/text/letters.rs"]
-mod text;
 
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -20,7 +18,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use catalog::model::{Details, Key};
+use catalog::model::Key;
 use catalog::version::{Range, Version};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -42,18 +40,16 @@ fn main() -> Result<()> {
     code.reserved()?;
     code.vendors()?;
     code.toolsets()?;
-    writeln!(code.text, "const NAMES: &str = {:?};", code.names)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), code.text)?)
 }
 
 #[derive(Default)]
 struct Code {
     text: String,
-    /// The static that holds each key. `like` shares keys, and so does the generated code.
-    statics: HashMap<*const Key, usize>,
-    details: HashMap<String, usize>,
-    /// The names of all keys in one text, since literals of their own would be strewn all over the binary.
-    names: String,
+    /// The code that refers to each key. `like` shares keys, and so does the generated code.
+    keys: HashMap<*const Key, String>,
+    /// The static that holds each list of children. A key that only adds an attribute to its template shares them.
+    child_lists: HashMap<String, usize>,
 }
 
 impl Code {
@@ -74,60 +70,42 @@ impl Code {
 
     /// Writes a key once, and returns a reference to it.
     fn key(&mut self, key: &'static Key) -> Result<String> {
-        if let Some(number) = self.statics.get(&std::ptr::from_ref(key)) {
-            return Ok(format!("&KEY_{number}"));
+        if let Some(reference) = self.keys.get(&std::ptr::from_ref(key)) {
+            return Ok(reference.clone());
         }
-        let mut children = String::new();
-        for (name, child) in key.children {
-            write!(children, "({}, {}), ", self.name(name), self.key(child)?)?;
-        }
-        let [any_child, item] = [key.any_child, key.item].map(|child| {
-            child.map_or(Ok("None".to_owned()), |child| self.key(child).map(|child| format!("Some({child})")))
-        });
-        let mut changes = String::new();
+        let mut fields = plain_fields(key)?;
+        write!(fields, "children: {}, changes: &[", self.children(key)?)?;
         for (since, changed) in key.changes {
-            write!(changes, "({since:?}, {}), ", self.key(changed)?)?;
+            write!(fields, "({since:?}, {}), ", self.key(changed)?)?;
         }
-        let number = self.statics.len();
-        self.statics.insert(key, number);
-        let Key { status, format, doc, default, fingerprints, since, .. } = key;
-        let shapes = key.shapes.bits();
-        let traits = key.traits.bits();
-        let (details, any_child, item) = (self.details(key.details)?, any_child?, item?);
-        writeln!(
-            self.text,
-            "static KEY_{number}: Key = Key {{ shapes: Shapes::from_bits_retain({shapes}), \
-             since: {since:?}, changes: &[{changes}], traits: Traits::from_bits_retain({traits}), \
-             status: {status:?}, format: {format:?}, doc: {doc:?}, default: {default:?}, details: &DETAILS_{details}, \
-             fingerprints: &{fingerprints:?}, children: &[{children}], any_child: {any_child}, item: {item} }};",
-        )?;
-        Ok(format!("&KEY_{number}"))
+        fields.push_str("], ");
+        for (name, child) in [("any_child", key.any_child), ("item", key.item)] {
+            match child {
+                Some(child) => write!(fields, "{name}: Some({}), ", self.key(child)?)?,
+                None => write!(fields, "{name}: None, ")?,
+            }
+        }
+        let name = format!("KEY_{}", self.keys.len());
+        writeln!(self.text, "static {name}: Key = Key {{ {fields} }};")?;
+        self.keys.insert(key, format!("&{name}"));
+        Ok(format!("&{name}"))
     }
 
-    fn name(&mut self, name: &str) -> String {
-        let start = self.names.find(name).unwrap_or_else(|| {
-            self.names.push_str(name);
-            self.names.len() - name.len()
-        });
-        format!("NAMES.split_at({start}).1.split_at({}).0", name.len())
-    }
-
-    /// Writes equal details once, and returns the number of their static.
-    fn details(&mut self, details: &Details) -> Result<usize> {
-        let Details { effect, env, shorthand, strictest, version, min, max, suggest, .. } = details;
-        let Details { values, synonyms, examples, true_words, mistaken, .. } = details;
-        let code = format!(
-            "Details {{ effect: {effect:?}, env: {env:?}, shorthand: {shorthand:?}, version: {version:?}, \
-             min: {min:?}, max: {max:?}, values: &{values:?}, synonyms: &{synonyms:?}, examples: &{examples:?}, \
-             true_words: &{true_words:?}, mistaken: &{mistaken:?}, \
-             suggest: &{suggest:?}, strictest: {strictest:?} }}"
-        );
-        let next = self.details.len();
-        let number = *self.details.entry(code.clone()).or_insert(next);
-        if number == next {
-            writeln!(self.text, "static DETAILS_{number}: Details = {code};")?;
+    /// Writes equal lists once, and returns a reference to the list.
+    fn children(&mut self, key: &Key) -> Result<String> {
+        if key.children.is_empty() {
+            return Ok("&[]".to_owned());
         }
-        Ok(number)
+        let mut list = String::new();
+        for (name, child) in key.children {
+            write!(list, "({name:?}, {}), ", self.key(child)?)?;
+        }
+        if !self.child_lists.contains_key(&list) {
+            let number = self.child_lists.len();
+            writeln!(self.text, "static CHILDREN_{number}: [(&str, &Key); {}] = [{list}];", key.children.len())?;
+            self.child_lists.insert(list.clone(), number);
+        }
+        Ok(format!("&CHILDREN_{}", self.child_lists[&list]))
     }
 
     fn releases(&mut self) -> Result<()> {
@@ -231,6 +209,24 @@ impl Code {
         writeln!(self.text, "];\npub static PLUGIN_PLATFORMS: Words = &{:?};", file.plugin_platforms)?;
         Ok(writeln!(self.text, "pub static PLATFORMS: &[(&str, &str)] = &{:?};", Vec::from_iter(&file.platforms))?)
     }
+}
+
+/// The code for the fields of a key that refer to no other key.
+fn plain_fields(key: &Key) -> Result<String> {
+    let mut code = String::new();
+    write!(code, "shapes: Shapes::from_bits_retain({}), ", key.shapes.bits())?;
+    write!(code, "traits: Traits::from_bits_retain({}), ", key.traits.bits())?;
+    let Key { status, format, unit, doc, effect, env, default, strictest, shorthand, version, min, max, since, .. } = key;
+    let Key { values, synonyms, examples, true_words, mistaken, suggest, replaced_by, .. } = key;
+    write!(
+        code,
+        "status: {status:?}, format: {format:?}, unit: {unit:?}, doc: {doc:?}, effect: {effect:?}, env: {env:?}, \
+         default: {default:?}, strictest: {strictest:?}, shorthand: {shorthand:?}, version: {version:?}, \
+         min: {min:?}, max: {max:?}, since: {since:?}, values: &{values:?}, synonyms: &{synonyms:?}, \
+         examples: &{examples:?}, true_words: &{true_words:?}, mistaken: &{mistaken:?}, suggest: &{suggest:?}, \
+         replaced_by: &{replaced_by:?}, "
+    )?;
+    Ok(code)
 }
 
 /// `two-words` as `TwoWords`.

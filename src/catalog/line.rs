@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::model::{Format, Key, Shapes, Status, Traits, Words};
+use super::model::{Format, Key, Pairs, Shapes, Status, Traits, Unit, Words};
 use super::version::Version;
 
 #[derive(Deserialize)]
@@ -20,6 +20,7 @@ pub struct Line {
     env: Option<String>,
     shorthand: Option<String>,
     format: Option<Format>,
+    unit: Option<Unit>,
     version: Option<u32>,
     min: Option<f64>,
     max: Option<f64>,
@@ -29,6 +30,7 @@ pub struct Line {
     true_words: Option<Vec<String>>,
     mistaken: Option<Vec<String>>,
     suggest: Option<BTreeMap<String, String>>,
+    replaced_by: Option<BTreeMap<String, String>>,
     like: Option<String>,
     alias_of: Option<String>,
     belongs: Option<String>,
@@ -47,6 +49,10 @@ pub struct Line {
     denies: Option<bool>,
     empty_admits: Option<bool>,
     prose: Option<bool>,
+    arguments: Option<bool>,
+    base_address: Option<bool>,
+    path: Option<bool>,
+    string_names: Option<bool>,
     restart: Option<bool>,
     true_fails: Option<bool>,
     since: Option<Version>,
@@ -130,10 +136,10 @@ impl Line {
 
     /// Overwrites in `key` what this line states for the first release.
     pub fn apply(&self, key: &mut Key) {
-        let mut details = *key.details;
         if self.alias_of.is_some() {
             // These describe the main spelling, and would count twice.
-            (key.default, details.mistaken) = (None, &[]);
+            key.default = None;
+            key.mistaken = &[];
             key.traits.remove(Traits::REQUIRED);
         }
         key.shapes = self.shapes.map_or(key.shapes, |words| words.0);
@@ -143,26 +149,28 @@ impl Line {
         key.status = self.status().unwrap_or(if is_typed_anew { Status::Read } else { key.status });
         key.doc = leak_text(&self.doc).unwrap_or(key.doc);
         key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
-        details.strictest = leak_text(&self.strictest.as_ref().map(ToString::to_string)).or(details.strictest);
-        details.effect = leak_text(&self.effect).or(details.effect);
-        details.env = leak_text(&self.env).or(details.env);
-        details.shorthand = leak_text(&self.shorthand).or(details.shorthand);
+        key.strictest = leak_text(&self.strictest.as_ref().map(ToString::to_string)).or(key.strictest);
+        key.effect = leak_text(&self.effect).or(key.effect);
+        key.env = leak_text(&self.env).or(key.env);
+        key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
         key.format = self.format.or(key.format);
-        details.version = self.version.or(details.version);
-        details.min = self.min.or(details.min);
-        details.max = self.max.or(details.max);
+        key.unit = self.unit.or(key.unit);
+        key.version = self.version.or(key.version);
+        key.min = self.min.or(key.min);
+        key.max = self.max.or(key.max);
         for (stated, words) in [
-            (&self.values, &mut details.values),
-            (&self.synonyms, &mut details.synonyms),
-            (&self.examples, &mut details.examples),
-            (&self.true_words, &mut details.true_words),
-            (&self.mistaken, &mut details.mistaken),
+            (&self.values, &mut key.values),
+            (&self.synonyms, &mut key.synonyms),
+            (&self.examples, &mut key.examples),
+            (&self.true_words, &mut key.true_words),
+            (&self.mistaken, &mut key.mistaken),
         ] {
-            *words = stated.as_deref().map_or(*words, leak_words);
+            if let Some(stated) = stated {
+                *words = leak_words(stated);
+            }
         }
-        if let Some(pairs) = &self.suggest {
-            details.suggest = pairs.iter().map(|(wrong, right)| (leak(wrong), leak(right))).collect::<Vec<_>>().leak();
-        }
+        key.suggest = self.suggest.as_ref().map_or(key.suggest, leak_pairs);
+        key.replaced_by = self.replaced_by.as_ref().map_or(key.replaced_by, leak_pairs);
         for (stated, flag) in [
             (self.exact_case, Traits::EXACT_CASE),
             (self.required, Traits::REQUIRED),
@@ -179,12 +187,17 @@ impl Line {
             (self.denies, Traits::DENIES),
             (self.empty_admits, Traits::EMPTY_ADMITS),
             (self.prose, Traits::PROSE),
+            (self.arguments, Traits::ARGUMENTS),
+            (self.base_address, Traits::BASE_ADDRESS),
+            (self.path, Traits::PATH),
+            (self.string_names, Traits::STRING_NAMES),
             (self.restart, Traits::RESTART),
             (self.true_fails, Traits::TRUE_FAILS),
         ] {
-            key.traits.set(flag, stated.unwrap_or(key.traits.contains(flag)));
+            if let Some(is_set) = stated {
+                key.traits.set(flag, is_set);
+            }
         }
-        key.details = Box::leak(Box::new(details));
     }
 
     fn status(&self) -> Option<Status> {
@@ -203,6 +216,10 @@ pub fn leak(text: &str) -> &'static str {
 
 fn leak_text(text: &Option<String>) -> Option<&'static str> {
     text.as_deref().map(leak)
+}
+
+fn leak_pairs(pairs: &BTreeMap<String, String>) -> Pairs {
+    pairs.iter().map(|(left, right)| (leak(left), leak(right))).collect::<Vec<_>>().leak()
 }
 
 fn leak_words(words: &[String]) -> Words {

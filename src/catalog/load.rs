@@ -6,12 +6,12 @@ use std::ops::Range;
 use toml::Spanned;
 
 use super::line::{Line, leak};
-use super::model::{Catalog, Key, Shapes, Status, Traits, fingerprint};
+use super::model::{Catalog, Key, Shapes, Status, Traits};
 use super::names;
 use super::version::Version;
 
 /// A mistake in a catalogue file.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct LoadError {
     /// The index of the file among those given to [`load`].
@@ -141,8 +141,8 @@ impl Linker {
         versions.extend(line.into_iter().flat_map(Line::change_versions));
         let mut changes = Vec::new();
         for version in versions {
-            let Key { children, fingerprints, any_child, item, .. } = *first;
-            let mut key = Key { children, fingerprints, any_child, item, changes: &[], ..*inherited.at(version) };
+            let Key { children, any_child, item, .. } = *first;
+            let mut key = Key { children, any_child, item, changes: &[], ..*inherited.at(version) };
             if let Some(line) = line {
                 line.apply_at(version, &mut key);
             }
@@ -165,10 +165,7 @@ impl Linker {
             }
         }
         key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
-        let mut children: Vec<_> = children.into_iter().collect();
-        children.sort_by_key(|(name, _)| fingerprint(name));
-        key.fingerprints = children.iter().map(|(name, _)| fingerprint(name)).collect::<Vec<_>>().leak();
-        key.children = children.leak();
+        key.children = Vec::from_iter(children).leak();
         Ok(())
     }
 

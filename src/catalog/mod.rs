@@ -1,5 +1,6 @@
 //! The typed model of `rules/`, and look-up by key path.
 
+mod cache;
 mod describe;
 mod line;
 mod load;
@@ -14,8 +15,9 @@ pub mod vendors;
 mod version;
 
 pub use builtin::Quirk;
+pub use cache::load_cached;
 pub use load::{LoadError, load};
-pub use model::{Catalog, Details, Format, Key, Shapes, Status, Traits, Words};
+pub use model::{Catalog, Format, Key, Shapes, Status, Traits, Unit, Words};
 pub use release::{KnownRelease, Release};
 pub use schema::json_schema;
 pub use spec::Spec;
@@ -27,7 +29,7 @@ use crate::yaml::Step;
 pub mod builtin {
     use super::toolsets::{Toolset, ToolsetKind};
     use super::vendors::{ApiMode, BaseUrl, Vendor};
-    use super::{Catalog, Details, Format::*, Key, KnownRelease, Range, Shapes, Status::*, Traits, Version, Words};
+    use super::{Catalog, Format::*, Key, KnownRelease, Range, Shapes, Status::*, Traits, Unit::*, Version, Words};
 
     include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 }
@@ -58,8 +60,12 @@ impl Catalog {
 
     /// The key at `path` or, where the catalogue ends sooner, the last one on the way. Its inherited traits apply.
     pub fn nearest(&self, path: &[Step]) -> Spec {
-        let steps = path.iter().scan(self.root(), |spec, step| spec.step(step).inspect(|next| *spec = *next));
-        steps.last().unwrap_or(self.root())
+        let mut spec = self.root();
+        for step in path {
+            let Some(next) = spec.step(step) else { break };
+            spec = next;
+        }
+        spec
     }
 
     /// What `name` is in each mapping in which it is read.

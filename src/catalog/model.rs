@@ -36,6 +36,7 @@ bitflags! {
         const LITERAL = 1 << 4;
         const SECRET = 1 << 5;
         const GRANTS = 1 << 6;
+        const ARGUMENTS = 1 << 7;
         const RESTART = 1 << 8;
         const TRUE_FAILS = 1 << 9;
         /// Set by the loader on a mapping with a `required` key, so that others skip the search.
@@ -51,6 +52,9 @@ bitflags! {
         const EMPTY_ADMITS = 1 << 16;
         const PROSE = 1 << 17;
         const REPEATS_SECTION = 1 << 23;
+        const BASE_ADDRESS = 1 << 18;
+        const PATH = 1 << 19;
+        const STRING_NAMES = 1 << 20;
         /// `secret = false`, for a key whose name suggests otherwise.
         const NO_SECRET = 1 << 24;
     }
@@ -85,42 +89,41 @@ pub enum Status {
 
 pub type Words = &'static [&'static str];
 
-/// The facts about one key, with the keys below it.
+/// What a number counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    Seconds,
+    Minutes,
+    Hours,
+    Days,
+    HourOfDay,
+    Megabytes,
+    Percent,
+}
+
+pub type Pairs = &'static [(&'static str, &'static str)];
+
+/// The facts about one key, with the keys below it. `docs/catalogues.md` explains the attributes.
 ///
-/// Everything is `'static` so that the built-in catalogues are plain constant data. The fields down to `item` are all
-/// that checking a value reads, and share one cache line.
+/// Everything is `'static` so that the built-in catalogues are plain constant data.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
 pub struct Key {
     pub shapes: Shapes,
     pub traits: Traits,
-    pub format: Option<Format>,
     pub status: Status,
-    pub details: &'static Details,
-    /// What every key without a line of its own takes.
-    pub any_child: Option<&'static Key>,
-    pub item: Option<&'static Key>,
-    /// The [`fingerprint`] of each child's name, in ascending order.
-    pub fingerprints: &'static [u32],
-    pub children: &'static [(&'static str, &'static Key)],
+    pub format: Option<Format>,
+    pub unit: Option<Unit>,
     pub doc: &'static str,
-    /// As JSON.
-    pub default: Option<&'static str>,
-    /// The first release that reads the key in this place.
-    pub since: Option<Version>,
-    /// The key as it is from each of these releases on, oldest first.
-    pub changes: &'static [(Version, &'static Key)],
-}
-
-/// The facts that most keys lack. Kept apart and shared, they leave the catalogue a third of the pages to be mapped.
-#[derive(Clone, Copy, Debug)]
-pub struct Details {
     pub effect: Option<&'static str>,
     pub env: Option<&'static str>,
-    /// The child that a bare scalar in this place is meant for.
-    pub shorthand: Option<&'static str>,
+    /// As JSON.
+    pub default: Option<&'static str>,
     /// The value that allows least, as JSON.
     pub strictest: Option<&'static str>,
+    /// The child that a bare scalar in this place is meant for.
+    pub shorthand: Option<&'static str>,
+    /// The config version whose migration moved or retired the key.
     pub version: Option<u32>,
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -129,15 +132,35 @@ pub struct Details {
     pub examples: Words,
     pub true_words: Words,
     pub mistaken: Words,
-    pub suggest: &'static [(&'static str, &'static str)],
+    /// Wrong values, each with the one that it means.
+    pub suggest: Pairs,
+    /// Values of a retired key, each with the switch beside it that now says the same.
+    pub replaced_by: Pairs,
+    /// The first release that reads the key in this place.
+    pub since: Option<Version>,
+    /// The key as it is from each of these releases on, oldest first.
+    pub changes: &'static [(Version, &'static Key)],
+    /// Sorted by name.
+    pub children: &'static [(&'static str, &'static Key)],
+    /// What every key without a line of its own takes.
+    pub any_child: Option<&'static Key>,
+    pub item: Option<&'static Key>,
 }
 
-impl Details {
-    pub const NONE: Details = Details {
+impl Key {
+    /// A key of which nothing is known yet.
+    pub const BLANK: Key = Key {
+        shapes: Shapes::empty(),
+        traits: Traits::empty(),
+        status: Status::Read,
+        format: None,
+        unit: None,
+        doc: "",
         effect: None,
         env: None,
-        shorthand: None,
+        default: None,
         strictest: None,
+        shorthand: None,
         version: None,
         min: None,
         max: None,
@@ -147,30 +170,9 @@ impl Details {
         true_words: &[],
         mistaken: &[],
         suggest: &[],
-    };
-}
-
-impl std::ops::Deref for Key {
-    type Target = Details;
-
-    fn deref(&self) -> &Details {
-        self.details
-    }
-}
-
-impl Key {
-    /// A key of which nothing is known yet.
-    pub const BLANK: Key = Key {
-        shapes: Shapes::empty(),
+        replaced_by: &[],
         since: None,
         changes: &[],
-        traits: Traits::empty(),
-        status: Status::Read,
-        format: None,
-        doc: "",
-        default: None,
-        details: &Details::NONE,
-        fingerprints: &[],
         children: &[],
         any_child: None,
         item: None,
@@ -178,11 +180,8 @@ impl Key {
 
     /// The child that has a line of its own under this name.
     pub fn named(&self, name: &str) -> Option<&'static Key> {
-        let wanted = fingerprint(name);
-        let first = self.fingerprints.partition_point(|&other| other < wanted);
-        let alike =
-            self.fingerprints[first..].iter().take_while(|&&other| other == wanted).zip(&self.children[first..]);
-        alike.map(|(_, child)| child).find(|(other, _)| *other == name).map(|&(_, child)| child)
+        let index = self.children.binary_search_by_key(&name, |&(name, _)| name).ok()?;
+        Some(self.children[index].1)
     }
 
     /// The facts that hold on one release.
@@ -198,12 +197,6 @@ impl Key {
     pub fn is_read(&self) -> bool {
         matches!(self.status, Status::Read | Status::AliasOf(_))
     }
-}
-
-/// Tells nearly all names of one mapping apart, so that a look-up compares numbers and then one text.
-pub fn fingerprint(name: &str) -> u32 {
-    let byte = |index: usize| name.as_bytes().get(index).copied().unwrap_or_default();
-    u32::from_be_bytes([name.len() as u8, byte(0), byte(name.len() / 2), byte(name.len().wrapping_sub(1))])
 }
 
 /// The keys of one kind of file.

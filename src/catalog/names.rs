@@ -1,22 +1,10 @@
 //! What the name of a key, variable or flag says about its value. `build.rs` compiles this file too.
 
-use crate::text::LetterSet;
-
 /// More letters than this are not looked at.
 const LONGEST_NAME: usize = 96;
 
 /// Words that make a name secret wherever they stand in it.
-const STRONG: [(&str, LetterSet); 9] = [
-    with_letters("password"),
-    with_letters("passwd"),
-    with_letters("passphrase"),
-    with_letters("secret"),
-    with_letters("token"),
-    with_letters("apikey"),
-    with_letters("authorization"),
-    with_letters("bearer"),
-    with_letters("jwt"),
-];
+const STRONG: [&str; 9] = ["password", "passwd", "passphrase", "secret", "token", "apikey", "authorization", "bearer", "jwt"];
 /// Words that do so only at its end.
 const WEAK: [&str; 14] = [
     "key",
@@ -131,25 +119,28 @@ pub fn is_secret(name: &str) -> bool {
     if !name.is_ascii() && FOREIGN.iter().any(|word| name.to_lowercase().contains(word)) {
         return true;
     }
-    let (last, set) = (last_word(name), LetterSet::of(name));
-    let is_last = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(last));
-    let has_strong_word = |(word, word_set): (&str, LetterSet)| {
-        // Nearly every name is turned down by the letters that it has, before any search.
-        let may_hold = word_set.is_within(set);
-        let may_be_near = word.len() > 4 && word_set.differences(set) <= 2 && name.len() <= word.len() + 3;
-        (may_hold || may_be_near) && {
-            let mut buffer = [0; LONGEST_NAME];
-            let letters = squash(name, &mut buffer);
-            let at = (0..letters.len())
-                .find(|&at| letters.as_bytes()[at] == word.as_bytes()[0] && letters[at..].starts_with(word));
-            at.is_some_and(|at| !letters[at + word.len()..].starts_with(['s', 'i']))
-                || (may_be_near && letters.strip_suffix('s') != Some(word) && strsim::osa_distance(word, letters) <= 1)
-        }
-    };
+    let letters = squash(name);
+    if ends_in(name, &ABOUT) || NO_SECRETS.contains(&letters.as_str()) {
+        return false;
+    }
+    let last = last_word(name);
     let is_misspelt_key = last.len() < name.len() && matches!(last, "kye" | "ky" | "ke" | "keyy" | "kay");
-    (is_last(&WEAK) || is_misspelt_key || STRONG.into_iter().any(has_strong_word))
-        && !is_last(&ABOUT)
-        && !NO_SECRETS.contains(&squash(name, &mut [0; LONGEST_NAME]))
+    ends_in(name, &WEAK)
+        || is_misspelt_key
+        || STRONG.iter().any(|word| holds_word(&letters, word) || is_typo_for(name, &letters, word))
+}
+
+/// `tokens` and `tokenizer` do not hold `token`.
+fn holds_word(letters: &str, word: &str) -> bool {
+    letters.split_once(word).is_some_and(|(_, after)| !after.starts_with(['s', 'i']))
+}
+
+fn is_typo_for(name: &str, letters: &str, word: &str) -> bool {
+    word.len() > 4
+        && name.len() <= word.len() + 3
+        && letters.len().abs_diff(word.len()) <= 1
+        && letters.strip_suffix('s') != Some(word)
+        && strsim::osa_distance(word, letters) <= 1
 }
 
 fn ends_in(name: &str, words: &[&str]) -> bool {
@@ -175,7 +166,7 @@ pub fn has_secret_word(name: &str) -> bool {
 /// Whether a secret of this name is often kept in a file, whose path is then given under the same name.
 pub fn may_name_a_file(name: &str) -> bool {
     ends_in(name, &["key", "keys", "credential", "credentials", "secrets"])
-        && !squash(name, &mut [0; LONGEST_NAME]).contains("api")
+        && !squash(name).contains("api")
 }
 
 /// Whether a key such as `key_env` takes the name of the variable that holds a secret.
@@ -264,14 +255,8 @@ pub fn is_telling(name: &str) -> bool {
 }
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.
-fn squash<'a>(name: &str, buffer: &'a mut [u8; LONGEST_NAME]) -> &'a str {
-    let letters = name.bytes().filter(u8::is_ascii_alphabetic);
-    let length = buffer.iter_mut().zip(letters).map(|(slot, letter)| *slot = letter.to_ascii_lowercase()).count();
-    std::str::from_utf8(&buffer[..length]).unwrap_or_default()
-}
-
-const fn with_letters(word: &str) -> (&str, LetterSet) {
-    (word, LetterSet::of(word))
+fn squash(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphabetic).take(LONGEST_NAME).map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
 /// The last word of `snake_case`, `kebab-case` or `camelCase`, without a number after it.

@@ -162,8 +162,6 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    // Marked so that the rules' code for findings is kept small, and out of the way of their tests.
-    #[cold]
     pub fn new(rule: &'static Rule, severity: Severity, span: Span, message: impl Into<String>) -> Diagnostic {
         let message = message.into();
         Diagnostic {

@@ -1,7 +1,5 @@
 //! Near misses of known names.
 
-use crate::text::LetterSet;
-
 /// The known name that `word` is most likely a slip for, if one is close enough to be worth suggesting.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     closest_where(word, known, |_| true)
@@ -16,31 +14,34 @@ pub fn closest_where<'a>(
     if word.len() > 64 {
         return None;
     }
-    let quoted = word;
-    let word = word.trim_matches(['"', '\'', '“', '”', '‘', '’']);
-    let letters = fold(word);
-    let allowed = match letters.chars().count() {
+    let bare = word.trim_matches(['"', '\'', '“', '”', '‘', '’']);
+    let letters = fold(bare);
+    // Separators do not count, so a name may be longer by a few of them.
+    let plausible = known.into_iter().filter(|name| name.len().abs_diff(bare.len()) <= 4 && *name != word);
+    let close = plausible.filter_map(|name| Some((distance_if_close(bare, &letters, name)?, name)));
+    close.filter(|(_, name)| fits(name)).min().map(|(_, name)| name)
+}
+
+/// How many typos lie between a word, whose folded form is `letters`, and a name that it may be meant as.
+fn distance_if_close(word: &str, letters: &str, name: &str) -> Option<usize> {
+    let length = letters.chars().count();
+    let allowed = match length {
         0..=3 => 0,
         4..=8 => 1,
         _ => 2,
     };
-    let distance = |name: &str| {
-        let other = fold(name);
-        let same_letters =
-            || letters.len() == 3 && other.len() == 3 && letters.chars().all(|char| other.contains(char));
-        let distance = strsim::osa_distance(&letters, &other);
-        (distance <= allowed || (distance == 1 && same_letters()) || same_words(word, name)).then_some(distance)
-    };
-    // Separators do not count, so a name may be longer by a few of them.
-    let set = LetterSet::of(word);
-    let plausible = known.into_iter().filter(|name| {
-        name.len().abs_diff(word.len()) <= 4 && LetterSet::of(name).differences(set) <= 2 * allowed && *name != quoted
-    });
-    plausible
-        .filter_map(|name| Some((distance(name)?, name)))
-        .filter(|(_, name)| fits(name))
-        .min()
-        .map(|(_, name)| name)
+    let other = fold(name);
+    if other.chars().count().abs_diff(length) > allowed {
+        return None;
+    }
+    let distance = strsim::osa_distance(letters, &other);
+    // In a word of three letters, only a swap leaves enough to go by.
+    let is_swap = distance == 1 && length == 3 && same_letters(letters, &other);
+    (distance <= allowed || is_swap || same_words(word, name)).then_some(distance)
+}
+
+fn same_letters(left: &str, right: &str) -> bool {
+    left.chars().all(|char| right.contains(char)) && right.chars().all(|char| left.contains(char))
 }
 
 /// Whether two names differ only in letter case and separators, as `maxTurns` and `max_turns` do.

@@ -199,7 +199,7 @@ impl Source {
         let path = self.beside(relative);
         let text = fs_err::read_to_string(&path).map_err(|error| self.mistake(relative.span(), error))?;
         let source = Source { path, text };
-        catalog::load(base.map(|base| base.root), &[&source.text])
+        catalog::load_cached(base.map(|base| base.root), &source.text)
             .map_err(|error| source.mistake(error.span, error.message))
     }
 }

@@ -1,13 +1,11 @@
 //! Byte spans, lines and splices of any text. A line ends at LF, CRLF or a lone CR, as in YAML and in editors.
 
 mod index;
-mod letters;
 pub mod lines;
 pub mod search;
 mod splice;
 
 pub use index::{ColumnUnit, LineIndex, Position};
-pub use letters::LetterSet;
 pub use splice::{Shifts, Splice, apply_splices};
 
 pub const BOM: &str = "\u{feff}";

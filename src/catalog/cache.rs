@@ -1,0 +1,32 @@
+//! Users' catalogues, each built once. A catalogue is never freed, and a language server reloads its settings often.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Catalog, Key, LoadError, load};
+
+/// The address of the catalogue that a text adds to, and the text.
+type Source = (Option<usize>, String);
+
+static LOADED: Mutex<BTreeMap<Source, Result<Catalog, LoadError>>> = Mutex::new(BTreeMap::new());
+
+/// Like [`load`] for one text, but gives the earlier result for a text that it has seen.
+pub fn load_cached(base: Option<&'static Key>, text: &str) -> Result<Catalog, LoadError> {
+    let source = (base.map(|base| std::ptr::from_ref(base).addr()), text.to_owned());
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    loaded.entry(source).or_insert_with(|| load(base, &[text])).clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_another_text_or_base_is_built_again() {
+        let root = |base, text| load_cached(base, text).unwrap().root;
+        let (one, other) = (r#"a = { type = "int" }"#, r#"b = { type = "int" }"#);
+        assert!(std::ptr::eq(root(None, one), root(None, one)));
+        assert!(root(None, other).named("a").is_none());
+        assert!(root(Some(root(None, one)), other).named("a").is_some());
+    }
+}
