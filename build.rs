@@ -216,7 +216,8 @@ fn plain_fields(key: &Key) -> Result<String> {
     let mut code = String::new();
     write!(code, "shapes: Shapes::from_bits_retain({}), ", key.shapes.bits())?;
     write!(code, "traits: Traits::from_bits_retain({}), ", key.traits.bits())?;
-    let Key { status, format, unit, doc, effect, env, default, strictest, shorthand, version, min, max, since, .. } = key;
+    let Key { status, format, unit, doc, effect, env, default, strictest, shorthand, version, min, max, since, .. } =
+        key;
     let Key { values, synonyms, examples, true_words, mistaken, suggest, replaced_by, .. } = key;
     write!(
         code,

@@ -4,7 +4,8 @@
 const LONGEST_NAME: usize = 96;
 
 /// Words that make a name secret wherever they stand in it.
-const STRONG: [&str; 9] = ["password", "passwd", "passphrase", "secret", "token", "apikey", "authorization", "bearer", "jwt"];
+const STRONG: [&str; 9] =
+    ["password", "passwd", "passphrase", "secret", "token", "apikey", "authorization", "bearer", "jwt"];
 /// Words that do so only at its end.
 const WEAK: [&str; 14] = [
     "key",
@@ -165,8 +166,7 @@ pub fn has_secret_word(name: &str) -> bool {
 
 /// Whether a secret of this name is often kept in a file, whose path is then given under the same name.
 pub fn may_name_a_file(name: &str) -> bool {
-    ends_in(name, &["key", "keys", "credential", "credentials", "secrets"])
-        && !squash(name).contains("api")
+    ends_in(name, &["key", "keys", "credential", "credentials", "secrets"]) && !squash(name).contains("api")
 }
 
 /// Whether a key such as `key_env` takes the name of the variable that holds a secret.
@@ -256,7 +256,11 @@ pub fn is_telling(name: &str) -> bool {
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.
 fn squash(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphabetic).take(LONGEST_NAME).map(|letter| letter.to_ascii_lowercase()).collect()
+    name.chars()
+        .filter(char::is_ascii_alphabetic)
+        .take(LONGEST_NAME)
+        .map(|letter| letter.to_ascii_lowercase())
+        .collect()
 }
 
 /// The last word of `snake_case`, `kebab-case` or `camelCase`, without a number after it.

@@ -1,6 +1,6 @@
 //! What a text was meant to be: a list written as a string, a number with a suffix.
 
-use crate::catalog::{Format, Key, Shapes};
+use crate::catalog::{Format, Key, Shapes, Unit};
 use crate::yaml::{self, Kind, MapKey, Node, Style, Type, Value};
 
 /// What people put between names, with Chinese and Japanese keyboards too.
@@ -58,25 +58,38 @@ pub fn items(text: &str, list: &Key) -> Vec<Value> {
     vec![text.into()]
 }
 
-/// The number in `60`, `1e-3`, `200K` or `128,000`, and whether that is its only reading.
-pub fn number(text: &str, shapes: Shapes) -> Option<(Value, bool)> {
+/// A number that was written as a text.
+pub struct Number {
+    pub value: Value,
+    /// Whether the text has no other reading. `200K` may count in 1024s, and `1,500` may be one and a half.
+    pub is_certain: bool,
+}
+
+/// The number in `60`, `1e-3`, `200K` or `128,000`.
+pub fn number(text: &str, shapes: Shapes) -> Option<Number> {
     let text = text.trim();
     let (digits, scale) = match text.as_bytes().last()? {
-        b'k' | b'K' => (&text[..text.len() - 1], 1e3),
-        b'M' => (&text[..text.len() - 1], 1e6),
-        _ => (text, 1.0),
+        b'k' | b'K' => (&text[..text.len() - 1], 1_000),
+        b'M' => (&text[..text.len() - 1], 1_000_000),
+        _ => (text, 1),
     };
-    let grouped = digits.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    if digits.split([',', '_']).skip(1).any(|group| group.len() != 3) {
+        return None;
+    }
     let compact = digits.trim_end().replace([',', '_'], "");
-    let certain = scale == 1.0 && !digits.contains(',');
-    if let (Ok(int), true) = (compact.parse::<i128>(), grouped) {
-        return Some((Value::Int(int.checked_mul(scale as i128)?), certain));
+    let is_certain = scale == 1 && !digits.contains(',');
+    if let Ok(int) = compact.parse::<i128>() {
+        return Some(Number { value: Value::Int(int.checked_mul(scale)?), is_certain });
     }
-    let number = compact.parse::<f64>().ok().filter(|number| grouped && number.is_finite())? * scale;
-    match shapes.intersects(Shapes::FRACTIONAL) {
-        true => Some((Value::Float(number), certain)),
-        false => (number.fract() == 0.0 && number.abs() < 1e18).then_some((Value::Int(number as i128), certain)),
-    }
+    let number = compact.parse::<f64>().ok().filter(|number| number.is_finite())? * scale as f64;
+    let value = if shapes.intersects(Shapes::FRACTIONAL) {
+        Value::Float(number)
+    } else if number.fract() == 0.0 && number.abs() < 1e18 {
+        Value::Int(number as i128)
+    } else {
+        return None;
+    };
+    Some(Number { value, is_certain })
 }
 
 /// Whether a key takes a fraction of one, which people also write as a percentage.
@@ -84,34 +97,53 @@ pub fn is_share(key: &Key) -> bool {
     key.shapes.intersects(Shapes::FRACTIONAL) && key.max.is_some_and(|max| max <= 1.0)
 }
 
-/// The number in `80%`, `30s`, `5 min`, `4g` or `60,`, in the unit that the key called `name` counts in.
-pub fn quantity(text: &str, name: &str, key: &Key) -> Option<Value> {
-    let (digits, unit) = text.split_at(text.find(|char: char| !char.is_ascii_digit())?);
-    let count = digits.parse::<u32>().ok()?;
-    let seconds = match unit.trim() {
-        "," | ";" => return Some(Value::Int(count.into())),
-        "g" | "G" | "gb" | "GB" if counts_megabytes(name) => return Some(Value::Int(i128::from(count) * 1024)),
-        "mb" | "MB" if counts_megabytes(name) => return Some(Value::Int(count.into())),
-        "%" if is_share(key) => return Some(Value::Float(f64::from(count) / 100.0)),
-        "%" if name.ends_with("_pct") => return Some(Value::Int(count.into())),
-        "s" | "sec" | "seconds" => 1,
-        "m" | "min" | "minutes" => 60,
-        "h" | "hour" | "hours" => 3600,
-        "d" | "day" | "days" => 86_400,
-        _ => return None,
-    } * i128::from(count);
-    let per_unit = match name.rsplit('_').next()? {
-        "timeout" | "seconds" => 1,
-        "minutes" => 60,
-        "hours" => 3600,
-        "days" => 86_400,
-        _ => return None,
-    };
-    (seconds % per_unit == 0).then_some(Value::Int(seconds / per_unit))
+/// What the key called `name` counts: as the catalogue says, or else as the last word of its name does.
+pub fn unit(name: &str, key: &Key) -> Option<Unit> {
+    key.unit.or(match name.rsplit('_').next()? {
+        "timeout" | "seconds" => Some(Unit::Seconds),
+        "minutes" => Some(Unit::Minutes),
+        "hours" => Some(Unit::Hours),
+        "days" => Some(Unit::Days),
+        "mb" => Some(Unit::Megabytes),
+        "pct" => Some(Unit::Percent),
+        _ => None,
+    })
 }
 
-fn counts_megabytes(name: &str) -> bool {
-    name.ends_with("_mb") || matches!(name, "container_memory" | "container_disk")
+/// The number in `80%`, `30s`, `5 min`, `4g` or `60,`, in the unit that the key called `name` counts in.
+pub fn quantity(text: &str, name: &str, key: &Key) -> Option<Value> {
+    let (digits, suffix) = text.split_at(text.find(|char: char| !char.is_ascii_digit())?);
+    let count = i128::from(digits.parse::<u32>().ok()?);
+    match (suffix.trim(), unit(name, key)) {
+        ("%", _) if is_share(key) => Some(Value::Float(count as f64 / 100.0)),
+        ("," | ";", _) | ("%", Some(Unit::Percent)) | ("mb" | "MB", Some(Unit::Megabytes)) => Some(Value::Int(count)),
+        ("g" | "G" | "gb" | "GB", Some(Unit::Megabytes)) => Some(Value::Int(count * 1024)),
+        (suffix, unit) => {
+            let seconds = count * seconds_in(time_unit(suffix)?)?;
+            let per_unit = seconds_in(unit?)?;
+            (seconds % per_unit == 0).then_some(Value::Int(seconds / per_unit))
+        }
+    }
+}
+
+fn time_unit(suffix: &str) -> Option<Unit> {
+    match suffix {
+        "s" | "sec" | "seconds" => Some(Unit::Seconds),
+        "m" | "min" | "minutes" => Some(Unit::Minutes),
+        "h" | "hour" | "hours" => Some(Unit::Hours),
+        "d" | "day" | "days" => Some(Unit::Days),
+        _ => None,
+    }
+}
+
+fn seconds_in(unit: Unit) -> Option<i128> {
+    match unit {
+        Unit::Seconds => Some(1),
+        Unit::Minutes => Some(60),
+        Unit::Hours => Some(3600),
+        Unit::Days => Some(86_400),
+        Unit::HourOfDay | Unit::Megabytes | Unit::Percent => None,
+    }
 }
 
 /// The word inside quotation marks that YAML did not take off, such as those of a word processor.

@@ -85,9 +85,11 @@ impl Reader {
         } else if self.lists(text) {
             Some(Misfit::Misread)
         } else if self.takes_any_text() {
-            (!spelled_out)
-                .then_some(Misfit::Misread)
-                .or((!self.takes(Shapes::STRING | Shapes::CSV)).then_some(Misfit::Type))
+            match spelled_out {
+                false => Some(Misfit::Misread),
+                true if self.takes(Shapes::STRING | Shapes::CSV) => None,
+                true => Some(Misfit::Type),
+            }
         } else if !flag && self.takes(Shapes::NUMERIC | Shapes::LIST) {
             Some(Misfit::LooseType)
         } else {
@@ -132,29 +134,39 @@ impl Reader {
             let converts = Shapes::TEXT | Shapes::INT | Shapes::NUMBER | Shapes::BOOL_WORD | Shapes::JSON;
             return (!self.takes(converts)).then_some(Misfit::Type);
         }
-        let digits = || text.trim().replace('_', "");
-        let number = match () {
-            _ if self.takes(Shapes::NUMBER) => digits().parse::<f64>().ok(),
-            _ if self.takes(Shapes::INT) => digits().parse::<i128>().ok().map(|int| int as f64),
-            _ => None,
-        };
-        if let Some(number) = number {
+        if let Some(number) = self.converted_number(text) {
             return self.range(number);
         }
-        let Some(meant) = boolean_word(text).filter(|_| self.takes(Shapes::BOOLEAN)) else {
-            let is_true_word = self.takes(Shapes::BOOL_WORD) && self.key.lists(self.key.true_words, text);
-            return (!is_true_word).then(|| self.unlisted());
-        };
-        let works = match meant {
-            _ if self.key.suggest.iter().any(|&(wrong, _)| wrong == text) && !self.takes(Shapes::BOOL_WORD) => {
-                return Some(Misfit::Choice);
-            }
-            true if self.key.traits.contains(Traits::TRUE_FAILS) => return Some(self.unlisted()),
-            true if self.takes(Shapes::BOOL_WORD) => {
-                self.key.true_words.is_empty() || self.key.lists(self.key.true_words, text)
-            }
-            true => self.takes(Shapes::BOOL),
-            false => self.takes(Shapes::BOOL_WORD),
+        match boolean_word(text) {
+            Some(meant) if self.takes(Shapes::BOOLEAN) => self.quoted_boolean(text, meant),
+            _ if self.takes(Shapes::BOOL_WORD) && self.key.lists(self.key.true_words, text) => None,
+            _ => Some(self.unlisted()),
+        }
+    }
+
+    /// What a reader that calls `float` or `int` makes of a string.
+    fn converted_number(self, text: &str) -> Option<f64> {
+        let digits = text.trim().replace('_', "");
+        if self.takes(Shapes::NUMBER) {
+            digits.parse().ok()
+        } else if self.takes(Shapes::INT) {
+            digits.parse::<i128>().ok().map(|int| int as f64)
+        } else {
+            None
+        }
+    }
+
+    fn quoted_boolean(self, text: &str, meant: bool) -> Option<Misfit> {
+        if !self.takes(Shapes::BOOL_WORD) && self.key.suggest.iter().any(|&(wrong, _)| wrong == text) {
+            return Some(Misfit::Choice);
+        }
+        if meant && self.key.traits.contains(Traits::TRUE_FAILS) {
+            return Some(self.unlisted());
+        }
+        let works = if self.takes(Shapes::BOOL_WORD) {
+            !meant || self.key.true_words.is_empty() || self.key.lists(self.key.true_words, text)
+        } else {
+            meant && self.takes(Shapes::BOOL)
         };
         (!works).then_some(Misfit::QuotedBoolean(meant))
     }

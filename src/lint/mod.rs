@@ -4,6 +4,8 @@ mod context;
 mod diagnostic;
 pub mod fix;
 pub mod grants;
+mod hermes_keys;
+mod insertion;
 pub mod interpret;
 mod judge;
 pub mod rules;

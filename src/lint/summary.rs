@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Diagnostic;
 use super::rules::{dead_key, retired_key, unknown_key};
+use super::{Diagnostic, Severity};
+use crate::edit::Operation;
 use crate::text::enumerate;
 
 /// Each place is marked, so more than this make a second summary.
@@ -18,53 +19,88 @@ pub fn sum_up(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut groups = IndexMap::<_, Vec<Diagnostic>, FxBuildHasher>::default();
     let mut result = Vec::with_capacity(findings.len());
     for finding in findings {
-        match kind(&finding) {
-            Some(kind) => groups.entry(kind).or_default().push(finding),
+        match Likeness::of(&finding) {
+            Some(likeness) => groups.entry(likeness).or_default().push(finding),
             None => result.push(finding),
         }
     }
-    for ((predicate, _), group) in groups {
-        result.extend(group.chunks(MOST_PLACES).map(|members| summary(members, predicate)));
+    for (likeness, group) in groups {
+        result.extend(group.chunks(MOST_PLACES).map(|members| summary(members, &likeness)));
     }
     result.sort_by_key(|finding| finding.span);
     result
 }
 
-/// What is said of a whole group, and what tells it from other groups of which the same is said.
-fn kind(finding: &Diagnostic) -> Option<(&'static str, Option<String>)> {
-    let is = |rule: &super::Rule| finding.rule.name == rule.name;
-    if finding.severity != super::Severity::Warning || !finding.related.is_empty() {
-        None
-    } else if is(&retired_key::RULE) {
-        Some(("are left over from an earlier release, and no longer read", None))
-    } else if is(&unknown_key::RULE) {
-        // A slip with a suggestion stands alone, unless it is repeated.
-        Some((
-            "are not keys that anything reads, so they have no effect",
-            finding.fix.as_ref().map(|fix| fix.title.clone()),
-        ))
-    } else {
-        (is(&dead_key::RULE) && finding.fix.is_none()).then_some(("have no effect, since nothing reads them", None))
+/// What the warnings of one summary have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness {
+    Retired,
+    Dead,
+    /// A typo with a suggestion stands alone, unless it is repeated.
+    Unknown {
+        meant: Option<String>,
+    },
+}
+
+impl Likeness {
+    fn of(finding: &Diagnostic) -> Option<Likeness> {
+        if finding.severity != Severity::Warning || !finding.related.is_empty() {
+            return None;
+        }
+        match finding.rule.name {
+            name if name == retired_key::RULE.name => Some(Likeness::Retired),
+            name if name == unknown_key::RULE.name => Some(Likeness::Unknown { meant: new_name(finding) }),
+            name if name == dead_key::RULE.name && finding.fix.is_none() => Some(Likeness::Dead),
+            _ => None,
+        }
+    }
+
+    fn predicate(&self) -> &'static str {
+        match self {
+            Likeness::Retired => "are left over from an earlier release, and no longer read",
+            Likeness::Dead => "have no effect, since nothing reads them",
+            Likeness::Unknown { .. } => "are not keys that anything reads, so they have no effect",
+        }
     }
 }
 
-fn summary(members: &[Diagnostic], predicate: &str) -> Diagnostic {
-    let (first, others) = (members[0].clone(), &members[1..]);
-    if others.is_empty() {
+fn new_name(finding: &Diagnostic) -> Option<String> {
+    match finding.fix.as_ref()?.operations() {
+        [Operation::Rename { to, .. }] => Some(to.name()),
+        _ => None,
+    }
+}
+
+fn summary(members: &[Diagnostic], likeness: &Likeness) -> Diagnostic {
+    let first = members[0].clone();
+    if members.len() == 1 {
         return first;
     }
-    let name = |member: &Diagnostic| format!("`{}`", member.key.as_deref().unwrap_or_default());
-    let mut names: Vec<_> = members.iter().take(MOST_NAMED).map(name).collect();
-    names.extend((members.len() > MOST_NAMED).then(|| format!("{} more", members.len() - MOST_NAMED)));
-    let label = |member: &Diagnostic| member.label.clone().unwrap_or_default();
-    let related = others.iter().map(|member| (member.span, label(member))).collect();
-    let help = match others.iter().all(|member| member.help == first.help) {
-        true => first.help.clone(),
-        false if first.rule.name == dead_key::RULE.name => {
-            let advice = members.iter().take(MOST_NAMED).map(|member| format!("for {}, {}", name(member), member.help.as_deref().unwrap_or_default()));
-            Some(advice.collect::<Vec<_>>().join("; "))
-        }
-        false => Some("remove them, or describe a plugin's keys in a catalogue of your own; `asmeant explain SECTION` lists those that are read".into()),
-    };
-    Diagnostic { message: format!("{} {predicate}", enumerate(&names, "and")), related, help, ..first }
+    let mut names: Vec<_> = members.iter().take(MOST_NAMED).map(quoted_key).collect();
+    if members.len() > MOST_NAMED {
+        names.push(format!("{} more", members.len() - MOST_NAMED));
+    }
+    let message = format!("{} {}", enumerate(&names, "and"), likeness.predicate());
+    let related = members[1..].iter().map(|member| (member.span, member.label.clone().unwrap_or_default())).collect();
+    Diagnostic { message, related, help: common_help(members, likeness), ..first }
+}
+
+fn common_help(members: &[Diagnostic], likeness: &Likeness) -> Option<String> {
+    if members.iter().all(|member| member.help == members[0].help) {
+        return members[0].help.clone();
+    }
+    if *likeness != Likeness::Dead {
+        let help = "remove them, or describe a plugin's keys in a catalogue of your own; \
+                    `asmeant explain SECTION` lists those that are read";
+        return Some(help.to_owned());
+    }
+    let mut advice = Vec::new();
+    for member in members.iter().take(MOST_NAMED) {
+        advice.push(format!("for {}, {}", quoted_key(member), member.help.as_deref().unwrap_or_default()));
+    }
+    Some(advice.join("; "))
+}
+
+fn quoted_key(finding: &Diagnostic) -> String {
+    format!("`{}`", finding.key.as_deref().unwrap_or_default())
 }

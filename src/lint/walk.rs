@@ -3,7 +3,13 @@
 use super::Diagnostic;
 use super::context::{Context, Field};
 use super::judge::{Misfit, Reader};
-use super::rules::*;
+use super::rules::stringified_collection::Verdict;
+use super::rules::unknown_key::Unlisted;
+use super::rules::{
+    bad_value, dead_key, folded_items, indexed_list, misplaced_key, misread_scalar, missing_key, mistyped_line,
+    null_section, path_debris, plaintext_secret, quoted_boolean, retired_key, shadowed_provider, shifted_key,
+    stringified_collection, unexpanded_variable, unknown_key, unknown_provider, unknown_toolset, wrong_type,
+};
 use crate::catalog::{Format, Key, Shapes, Status, Traits, Version};
 use crate::model::variables;
 use crate::yaml::{Entry, Kind, Node};
@@ -36,10 +42,12 @@ fn wrong_collection<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagn
 fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     if field.node.as_str().is_some() {
         cx.report(plaintext_secret::check(cx, field));
-        if let Some(verdict) = stringified_collection::check(cx, field) {
-            return verdict;
+        match stringified_collection::check(cx, field) {
+            Verdict::NoCollection => {}
+            Verdict::Works => return None,
+            Verdict::Fault(finding) => return Some(*finding),
         }
-        if let Some(finding) = unexpanded_variable::check(cx, field).or_else(|| misread_scalar::check_cut_prompt(field))
+        if let Some(finding) = unexpanded_variable::check(cx, field).or_else(|| misread_scalar::check_cut_prose(field))
         {
             return Some(finding);
         }
@@ -80,7 +88,9 @@ fn noting_accepted(cx: &Context, mut finding: Diagnostic, since: Option<Version>
 
 fn list<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
     let spec = field.spec.item().unwrap_or(field.spec.below(&UNKNOWN));
-    field.node.items().for_each(|item| value(cx, &field.below(None, item, spec)));
+    for item in field.node.items() {
+        value(cx, &field.below(None, item, spec));
+    }
 }
 
 fn mapping<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
@@ -107,24 +117,24 @@ fn entry<'t>(cx: &mut Context<'t>, parent: &Field<'_, 't>, Entry { key, value: n
     if is_stray {
         mistyped_line::note_stray_key(cx, &field, wildcard.is_some());
     }
-    let may_be_outdented = follows_empty && is_stray;
-    let finding = may_be_outdented.then(|| shifted_key::check_outdented(cx, &field)).flatten().or_else(|| {
-        // A key that is a collection is a `syntax` error, and has no name to judge.
-        let is_unlisted = named.is_none() && key.resolved().is_scalar();
-        is_unlisted.then(|| unlisted(cx, &field, wildcard.is_some()))?
-    });
-    match finding {
-        Some(finding) => {
-            cx.report(finding);
-            cx.report(plaintext_secret::check(cx, &field));
-        }
-        None => known_entry(cx, &field),
+    let mut finding = None;
+    if is_stray && follows_empty {
+        finding = shifted_key::check_outdented(cx, &field);
     }
+    // A key that is a collection is a `syntax` error, and has no name to judge.
+    if finding.is_none() && named.is_none() && key.resolved().is_scalar() {
+        finding = unlisted_entry(cx, &field, if wildcard.is_some() { Unlisted::Entry } else { Unlisted::Stray });
+    }
+    if finding.is_none() {
+        return known_entry(cx, &field);
+    }
+    cx.report(finding);
+    cx.report(plaintext_secret::check(cx, &field));
 }
 
-fn unlisted(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> {
+fn unlisted_entry(cx: &Context, field: &Field, unlisted: Unlisted) -> Option<Diagnostic> {
     path_debris::check(cx, field)
-        .or_else(|| unknown_key::check(cx, field, is_entry))
+        .or_else(|| unknown_key::check(cx, field, unlisted))
         .or_else(|| misread_scalar::check_key(field))
 }
 
@@ -149,7 +159,7 @@ fn known_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
         }
         Status::Belongs(path) => misplaced_key::check_listed(cx, field, path),
         Status::Moved(path) => retired_key::check_moved(cx, field, path),
-        Status::Retired => Some(retired_key::leftover(field)),
+        Status::Retired => Some(retired_key::check_retired(field)),
         Status::Dead(advice) => dead_key::check(cx, field, advice),
     };
     let since = since.or_else(|| spec.first_change(Key::is_read));

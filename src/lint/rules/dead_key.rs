@@ -1,7 +1,7 @@
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
-use crate::yaml::{MapKey, Value};
+use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "dead-key",
@@ -14,22 +14,27 @@ what happens anyway, is not reported.",
 };
 
 pub fn check(cx: &Context, field: &Field, advice: &str) -> Option<Diagnostic> {
-    let is_default = |default: Value| default == field.node.value() || default.as_str() == Some(field.node.text());
-    let is_bare_off = field.node.as_bool() == Some(false) && field.spec.default == Some("\"off\"");
-    if field.node.is_empty() || is_bare_off || field.spec.default_value().is_some_and(is_default) {
+    if field.node.is_empty() || field.spec.default_value().is_some_and(|default| spells(field, &default)) {
         return None;
     }
-    let finding =
-        field.finding_at_key(&RULE, Severity::Warning, format!("has no effect, since {} never reads it", cx.reader()));
+    let predicate = format!("has no effect, since {} never reads it", cx.reader());
+    let finding = field.finding_at_key(&RULE, Severity::Warning, predicate);
     Some(finding.label("never read").help(advice).fix(invert(field)))
 }
 
-/// `disabled: true` as `enabled: false`.
+/// Whether the field was written as this value, whatever YAML makes of its text.
+fn spells(field: &Field, value: &Value) -> bool {
+    let is_bare_off = field.node.as_bool() == Some(false) && value.as_str() == Some("off");
+    is_bare_off || *value == field.node.value() || value.as_str() == Some(field.node.text())
+}
+
+/// `disabled: true` as `enabled: false`, where the catalogue has such a key.
 fn invert(field: &Field) -> Option<Fix> {
-    let parent = field
-        .parent
-        .filter(|parent| parent.spec.named("enabled").is_some() && parent.node.entry("enabled").is_none())?;
-    let value = Value::Bool(!field.node.as_bool().filter(|_| field.name() == "disabled")?).into();
-    let insert = Operation::Insert { map: parent.node.id(), path: vec![MapKey::from("enabled")], value };
-    Some(Fix::new("Write `enabled: false`", vec![insert, Operation::Retract(field.written.id())]).certain())
+    if field.name() != "disabled" {
+        return None;
+    }
+    let is_enabled = !field.node.as_bool()?;
+    let insert = field.parent?.insertion("enabled", Value::Bool(is_enabled).into())?;
+    let operations = vec![insert, Operation::Retract(field.written.id())];
+    Some(Fix::new(format!("Write `enabled: {is_enabled}`"), operations).certain())
 }

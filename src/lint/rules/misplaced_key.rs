@@ -22,8 +22,10 @@ It is a guess unless people are known to confuse the two places, or the lines ar
 
 /// A key that the catalogue itself says belongs at `pattern`.
 pub fn check_listed(cx: &Context, field: &Field, pattern: &str) -> Option<Diagnostic> {
-    let destination = listed_destination(field, pattern);
-    (!field.node.is_empty()).then(|| report(cx, field, &destination, Severity::Error, true))
+    if field.node.is_empty() {
+        return None;
+    }
+    Some(report(cx, field, &listed_destination(field, pattern), Severity::Error, true))
 }
 
 /// `pattern` with the names and indexes of the field's own path in place of `*` and `[]`.
@@ -52,9 +54,12 @@ fn pattern_steps(pattern: &str) -> impl Iterator<Item = &str> {
 
 /// A key that is unknown here, if its name and value single out a place nearby, or the only place of that name.
 pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
-    let (catalog, name, here) = (cx.catalog()?, field.name(), field.parent?.path());
+    let catalog = cx.catalog()?;
+    let name = field.name();
+    let here = field.parent?.path();
     let places = catalog.places_of(name);
-    let (is_unique, is_distinctive) = (places.len() == 1, places.len() <= 2 || name.contains('_'));
+    let is_unique = places.len() == 1;
+    let is_distinctive = places.len() <= 2 || name.contains('_');
     // A name such as `enabled` has hundreds of places, and only those in this section or at the top can be near.
     let section = here.first().and_then(Step::name).unwrap_or_default();
     let may_be_near = |pattern: &&str| {
@@ -91,17 +96,16 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
 
 /// The mapping that `pattern` means as seen from `here`. Its `*` and `[]` must lie on the way to here.
 fn bind(pattern: &str, here: &[Step]) -> Option<KeyPath> {
-    let mut on_the_way = true;
-    let steps =
-        pattern_steps(pattern).enumerate().map(|(depth, step)| match (step, here.get(depth).filter(|_| on_the_way)) {
-            ("*", Some(own @ Step::Name(_))) | ("[]", Some(own @ Step::Index(_))) => Some(own.clone()),
-            ("*" | "[]", _) => None,
-            (name, own) => {
-                on_the_way = own.and_then(Step::name) == Some(name);
-                Some(name.into())
-            }
+    let mut path = Vec::new();
+    for step in pattern_steps(pattern) {
+        let own = if here.starts_with(&path) { here.get(path.len()) } else { None };
+        path.push(match (step, own) {
+            ("*", Some(own @ Step::Name(_))) | ("[]", Some(own @ Step::Index(_))) => own.clone(),
+            ("*" | "[]", _) => return None,
+            (name, _) => name.into(),
         });
-    steps.collect::<Option<_>>().map(KeyPath)
+    }
+    Some(KeyPath(path))
 }
 
 pub fn report(cx: &Context, field: &Field, destination: &KeyPath, severity: Severity, certain: bool) -> Diagnostic {

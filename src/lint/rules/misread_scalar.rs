@@ -1,4 +1,4 @@
-use crate::catalog::Shapes;
+use crate::catalog::{Shapes, Traits, Unit};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
@@ -34,7 +34,10 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
     };
     let reading = format!("is {shown}, which YAML 1.1 reads as {noun} {read}");
     if field.spec.shapes.intersects(Shapes::NUMERIC) && field.node.as_bool().is_none() {
-        let digits = text.strip_suffix(":00").filter(|_| field.name().ends_with("hour")).unwrap_or(text);
+        let digits = match text.strip_suffix(":00") {
+            Some(hour) if field.spec.unit == Some(Unit::HourOfDay) => hour,
+            _ => text,
+        };
         let decimal = digits.parse().ok().map(|int| field.rewrite(format!("Write {int}"), Value::Int(int)));
         return field.finding(&RULE, Severity::Warning, reading).help("write a plain decimal number").fix(decimal);
     }
@@ -50,10 +53,10 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
 pub fn check_key(field: &Field) -> Option<Diagnostic> {
     let key = field.key.filter(|key| matches!(key.kind(), Kind::Scalar(Type::Bool | Type::Int | Type::Float)))?;
     let read = key.value().to_python_text();
-    // Most readers turn a name into text, but those of providers and MCP servers raise on any other type.
-    let is_harmless =
-        read.eq_ignore_ascii_case(key.text()) && !matches!(field.parent?.name(), "providers" | "mcp_servers");
-    if is_harmless || field.parent?.spec.any_child.is_none() {
+    let map = field.parent?;
+    // Most readers turn a name into text.
+    let is_harmless = read.eq_ignore_ascii_case(key.text()) && !map.has(Traits::STRING_NAMES);
+    if is_harmless || map.spec.any_child.is_none() {
         return None;
     }
     let noun = if key.as_bool().is_some() { "the boolean" } else { "the number" };
@@ -76,33 +79,48 @@ pub fn check_variable(cx: &Context, field: &Field) -> Option<Diagnostic> {
 
 /// `channel: #general` is null with a comment, and `cwd: ~` is null too.
 pub fn check_comment(field: &Field) -> Option<Diagnostic> {
-    let (source, span) = (field.node.tree().source(), field.written.span());
-    if field.name() == "cwd" && field.written.spelling() == "~" {
+    let source = field.node.tree().source();
+    let span = field.written.span();
+    if field.has(Traits::PATH) && field.written.spelling() == "~" {
         let finding =
             field.finding(&RULE, Severity::Warning, "is ~, which YAML reads as null and not as the home folder");
         return Some(finding.help("put it in quotes").fix(field.rewrite("Quote it", "~".into())));
     }
-    if !span.is_empty() || !(field.spec.shapes.intersects(Shapes::TEXT) || field.name() == "home_channel") {
+    if !span.is_empty() || !is_written_as_text(field) {
         return None;
     }
     let comment = Span::new(lines::skip_blanks(source, span.end), lines::end(source, span.end));
     let word = comment.slice(source).strip_prefix('#')?.trim_end();
-    let finding = || field.finding(&RULE, Severity::Warning, "is empty, because a `#` begins a comment");
-    (word.starts_with(char::is_alphanumeric) && !word.contains(' '))
-        .then(|| Diagnostic { span: comment, ..finding() }.help("put it in quotes if it is the value"))
+    if !word.starts_with(char::is_alphanumeric) || word.contains(' ') {
+        return None;
+    }
+    let finding = field.finding(&RULE, Severity::Warning, "is empty, because a `#` begins a comment");
+    Some(Diagnostic { span: comment, ..finding }.help("put it in quotes if it is the value"))
+}
+
+/// People also write a mapping as the one text that it cannot do without.
+fn is_written_as_text(field: &Field) -> bool {
+    let shorthand = field.spec.shorthand.and_then(|name| field.spec.named(name));
+    field.spec.shapes.intersects(Shapes::TEXT)
+        || shorthand.is_some_and(|key| key.traits.contains(Traits::REQUIRED) && key.shapes.intersects(Shapes::TEXT))
 }
 
 /// `system_prompt: Post in #general` ends before the channel.
-pub fn check_cut_prompt(field: &Field) -> Option<Diagnostic> {
-    if !field.name().ends_with("prompt") || field.written.style() != Style::Plain {
+pub fn check_cut_prose(field: &Field) -> Option<Diagnostic> {
+    if !field.has(Traits::PROSE) || field.written.style() != Style::Plain {
         return None;
     }
-    let (source, end) = (field.node.tree().source(), field.written.span().end);
-    source[end..].strip_prefix(" #")?.starts_with(char::is_alphanumeric).then(|| {
-        let finding = field.finding(&RULE, Severity::Warning, "ends at the `#`, which begins a comment");
-        let span = Span::new(end + 1, lines::end(source, end));
-        Diagnostic { span, ..finding }.help("put the whole text in quotes, or a space after a `#` that is meant as one")
-    })
+    let source = field.node.tree().source();
+    let end = field.written.span().end;
+    if !source[end..].strip_prefix(" #")?.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let finding = field.finding(&RULE, Severity::Warning, "ends at the `#`, which begins a comment");
+    let span = Span::new(end + 1, lines::end(source, end));
+    Some(
+        Diagnostic { span, ..finding }
+            .help("put the whole text in quotes, or a space after a `#` that is meant as one"),
+    )
 }
 
 /// `"C:\new\tools"` parses, with a line break and a tab in it, and so does the pattern `"\bname\b"`, with backspaces.

@@ -1,7 +1,8 @@
 use super::misplaced_key;
 use crate::catalog::{Shapes, Status};
+use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Rule, Severity};
+use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::yaml::{KeyPath, Kind, Limit, MAX_DEPTH, PathError, Step};
 
 pub static RULE: Rule = Rule {
@@ -40,8 +41,10 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
         return None;
     }
     for step in steps.0 {
-        let index = step.name().and_then(|name| name.parse().ok()).filter(|_| spec.shapes.contains(Shapes::LIST));
-        let step = index.map_or(step, Step::Index);
+        let step = match step.name().map(str::parse) {
+            Some(Ok(index)) if spec.shapes.contains(Shapes::LIST) => Step::Index(index),
+            _ => step,
+        };
         spec = spec.step(&step).unwrap_or(spec);
         destination.0.push(step);
     }
@@ -52,8 +55,14 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let finding = misplaced_key::relocation(cx, field, &destination, is_known, finding);
     // The key and the place that it means are spelt alike, so naming that place would say nothing.
-    let is_plain_move = finding.fix.as_ref().is_some_and(|fix| fix.title.starts_with("Move"));
-    Some(if is_indexed && is_plain_move { finding.help("write it as that item of the list itself") } else { finding })
+    if is_indexed && finding.fix.as_ref().is_some_and(writes_elsewhere) {
+        return Some(finding.help("write it as that item of the list itself"));
+    }
+    Some(finding)
+}
+
+fn writes_elsewhere(fix: &Fix) -> bool {
+    fix.operations().iter().any(|operation| matches!(operation, Operation::Insert { .. } | Operation::Append { .. }))
 }
 
 fn too_deep(finding: Diagnostic) -> Diagnostic {

@@ -1,124 +1,161 @@
 //! The repairs of `wrong-type` for a list or a mapping in place of something else.
 
-use crate::catalog::{Format, Shapes};
+use indexmap::IndexMap;
+
+use crate::catalog::{Format, Shapes, Traits};
 use crate::edit::{Draft, Operation};
 use crate::lint::Fix;
-use crate::lint::context::Field;
+use crate::lint::context::{Context, Field};
+use crate::lint::hermes_keys::HermesKeys;
 use crate::lint::judge::Reader;
 use crate::yaml::{Entry, Kind, MapKey, Node, Value};
 
-pub fn fix(field: &Field) -> Option<Fix> {
-    let (node, shapes) = (field.node, field.spec.shapes);
-    let replace =
-        |title: &str, with: Draft| Fix::new(title, vec![Operation::Replace { node: field.written.id(), with }]);
-    match node.kind() {
-        Kind::Map if field.spec.item.is_some_and(|item| item.format == Some(Format::Toolset)) => {
-            let flags = node.entries().map(|entry| Some((entry.name(), entry.value.as_bool()?)));
-            let flags: Vec<_> = flags.collect::<Option<_>>()?;
-            let names = flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| Value::from(name));
-            Some(replace("List those that are true", Value::List(names.collect()).into()))
-        }
-        Kind::Map if matches!(field.name(), "model" | "default") => unnest_model(field),
-        Kind::Map if shapes.contains(Shapes::LIST) => {
-            let item = field.spec.item.filter(|item| item.shapes.contains(Shapes::MAP))?;
-            if node.entries().any(|entry| item.named(entry.name()).is_some()) {
-                return Some(
-                    replace("Make it the one item of a list", Draft::List(vec![Draft::Existing(node.id())])).certain(),
-                );
-            }
-            let named = |entry: Entry| {
-                let inner = entry
-                    .value
-                    .resolved()
-                    .written_entries()
-                    .map(|inner| (MapKey(inner.key.value()), Draft::Existing(inner.value.id())));
-                let name = (MapKey::from("name"), Draft::Scalar(entry.name().into()));
-                (entry.value.kind() == Kind::Map && item.named("name").is_some())
-                    .then(|| Draft::Map([name].into_iter().chain(inner).collect()))
-            };
-            Some(replace("Write a list of named items", Draft::List(node.entries().map(named).collect::<Option<_>>()?)))
-        }
-        // A colon and a space in the text of an item make a mapping of it.
-        Kind::Map if field.key.is_none() && shapes.intersects(Shapes::TEXT) && node.member_count() == 1 => {
-            let entry = node.entries().next().filter(|entry| entry.value.is_scalar() && !entry.value.is_null())?;
-            let colon = if field.parent?.name() == "docker_volumes" { ":" } else { ": " };
-            let text = [entry.name(), entry.value.text()].join(colon);
-            Some(replace("Write one string", Value::String(text).into()))
-        }
-        Kind::List if shapes.contains(Shapes::MAP) => Some(replace("Write a mapping", mapping_of_items(field)?)),
-        Kind::List if field.name() == "command" && node.member_count() > 1 => split_command(field),
-        // Each such fix writes the whole list, so long ones get none.
-        Kind::List if field.key.is_none() && node.member_count() > 1 && field.parent?.node.member_count() <= 32 => {
-            flatten(field)
-        }
-        Kind::List if node.member_count() == 1 => {
-            let only =
-                node.items().next().filter(|&item| item.is_scalar() && Reader::new(field.spec.key).could_take(item))?;
-            Some(replace("Write its one item", only.value().into()).certain())
-        }
+/// A fix that flattens an item writes the whole list, so longer ones get none.
+const LONGEST_FLATTENED: usize = 32;
+
+pub fn fix(cx: &Context, field: &Field) -> Option<Fix> {
+    match field.node.kind() {
+        Kind::Map => of_mapping(cx, field),
+        Kind::List => of_list(field),
         _ => None,
     }
 }
 
-/// A list in place of a mapping: of `NAME=value` texts, of named entries, of parts to enable, or of the mapping's own entries.
+fn replacing(field: &Field, title: &str, with: impl Into<Draft>) -> Fix {
+    Fix::new(title, vec![Operation::Replace { node: field.written.id(), with: with.into() }])
+}
+
+fn of_mapping(cx: &Context, field: &Field) -> Option<Fix> {
+    if field.spec.item.is_some_and(|item| item.format == Some(Format::Toolset)) {
+        return list_of_true_names(field);
+    }
+    if let Some(fix) = HermesKeys::of(cx).and_then(|hermes| hermes.unnest_model(field)) {
+        return Some(fix);
+    }
+    if field.spec.shapes.contains(Shapes::LIST) {
+        return list_of_mappings(field);
+    }
+    one_string(cx, field)
+}
+
+fn of_list(field: &Field) -> Option<Fix> {
+    if field.spec.shapes.contains(Shapes::MAP) {
+        return Some(replacing(field, "Write a mapping", mapping_of_items(field)?));
+    }
+    let first = field.node.items().next()?;
+    if field.node.member_count() == 1 {
+        let fits = first.is_scalar() && Reader::new(field.spec.key).could_take(first);
+        return fits.then(|| replacing(field, "Write its one item", first.value()).certain());
+    }
+    if field.key.is_some() {
+        return split_command(field);
+    }
+    if field.parent?.node.member_count() > LONGEST_FLATTENED {
+        return None;
+    }
+    flatten(field)
+}
+
+/// `{web: true, tts: false}` as `[web]`.
+fn list_of_true_names(field: &Field) -> Option<Fix> {
+    let mut names = Vec::new();
+    for entry in field.node.entries() {
+        if entry.value.as_bool()? {
+            names.push(Value::from(entry.name()));
+        }
+    }
+    Some(replacing(field, "List those that are true", Value::List(names)))
+}
+
+/// One item that lost its dash, or items written under their names.
+fn list_of_mappings(field: &Field) -> Option<Fix> {
+    let item = field.spec.item.filter(|item| item.shapes.contains(Shapes::MAP))?;
+    if field.node.entries().any(|entry| item.named(entry.name()).is_some()) {
+        let list = Draft::List(vec![Draft::Existing(field.node.id())]);
+        return Some(replacing(field, "Make it the one item of a list", list).certain());
+    }
+    item.named("name")?;
+    let mut items = Vec::new();
+    for entry in field.node.entries() {
+        if entry.value.kind() != Kind::Map {
+            return None;
+        }
+        let name = (MapKey::from("name"), Draft::Scalar(entry.name().into()));
+        items.push(Draft::Map([name].into_iter().chain(entry.value.written_entries().map(kept)).collect()));
+    }
+    Some(replacing(field, "Write a list of named items", Draft::List(items)))
+}
+
+/// A colon and a space in the text of an item make a mapping of it.
+fn one_string(cx: &Context, item: &Field) -> Option<Fix> {
+    if item.key.is_some() || !item.spec.shapes.intersects(Shapes::TEXT) || item.node.member_count() != 1 {
+        return None;
+    }
+    let entry = item.node.entries().next().filter(|entry| entry.value.is_scalar() && !entry.value.is_null())?;
+    let list = item.parent?;
+    let colon = if HermesKeys::of(cx).is_some_and(|hermes| hermes.joins_without_space(list)) { ":" } else { ": " };
+    Some(replacing(item, "Write one string", Value::String([entry.name(), entry.value.text()].join(colon))))
+}
+
+/// An entry of a new mapping, with the value as it is written.
+fn kept(entry: Entry) -> (MapKey, Draft) {
+    (MapKey(entry.key.value()), Draft::Existing(entry.value.id()))
+}
+
 fn mapping_of_items(field: &Field) -> Option<Draft> {
-    if let Some(name) =
-        field.spec.shorthand.filter(|&name| field.spec.named(name).is_some_and(|key| key.shapes.contains(Shapes::LIST)))
+    if let Some(name) = field.spec.shorthand
+        && field.spec.named(name).is_some_and(|key| key.shapes.contains(Shapes::LIST))
     {
         return Some(Draft::Map([(MapKey::from(name), Draft::Existing(field.node.id()))].into()));
     }
-    let own = |entry: Entry| (MapKey(entry.key.value()), Draft::Existing(entry.value.id()));
-    let holds_entries = field.spec.any_child.is_some_and(|any| any.shapes == Shapes::MAP);
-    let entries_of = |item: Node| match (item.kind(), item.get("name").and_then(Node::as_str)) {
-        (Kind::Map, Some(name)) if holds_entries => {
-            let rest = item.written_entries().filter(|entry| entry.name() != "name").map(own);
-            Some(vec![(MapKey::from(name), Draft::Map(rest.collect()))])
+    let mut entries = IndexMap::new();
+    for item in field.node.items() {
+        for (key, value) in entries_of_item(field, item)? {
+            if entries.insert(key, value).is_some() {
+                return None;
+            }
         }
-        (Kind::Map, _) => Some(item.written_entries().map(own).collect()),
-        _ if field.spec.named(item.text()).is_some_and(|key| key.named("enabled").is_some()) => {
-            Some(vec![(MapKey::from(item.text()), Value::map([("enabled", Value::Bool(true))]).into())])
-        }
-        _ => {
-            item.as_str()?.split_once('=').map(|(name, value)| vec![(MapKey::from(name), Draft::Scalar(value.into()))])
-        }
-    };
-    let entries = field.node.items().map(entries_of).collect::<Option<Vec<_>>>()?.concat();
-    let count = entries.len();
-    Some(entries.into_iter().collect::<indexmap::IndexMap<_, _>>())
-        .filter(|unique| unique.len() == count)
-        .map(Draft::Map)
+    }
+    Some(Draft::Map(entries))
 }
 
-fn insertion(map: &Field, name: &str, value: Draft) -> Option<Operation> {
-    let insert = Operation::Insert { map: map.node.id(), path: vec![MapKey::from(name)], value };
-    (map.spec.named(name).is_some() && map.node.entry(name).is_none()).then_some(insert)
+/// An item is a named entry, some of the mapping's own entries, a part to enable, or a `NAME=value` text.
+fn entries_of_item(field: &Field, item: Node) -> Option<Vec<(MapKey, Draft)>> {
+    if item.kind() == Kind::Map {
+        let holds_entries = field.spec.any_child.is_some_and(|any| any.shapes == Shapes::MAP);
+        if holds_entries && let Some(name) = item.get("name").and_then(Node::as_str) {
+            let rest = item.written_entries().filter(|entry| entry.name() != "name").map(kept);
+            return Some(vec![(MapKey::from(name), Draft::Map(rest.collect()))]);
+        }
+        return Some(item.written_entries().map(kept).collect());
+    }
+    if field.spec.named(item.text()).is_some_and(|key| key.named("enabled").is_some()) {
+        return Some(vec![(MapKey::from(item.text()), Value::map([("enabled", Value::Bool(true))]).into())]);
+    }
+    let (name, value) = item.as_str()?.split_once('=')?;
+    Some(vec![(MapKey::from(name), Draft::Scalar(value.into()))])
 }
 
-/// `model: {provider: a, model: b}` in a section whose `model` is the name alone, with `provider` beside it.
-fn unnest_model(field: &Field) -> Option<Fix> {
-    let is_name = |entry: &Entry| matches!(entry.name(), "model" | "default" | "name");
-    let (names, others): (Vec<_>, Vec<_>) = field.node.entries().partition(is_name);
-    let ([name], parent) = (names.as_slice(), field.parent?) else { return None };
-    let replace = Operation::Replace { node: field.written.id(), with: name.value.value().into() };
-    let others = others.iter().map(|entry| insertion(parent, entry.name(), Draft::Existing(entry.value.id())));
-    Some(Fix::new("Move its keys up one level", others.chain([Some(replace)]).collect::<Option<Vec<_>>>()?))
-}
-
-/// `command: [npx, server]`, as other MCP clients take it.
+/// `command: [npx, server]` in an entry that is short for its program, and has a key for the arguments.
 fn split_command(field: &Field) -> Option<Fix> {
+    let entry = field.parent.filter(|entry| entry.spec.shorthand == Some(field.name()))?;
+    let (name, _) = entry.spec.current_children().find(|(_, key)| key.traits.contains(Traits::ARGUMENTS))?;
     let mut words = field.node.items().map(|word| word.value());
     let program = Operation::Replace { node: field.written.id(), with: words.next()?.into() };
-    let args = insertion(field.parent?, "args", Value::List(words.collect()).into())?;
-    Some(Fix::new("Move the arguments to `args`", vec![program, args]))
+    let arguments = entry.insertion(name, Value::List(words.collect()).into())?;
+    Some(Fix::new(format!("Move the arguments to `{name}`"), vec![program, arguments]))
 }
 
 /// `- [a, b]` in place of the two items.
 fn flatten(field: &Field) -> Option<Fix> {
     let list = field.parent?.node;
-    let items = list.items().flat_map(|item| match item.id() == field.written.id() {
-        true => field.node.items().collect(),
-        false => vec![item],
-    });
-    let with = Draft::List(items.map(|item| Draft::Existing(item.id())).collect());
-    Some(Fix::new("Write each as an item", vec![Operation::Replace { node: list.id(), with }]))
+    let mut items = Vec::new();
+    for item in list.items() {
+        if item.id() == field.written.id() {
+            items.extend(field.node.items().map(|inner| Draft::Existing(inner.id())));
+        } else {
+            items.push(Draft::Existing(item.id()));
+        }
+    }
+    Some(Fix::new("Write each as an item", vec![Operation::Replace { node: list.id(), with: Draft::List(items) }]))
 }

@@ -16,11 +16,18 @@ The fix writes the real collection, from JSON or Python spelling.",
     good: "agent:\n  disabled_toolsets: [tts, clarify]\n",
 };
 
-/// `None` if the string is no collection, and `Some(None)` if it is one that works.
-pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
-    let (text, shapes) = (field.node.text().trim(), field.spec.shapes);
+pub enum Verdict {
+    NoCollection,
+    /// Every release decodes it.
+    Works,
+    Fault(Box<Diagnostic>),
+}
+
+pub fn check(cx: &Context, field: &Field) -> Verdict {
+    let text = field.node.text().trim();
+    let shapes = field.spec.shapes;
     if !shapes.intersects(Shapes::COLLECTION) || shapes.contains(Shapes::ANY) || !text.starts_with(['[', '{']) {
-        return None;
+        return Verdict::NoCollection;
     }
     let value = interpret::collection(text);
     let is_json = Value::from_json_text(text).is_some();
@@ -29,12 +36,12 @@ pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
         && !is_json
         && (value.is_none() || !text.contains(['"', '\'', ',']))
     {
-        return None;
+        return Verdict::NoCollection;
     }
     let (shape, noun) = if text.starts_with('[') { (Shapes::LIST, "list") } else { (Shapes::MAP, "mapping") };
     let decodes = |key: &Key| key.shapes.contains(Shapes::JSON);
     if is_json && shapes.contains(shape) && field.spec.base.history().all(decodes) {
-        return Some(None);
+        return Verdict::Works;
     }
     // The releases that came to decode a string take Python's spelling too.
     let has_come_to_decode = value.is_some() && !decodes(field.spec.base);
@@ -52,5 +59,6 @@ pub fn check(cx: &Context, field: &Field) -> Option<Option<Diagnostic>> {
     );
     let fix =
         value.map(|value| field.rewrite(format!("Write a real {noun}"), value).certain_if(shapes.contains(shape)));
-    Some(Some(finding.label("one string").help(format!("write a real {noun}, without the outer quotes")).fix(fix)))
+    let finding = finding.label("one string").help(format!("write a real {noun}, without the outer quotes"));
+    Verdict::Fault(Box::new(finding.fix(fix)))
 }

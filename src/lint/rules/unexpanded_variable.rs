@@ -4,6 +4,7 @@ use crate::catalog::Quirk;
 use crate::catalog::{Format, Shapes, Traits, names};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
+use crate::model::variables::reference_to;
 
 pub static RULE: Rule = Rule {
     name: "unexpanded-variable",
@@ -18,89 +19,143 @@ The fix writes the form that works, where there is one.",
     good: "model:\n  api_key: ${LAB_KEY}\n",
 };
 
+/// How other programs refer to a variable: what stands before the name, and what after it.
+const FOREIGN_FORMS: [(&str, &str); 4] = [("{{", "}}"), ("env:", ""), ("os.environ/", ""), ("%", "%")];
+
+/// A value, cut at a variable's name. `before` and `after` lack the marks of the reference.
+#[derive(Clone, Copy)]
+struct Reference<'t> {
+    before: &'t str,
+    name: &'t str,
+    after: &'t str,
+}
+
+impl Reference<'_> {
+    fn begins_value(&self) -> bool {
+        matches!(self.before, "" | "Bearer ")
+    }
+}
+
+/// This rule is about Hermes's `_expand_env_vars`, so it runs only on a Hermes config.
 pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let text = field.node.text();
     // Without a dollar sign, only a secret can be a reference in some other program's style.
     if !cx.options.dialect.is_hermes_config() || !(field.has(Traits::SECRET) || text.contains('$')) {
         return None;
     }
-    let (before, reference) = text.strip_prefix("Bearer ").map_or(("", text), |rest| ("Bearer ", rest));
+    let word = text.strip_prefix("Bearer ").unwrap_or(text);
+    let scheme = &text[..text.len() - word.len()];
     // Only a value of one word can be told from prose and shell code.
-    let dollar = reference.find('$').filter(|_| !reference.contains(char::is_whitespace) && field.name() != "command");
-    let report = |predicate: &str, help: String| field.finding(&RULE, Severity::Error, predicate).help(help);
-    let rewritten = |name: &str, rest: &str, finding: Diagnostic| match field.spec.format {
-        // What looks like a name may be a password, which must be neither shown nor rewritten.
-        _ if !field.has(Traits::LITERAL) && may_be_password(cx, field, name) => {
-            finding.help("if this names a variable, write it as `${NAME}`")
-        }
-        Some(Format::EnvName) => finding
-            .help(format!("write `{name}` alone"))
-            .fix(field.rewrite("Write the bare name", name.into()).certain()),
-        _ if field.has(Traits::LITERAL) => finding.help(literal_advice(field)),
-        _ => {
-            let value = format!("{before}{}${{{name}}}{rest}", &reference[..dollar.unwrap_or(0)]);
-            finding
-                .help(format!("write `${{{name}}}`"))
-                .fix(field.rewrite(format!("Write `${{{name}}}`"), value.as_str().into()).certain())
-        }
-    };
-    let as_written = |form: &str| {
-        report(&format!("uses the form `{form}`, which is not expanded, so that very text is used"), String::new())
-    };
-    let Some(after) = dollar.map(|at| &reference[at + 1..]) else {
-        if field.name() == "api_key" && !field.has(Traits::LITERAL) && is_name_of_key(text) {
-            let finding = field.finding(&RULE, Severity::Warning, "holds a variable's name, which is sent as the key");
-            return Some(bad_value::suggesting(field, finding, Some(&format!("${{{text}}}"))));
-        }
-        let foreign =
-            [("{{", "}}"), ("env:", ""), ("os.environ/", ""), ("%", "%")].into_iter().find_map(|(open, close)| {
-                let name = reference.strip_prefix(open)?.strip_suffix(close)?.trim();
-                Some((format!("{open}NAME{close}"), name))
-            });
-        let (form, name) = foreign
-            .filter(|(_, name)| field.has(Traits::SECRET) && split_name(name) == (name, "") && is_upper(name))?;
-        return Some(rewritten(name, "", as_written(&form)));
-    };
-    let Some(inner) = after.strip_prefix('{') else {
-        let (name, rest) = split_name(after);
-        let is_argument = field.parent.is_some_and(|list| list.name() == "args");
-        let is_strict = field.has(Traits::SECRET)
-            || field.spec.format.is_some()
-            || !field.spec.shapes.intersects(Shapes::TEXT | Shapes::ANY);
-        // Some readers of paths expand variables by themselves, and a password may hold a dollar sign.
-        let is_reference = is_upper(name)
-            && (dollar == Some(0) || field.spec.format == Some(Format::Url))
-            && (is_strict || is_argument || rest.is_empty());
-        let severity = Severity::error_if(is_strict && field.spec.is_catalogued());
-        return is_reference.then(|| Diagnostic { severity, ..rewritten(name, rest, as_written("$NAME")) });
-    };
-    let (name, rest) = split_name(inner);
-    match (name, rest.strip_prefix(':').map(split_name)) {
-        ("env", Some((name, rest))) if rest.starts_with('}') && !field.has(Traits::LITERAL) => {
-            let finding = rewritten(name, &rest[1..], as_written("${env:NAME}"));
-            let note = cx.release.accepted_note(Quirk::EnvPrefixOnlyInMcp.range().until);
-            (field.section() != "mcp_servers" && cx.release.has(Quirk::EnvPrefixOnlyInMcp))
-                .then(|| Diagnostic { message: finding.message.clone() + &note, ..finding })
-        }
-        _ if rest.starts_with(":-") || rest.starts_with(":=") => {
-            Some(as_written("${NAME:-default}").help(format!("write `${{{name}}}`, and set it in .env")))
-        }
-        _ if field.spec.format == Some(Format::EnvName) && rest == "}" && dollar == Some(0) => {
-            Some(rewritten(name, "", report("takes the name of a variable, but gets its value", String::new())))
-        }
-        // Where the variable overrides the key anyway, the reference is never looked at.
-        _ if field.has(Traits::LITERAL) && !field.ancestry().any(|field| field.spec.env == Some(name)) => {
-            let finding =
-                report("is read without expanding `${NAME}`, so that very text is used", literal_advice(field));
-            Some(Diagnostic {
-                severity: Severity::error_if(
-                    cx.release.has(Quirk::GatewayExpandsNothing) && field.spec.shapes != Shapes::ANY,
-                ),
-                ..finding
-            })
-        }
-        _ => None,
+    let is_one_word = !word.contains(char::is_whitespace) && field.name() != "command";
+    if !is_one_word || !word.contains('$') {
+        return bare_name(field).or_else(|| foreign_form(cx, field, scheme, word));
     }
+    let (before, rest) = text.split_once('$')?;
+    let (name, after) = split_name(rest.strip_prefix('{').unwrap_or(rest));
+    let reference = Reference { before, name, after };
+    if rest.starts_with('{') { in_braces(cx, field, reference) } else { without_braces(cx, field, reference) }
+}
+
+fn bare_name(field: &Field) -> Option<Diagnostic> {
+    let text = field.node.text();
+    if field.name() != "api_key" || field.has(Traits::LITERAL) || !is_name_of_key(text) {
+        return None;
+    }
+    let finding = field.finding(&RULE, Severity::Warning, "holds a variable's name, which is sent as the key");
+    Some(bad_value::suggesting(field, finding, Some(&reference_to(text))))
+}
+
+fn foreign_form(cx: &Context, field: &Field, before: &str, word: &str) -> Option<Diagnostic> {
+    if !field.has(Traits::SECRET) {
+        return None;
+    }
+    for (open, close) in FOREIGN_FORMS {
+        let Some(name) = word.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).map(str::trim) else {
+            continue;
+        };
+        if split_name(name).1.is_empty() && is_upper(name) {
+            let finding = wrong_form(field, &format!("{open}NAME{close}"));
+            return Some(with_working_form(cx, field, Reference { before, name, after: "" }, finding));
+        }
+    }
+    None
+}
+
+fn without_braces(cx: &Context, field: &Field, reference: Reference) -> Option<Diagnostic> {
+    let is_argument = field.parent.is_some_and(|list| list.name() == "args");
+    let is_strict = field.has(Traits::SECRET)
+        || field.spec.format.is_some()
+        || !field.spec.shapes.intersects(Shapes::TEXT | Shapes::ANY);
+    // Some readers of paths expand variables by themselves, and a password may hold a dollar sign.
+    let is_reference = is_upper(reference.name)
+        && (reference.begins_value() || field.spec.format == Some(Format::Url))
+        && (is_strict || is_argument || reference.after.is_empty());
+    if !is_reference {
+        return None;
+    }
+    let severity = Severity::error_if(is_strict && field.spec.is_catalogued());
+    Some(Diagnostic { severity, ..with_working_form(cx, field, reference, wrong_form(field, "$NAME")) })
+}
+
+/// `reference.after` still begins with the rest of the braces.
+fn in_braces(cx: &Context, field: &Field, reference: Reference) -> Option<Diagnostic> {
+    let Reference { before, name, after } = reference;
+    if name == "env"
+        && !field.has(Traits::LITERAL)
+        && let Some((name, after)) = after.strip_prefix(':').map(split_name)
+        && let Some(after) = after.strip_prefix('}')
+    {
+        return env_prefix(cx, field, Reference { before, name, after });
+    }
+    if after.starts_with(":-") || after.starts_with(":=") {
+        let help = format!("write `{}`, and set it in .env", reference_to(name));
+        return Some(wrong_form(field, "${NAME:-default}").help(help));
+    }
+    if field.spec.format == Some(Format::EnvName) && after == "}" && reference.begins_value() {
+        let finding = field.finding(&RULE, Severity::Error, "takes the name of a variable, but gets its value");
+        return Some(with_working_form(cx, field, Reference { after: "", ..reference }, finding));
+    }
+    // Where the variable overrides the key anyway, the reference is never looked at.
+    if !field.has(Traits::LITERAL) || field.ancestry().any(|field| field.spec.env == Some(name)) {
+        return None;
+    }
+    let severity = Severity::error_if(cx.release.has(Quirk::GatewayExpandsNothing) && field.spec.shapes != Shapes::ANY);
+    let predicate = "is read without expanding `${NAME}`, so that very text is used";
+    Some(field.finding(&RULE, severity, predicate).help(literal_advice(field)))
+}
+
+fn env_prefix(cx: &Context, field: &Field, reference: Reference) -> Option<Diagnostic> {
+    let quirk = Quirk::EnvPrefixOnlyInMcp;
+    if field.section() == "mcp_servers" || !cx.release.has(quirk) {
+        return None;
+    }
+    let mut finding = with_working_form(cx, field, reference, wrong_form(field, "${env:NAME}"));
+    finding.message += &cx.release.accepted_note(quirk.range().until);
+    Some(finding)
+}
+
+fn wrong_form(field: &Field, form: &str) -> Diagnostic {
+    let predicate = format!("uses the form `{form}`, which is not expanded, so that very text is used");
+    field.finding(&RULE, Severity::Error, predicate)
+}
+
+/// Adds the advice, and the fix where some form works.
+fn with_working_form(cx: &Context, field: &Field, reference: Reference, finding: Diagnostic) -> Diagnostic {
+    let Reference { before, name, after } = reference;
+    // What looks like a name may be a password, which must be neither shown nor rewritten.
+    if !field.has(Traits::LITERAL) && may_be_password(cx, field, name) {
+        return finding.help("if this names a variable, write it as `${NAME}`");
+    }
+    if field.spec.format == Some(Format::EnvName) {
+        let fix = field.rewrite("Write the bare name", name.into()).certain();
+        return finding.help(format!("write `{name}` alone")).fix(fix);
+    }
+    if field.has(Traits::LITERAL) {
+        return finding.help(literal_advice(field));
+    }
+    let form = reference_to(name);
+    let fix = field.rewrite(format!("Write `{form}`"), format!("{before}{form}{after}").as_str().into()).certain();
+    finding.help(format!("write `{form}`")).fix(fix)
 }
 
 fn may_be_password(cx: &Context, field: &Field, name: &str) -> bool {

@@ -1,12 +1,13 @@
 use super::{misplaced_key, misread_scalar, shifted_key};
-use crate::catalog::{Key, Shapes, Status};
+use crate::catalog::{Catalog, Key, Shapes, Status};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
+use crate::lint::hermes_keys::HermesKeys;
 use crate::lint::judge::could_ever_take;
 use crate::lint::{Diagnostic, Fix, Rule, Severity, spelling};
 use crate::secret;
 use crate::text::enumerate;
-use crate::yaml::{Kind, Node, Type};
+use crate::yaml::{Kind, Type};
 
 pub static RULE: Rule = Rule {
     name: "unknown-key",
@@ -21,67 +22,103 @@ The fix renames the key. It is a guess unless the two names differ in nothing bu
     good: "agent:\n  max_turns: 60\n",
 };
 
-/// A key without a line of its own. With `is_entry`, its mapping takes names of the user's choice.
-pub fn check(cx: &Context, field: &Field, is_entry: bool) -> Option<Diagnostic> {
+/// What a key without a line of its own is in its mapping.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unlisted {
+    /// An entry with a name of the user's choice.
+    Entry,
+    Stray,
+}
+
+pub fn check(cx: &Context, field: &Field, unlisted: Unlisted) -> Option<Diagnostic> {
     let name = field.name();
-    if is_entry && let Some(finding) = shifted_key::check_entry(cx, field) {
+    if unlisted == Unlisted::Entry
+        && let Some(finding) = shifted_key::check_entry(cx, field)
+    {
         return Some(finding);
     }
     let parent = field.parent.filter(|parent| !parent.spec.children.is_empty())?;
-    let is_root = parent.parent.is_none() && cx.options.dialect.is_hermes_config();
-    if is_root && is_own_business(cx, field) {
-        return credential_for_env(cx, field).or_else(|| misread_scalar::check_variable(cx, field));
+    let hermes = HermesKeys::of(cx);
+    let is_root_key = parent.parent.is_none();
+    if let Some(hermes) = hermes
+        && is_root_key
+        && hermes.is_foreign_root_key(field)
+    {
+        if cx.options.doubts_root_texts && hermes.belongs_in_dotenv(field) {
+            return Some(only_in_gateway(field));
+        }
+        return misread_scalar::check_variable(cx, field);
     }
     if let Some((meant, key)) = mistaken_for(&parent.spec, name) {
-        let Status::Belongs(place) = key.status else {
-            return (!is_harmless_transport(field, meant)).then(|| misnamed(cx, field, parent, meant));
-        };
-        let destination = misplaced_key::listed_destination(field, place);
-        return Some(Diagnostic {
-            is_slip: true,
-            ..misplaced_key::report(cx, field, &destination, Severity::Warning, false)
-        });
-    }
-    let is_closed = parent.spec.is_closed() || (parent.spec.any_child.is_some() && !is_entry);
-    // A name that is known elsewhere is more likely misplaced than misspelt.
-    let misplaced = || misplaced_key::check_unlisted(cx, field).or_else(|| shifted_key::check_swallowed(cx, field));
-    if is_closed && let Some(finding) = misplaced() {
-        return Some(finding);
-    }
-    let fits = |name: &str| {
-        // `timeout: 60` is no slip for the section `timeouts`.
-        let is_section = |key: &Key| key.shapes == Shapes::MAP && key.shorthand.is_none();
-        let is_number = matches!(field.node.kind(), Kind::Scalar(Type::Int | Type::Float));
-        let may_take = |key| is_closed && !(is_number && is_section(key)) || could_ever_take(key, field.node);
-        parent.spec.named(name).is_some_and(|key| key.is_read() && may_take(key))
-    };
-    if let Some(meant) = spelling::closest_where(name, parent.spec.children.iter().map(|&(name, _)| name), fits) {
-        // Beside its namesake, a name of the user's choice is a choice.
-        if is_closed || parent.node.entry(meant).is_none() {
-            return Some(misnamed(cx, field, parent, meant));
+        if let Status::Belongs(place) = key.status {
+            let destination = misplaced_key::listed_destination(field, place);
+            let finding = misplaced_key::report(cx, field, &destination, Severity::Warning, false);
+            return Some(Diagnostic { is_slip: true, ..finding });
         }
+        if hermes.is_some_and(|hermes| hermes.is_harmless_mistake(field, meant)) {
+            return None;
+        }
+        return Some(misnamed(cx, field, parent, meant));
     }
-    let places = cx.catalog()?.places_of(name);
-    let is_exported = is_root && field.node.as_str().is_some() && places.len() == 0 && !cx.options.doubts_root_texts;
-    if !is_closed || !cx.release.is_catalogued() || is_exported {
+    let is_closed = parent.spec.is_closed() || (parent.spec.any_child.is_some() && unlisted == Unlisted::Stray);
+    if !is_closed {
+        return misspelt_in_open_mapping(cx, field, parent);
+    }
+    // A name that is known elsewhere is more likely misplaced than misspelt.
+    let explained = misplaced_key::check_unlisted(cx, field)
+        .or_else(|| shifted_key::check_swallowed(cx, field))
+        .or_else(|| misspelt(cx, field, parent));
+    if explained.is_some() {
+        return explained;
+    }
+    // The gateway exports a text at the root as a variable, which the file may rely on.
+    let is_exported = hermes.is_some() && is_root_key && field.node.as_str().is_some();
+    let may_be_meant = is_exported && cx.catalog()?.places_of(name).len() == 0 && !cx.options.doubts_root_texts;
+    if may_be_meant || !cx.release.is_catalogued() {
         return None;
     }
-    let places: Vec<String> = places
+    Some(unknown(cx, field).help(advice(cx.catalog()?, field, parent)))
+}
+
+fn misspelt(cx: &Context, field: &Field, parent: &Field) -> Option<Diagnostic> {
+    // `timeout: 60` is no typo for the section `timeouts`.
+    let is_number = matches!(field.node.kind(), Kind::Scalar(Type::Int | Type::Float));
+    let is_section = |key: &Key| key.shapes == Shapes::MAP && key.shorthand.is_none();
+    let meant = closest_key(field, parent, |key| !(is_number && is_section(key)) || could_ever_take(key, field.node))?;
+    Some(misnamed(cx, field, parent, meant))
+}
+
+fn misspelt_in_open_mapping(cx: &Context, field: &Field, parent: &Field) -> Option<Diagnostic> {
+    let meant = closest_key(field, parent, |key| could_ever_take(key, field.node))?;
+    // Beside its namesake, a name of the user's choice is a choice.
+    if parent.node.entry(meant).is_some() {
+        return None;
+    }
+    Some(misnamed(cx, field, parent, meant))
+}
+
+fn closest_key(field: &Field, parent: &Field, fits: impl Fn(&'static Key) -> bool) -> Option<&'static str> {
+    let names = parent.spec.children.iter().map(|&(name, _)| name);
+    spelling::closest_where(field.name(), names, |name| {
+        parent.spec.named(name).is_some_and(|key| key.is_read() && fits(key))
+    })
+}
+
+fn advice(catalog: &Catalog, field: &Field, parent: &Field) -> String {
+    let name = field.name();
+    let places: Vec<String> = catalog
+        .places_of(name)
         .filter(|place| place.matches('.').count() < 2 && !place.contains(['*', '[']))
         .take(4)
         .map(|place| format!("`{}`", format!("{place}.{name}").trim_start_matches('.')))
         .collect();
-    let help = match places.len() {
-        1..=3 => format!("a key of this name is read at {}", enumerate(&places, "and")),
-        _ if parent.parent.is_none() => {
-            "remove it, or describe it in a catalogue of your own if a plugin reads it".to_owned()
-        }
-        _ => format!(
-            "remove it; `asmeant explain {}` lists the keys that are read here",
-            secret::scrub_path(&parent.path())
-        ),
-    };
-    Some(unknown(cx, field).help(help))
+    if (1..=3).contains(&places.len()) {
+        return format!("a key of this name is read at {}", enumerate(&places, "and"));
+    }
+    if parent.parent.is_none() {
+        return "remove it, or describe it in a catalogue of your own if a plugin reads it".to_owned();
+    }
+    format!("remove it; `asmeant explain {}` lists the keys that are read here", secret::scrub_path(&parent.path()))
 }
 
 /// The key that people write `name` in place of: one that is read here, or else one that belongs elsewhere.
@@ -114,36 +151,8 @@ fn misnamed(cx: &Context, field: &Field, parent: &Field, meant: &str) -> Diagnos
         .fix(rename.map(|rename| Fix::new(format!("Rename it to `{meant}`"), rename).certain_if(is_certain)))
 }
 
-/// Root keys that are there for something other than Hermes's own settings.
-fn is_own_business(cx: &Context, field: &Field) -> bool {
-    let (name, root) = (field.name(), cx.tree.root());
-    let is_upper_case = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
-    let is_variable = field.node.is_scalar() && (is_upper_case || name.ends_with("_proxy"));
-    let names_plugin = |node: Node| node.resolved().text().rsplit('/').next() == Some(name);
-    let is_plugin = || {
-        root.at(&["plugins", "enabled"]).is_some_and(|enabled| enabled.items().take(1000).any(names_plugin))
-            || [["memory", "provider"], ["context", "engine"]]
-                .iter()
-                .any(|path| root.at(path).is_some_and(names_plugin))
-            || root.at(&["platforms", name]).is_some()
-    };
-    is_variable
-        || name.starts_with("x-")
-        || field.written.subtree().any(|node| node.anchor().is_some())
-        || (field.node.kind() == Kind::Map && is_plugin())
-}
-
-/// People are used to `hermes config set` putting these in `.env`.
-fn credential_for_env(cx: &Context, field: &Field) -> Option<Diagnostic> {
-    let name = field.name();
-    (cx.options.doubts_root_texts && (name.ends_with("_API_KEY") || name.ends_with("_TOKEN"))).then(|| {
-        field
-            .finding_at_key(&RULE, Severity::Warning, "is exported only by the gateway, so the CLI would not find it")
-            .help("put it in the profile's .env, as `hermes config set` does")
-    })
-}
-
-/// Other MCP clients write `type: stdio` or `type: http`, which is what Hermes does anyway.
-fn is_harmless_transport(field: &Field, meant: &str) -> bool {
-    meant == "transport" && field.section() == "mcp_servers" && field.node.text() != "sse"
+fn only_in_gateway(field: &Field) -> Diagnostic {
+    field
+        .finding_at_key(&RULE, Severity::Warning, "is exported only by the gateway, so the CLI would not find it")
+        .help("put it in the profile's .env, as `hermes config set` does")
 }

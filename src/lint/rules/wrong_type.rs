@@ -1,6 +1,7 @@
 use super::reshape;
-use crate::catalog::{Key, Shapes, Traits};
+use crate::catalog::{Format, Key, Shapes, Traits};
 use crate::lint::context::{Context, Field};
+use crate::lint::hermes_keys::HermesKeys;
 use crate::lint::judge::{Misfit, Reader, boolean_word};
 use crate::lint::{Diagnostic, Fix, Rule, Severity, closest, interpret};
 use crate::model::variables;
@@ -26,13 +27,14 @@ pub fn check_collection(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if field.node.is_empty() && !(field.name() == field.section() && has_defaults()) {
         return None;
     }
-    if field.name() == "disabled_toolsets" && field.node.kind() == Kind::Map {
+    let lists_toolsets = field.spec.item.is_some_and(|item| item.format == Some(Format::Toolset));
+    if lists_toolsets && field.has(Traits::DENIES) && field.node.kind() == Kind::Map {
         let finding =
             field.finding(&RULE, Severity::Warning, "is a mapping, so each key is disabled whatever its value");
-        return Some(finding.help("write a list").fix(reshape::fix(field)));
+        return Some(finding.help("write a list").fix(reshape::fix(cx, field)));
     }
     let noun = if field.node.kind() == Kind::Map { "a mapping" } else { "a list" };
-    Some(describe(cx, field, Severity::Error, noun).fix(reshape::fix(field)))
+    Some(describe(cx, field, Severity::Error, noun).fix(reshape::fix(cx, field)))
 }
 
 pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
@@ -49,8 +51,9 @@ pub fn check_scalar(cx: &Context, field: &Field, misfit: Misfit) -> Diagnostic {
     // `section: false` is ignored, but that shows only if the section is on by default.
     let stays_off = field.node.as_bool() == Some(false)
         && field.spec.named("enabled").is_some_and(|key| key.default == Some("false"));
-    let finding = describe(cx, field, Severity::error_if(misfit == Misfit::Type && !stays_off), &what);
-    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }.fix(convert(field))
+    let severity = Severity::error_if(misfit == Misfit::Type && !stays_off);
+    let finding = describe(cx, field, severity, &what).fix(convert(cx, field));
+    if lacks_quotes(field) { finding.help("put it in quotes") } else { finding }
 }
 
 fn lacks_quotes(field: &Field) -> bool {
@@ -65,7 +68,10 @@ pub fn check_joined(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if !shapes.contains(Shapes::LIST) || shapes.contains(Shapes::CSV) || field.spec.item.is_none() {
         return None;
     }
-    let names = interpret::names(field.node.as_str()?).filter(|_| field.spec.is_catalogued())?;
+    if !field.spec.is_catalogued() {
+        return None;
+    }
+    let names = interpret::names(field.node.as_str()?)?;
     let predicate = format!("is not split at its commas, so {} is read as one item", cx.show(field.node));
     let fix = field.rewrite("Write a list", Value::List(names));
     Some(field.finding(&RULE, Severity::Warning, predicate).help("write a list").fix(fix))
@@ -84,80 +90,105 @@ fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diag
         .help(format!("write {expectation}"))
 }
 
-fn convert(field: &Field) -> Option<Fix> {
-    let (text, shapes) = (field.node.text(), field.spec.shapes);
-    let is_string = field.node.as_str().is_some();
+fn convert(cx: &Context, field: &Field) -> Option<Fix> {
+    let text = field.node.text();
+    let shapes = field.spec.shapes;
     if variables::has_reference(text) && !shapes.intersects(Shapes::COLLECTION) {
-        None
-    } else if lacks_quotes(field) {
-        Some(field.rewrite("Quote it", text.into()).certain())
-    } else if matches!(text, "null" | "None") && !field.has(Traits::NULL_CRASHES) {
-        Some(field.rewrite("Write null", Value::Null))
-    } else if shapes.intersects(Shapes::NUMERIC) {
-        let (number, certain) = interpret::number(text, shapes)
-            .or_else(|| Some((interpret::quantity(text, field.name(), &field.spec)?, false)))
-            .filter(|_| is_string)?;
-        Some(field.rewrite("Write a plain number", number).certain_if(certain))
-    } else if shapes.intersects(Shapes::BOOLEAN) {
-        let word = ["enabled", "disabled", "true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
-        let word = word.or_else(|| closest(text, ["enabled", "disabled", "true", "false"])).unwrap_or(text);
-        let flag = boolean_word(word)
-            .or(["y", "enabled"].contains(&word).then_some(true))
-            .or(["n", "disabled"].contains(&word).then_some(false))?;
-        Some(field.rewrite(format!("Write {flag}"), Value::Bool(flag)))
-    } else if shapes.contains(Shapes::LIST)
-        && field.spec.item.is_none_or(|item| Reader::new(item).could_take(field.node))
-    {
-        let items = interpret::items(text, &field.spec);
-        let certain = items.len() > 1 || !text.contains([',', ' ', '\n']);
-        let list = Value::List(if certain { items } else { guessed_items(field).unwrap_or(items) });
-        field.node.as_bool().is_none().then(|| field.rewrite("Write a list", list).certain_if(certain))
-    } else {
-        Some(field.rewrite("Write a mapping", expand(field)?))
+        return None;
     }
+    if lacks_quotes(field) {
+        return Some(field.rewrite("Quote it", text.into()).certain());
+    }
+    if matches!(text, "null" | "None") && !field.has(Traits::NULL_CRASHES) {
+        return Some(field.rewrite("Write null", Value::Null));
+    }
+    if shapes.intersects(Shapes::NUMERIC) {
+        return to_number(field);
+    }
+    if shapes.intersects(Shapes::BOOLEAN) {
+        let flag = meant_boolean(text)?;
+        return Some(field.rewrite(format!("Write {flag}"), Value::Bool(flag)));
+    }
+    if shapes.contains(Shapes::LIST) && field.spec.item.is_none_or(|item| Reader::new(item).could_take(field.node)) {
+        return to_list(field);
+    }
+    Some(field.rewrite("Write a mapping", long_form(cx, field)?))
+}
+
+fn to_number(field: &Field) -> Option<Fix> {
+    let text = field.node.as_str()?;
+    let title = "Write a plain number";
+    if let Some(number) = interpret::number(text, field.spec.shapes) {
+        return Some(field.rewrite(title, number.value).certain_if(number.is_certain));
+    }
+    Some(field.rewrite(title, interpret::quantity(text, field.name(), &field.spec)?))
+}
+
+fn meant_boolean(text: &str) -> Option<bool> {
+    const WORDS: [&str; 4] = ["enabled", "disabled", "true", "false"];
+    let exact = WORDS.into_iter().find(|word| word.eq_ignore_ascii_case(text));
+    match exact.or_else(|| closest(text, WORDS)).unwrap_or(text) {
+        "y" | "enabled" => Some(true),
+        "n" | "disabled" => Some(false),
+        word => boolean_word(word),
+    }
+}
+
+fn to_list(field: &Field) -> Option<Fix> {
+    if field.node.as_bool().is_some() {
+        return None;
+    }
+    let text = field.node.text();
+    let items = interpret::items(text, &field.spec);
+    if items.len() > 1 || !text.contains([',', ' ', '\n']) {
+        return Some(field.rewrite("Write a list", Value::List(items)).certain());
+    }
+    Some(field.rewrite("Write a list", Value::List(guessed_items(field).unwrap_or(items))))
 }
 
 /// Arguments are written with spaces between them, and names with commas.
 fn guessed_items(field: &Field) -> Option<Vec<Value>> {
     let text = field.node.text();
-    match field.name().ends_with("args") {
-        true => (!text.contains(['"', '\''])).then(|| text.split_whitespace().map(Value::from).collect()),
-        false => interpret::names(text),
+    if !field.has(Traits::ARGUMENTS) {
+        return interpret::names(text);
     }
+    if text.contains(['"', '\'']) {
+        return None;
+    }
+    Some(text.split_whitespace().map(Value::from).collect())
 }
 
 /// The mapping that a scalar is short for.
-fn expand(field: &Field) -> Option<Value> {
-    let (text, value) = (field.node.text(), field.node.value());
+fn long_form(cx: &Context, field: &Field) -> Option<Value> {
+    let text = field.node.text();
     let pair = text.split_once([':', '=', '：']).map(|(name, rest)| (name.trim(), rest.trim()));
-    if let Some((name, rest)) = pair.filter(|(name, rest)| field.spec.named(name).is_some() && !rest.contains(' ')) {
+    if let Some((name, rest)) = pair
+        && field.spec.named(name).is_some()
+        && !rest.contains(' ')
+    {
         return Some(Value::map([(name, Value::from_json_text(rest).unwrap_or(rest.into()))]));
     }
     if field.spec.any_child.is_some_and(|any| any.shapes.intersects(Shapes::TEXT) && any.values.is_empty()) {
-        let is_name = |name: &str| name.chars().all(|char| char.is_alphanumeric() || "-_".contains(char));
-        let (name, rest) =
-            pair.filter(|(name, rest)| is_name(name) && !rest.contains(['=', ',']) && !rest.starts_with("//"))?;
-        return Some(Value::map([(name, rest.into())]));
+        let (name, rest) = pair?;
+        let is_name = name.chars().all(|char| char.is_alphanumeric() || "-_".contains(char));
+        let is_one_entry = is_name && !rest.contains(['=', ',']) && !rest.starts_with("//");
+        return is_one_entry.then(|| Value::map([(name, rest.into())]));
     }
-    let takes = |name: &&str| {
-        field.spec.named(name).is_some_and(|key| key.is_read() && Reader::new(key).could_take(field.node))
-    };
     if matches!(text, "enabled" | "disabled") && field.spec.named("enabled").is_some_and(Key::is_read) {
         return Some(Value::map([("enabled", Value::Bool(text == "enabled"))]));
     }
-    let name = match field.node.as_bool() {
-        Some(_) => ["enabled"].into_iter().chain(field.spec.shorthand).find(takes)?,
-        None => text.contains("://").then_some("url").into_iter().chain(field.spec.shorthand).find(takes)?,
+    let name = child_meant(field)?;
+    let special = HermesKeys::of(cx).and_then(|hermes| hermes.long_form(field));
+    Some(special.unwrap_or_else(|| Value::map([(name, field.node.value())])))
+}
+
+/// The key of a mapping that takes the scalar which stands in the mapping's place.
+fn child_meant(field: &Field) -> Option<&'static str> {
+    let conventional = match field.node.as_bool() {
+        Some(_) => Some("enabled"),
+        None if field.node.text().contains("://") => Some("url"),
+        None => None,
     };
-    let required = |name| field.spec.named(name).is_some_and(|key: &Key| key.traits.contains(Traits::REQUIRED));
-    Some(match name {
-        "command" if required("type") && text.starts_with('/') && !text[1..].contains('/') => {
-            Value::map([("type", "alias".into()), ("target", value)])
-        }
-        "command" if required("type") => Value::map([("type", "exec".into()), (name, value)]),
-        "chat_id" if required("platform") => {
-            Value::map([("platform", field.parent?.name().into()), (name, text.into())])
-        }
-        _ => Value::map([(name, value)]),
-    })
+    let takes_it = |key: &'static Key| key.is_read() && Reader::new(key).could_take(field.node);
+    conventional.into_iter().chain(field.spec.shorthand).find(|name| field.spec.named(name).is_some_and(takes_it))
 }
