@@ -96,8 +96,8 @@ fn typed(text: &str, key: &Key) -> Value {
     let takes = |shapes| key.shapes.intersects(shapes);
     let number = || {
         interpret::number(text, key.shapes)
-            .filter(|(_, certain)| *certain && takes(Shapes::NUMERIC))
-            .map(|(number, _)| number)
+            .filter(|number| number.is_certain && takes(Shapes::NUMERIC))
+            .map(|number| number.value)
     };
     let flag = || {
         scalar::read_bool(text).or(matches!(text, "0" | "1").then_some(text == "1")).filter(|_| takes(Shapes::BOOLEAN))

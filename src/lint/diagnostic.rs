@@ -159,6 +159,8 @@ pub struct Diagnostic {
     pub is_slip: bool,
     /// Whether it takes the place of findings of repeated keys, which still leave the data in doubt.
     pub explains_repeats: bool,
+    /// Whether Hermes's `load_config` falls back to its defaults. Some errors stop only the gateway's parser, or none.
+    pub stops_loading: bool,
 }
 
 impl Diagnostic {
@@ -177,6 +179,7 @@ impl Diagnostic {
             fix: None,
             is_slip: false,
             explains_repeats: false,
+            stops_loading: false,
         }
     }
 

@@ -5,7 +5,6 @@ use anyhow::Result;
 use crate::cli::writing;
 use crate::hermes::Profile;
 use crate::key::request;
-use crate::lint::rules::syntax;
 use crate::lint::{Diagnostic, Severity, closest};
 use crate::model::File;
 use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Setup};
@@ -26,7 +25,7 @@ impl Config {
         let bytes = target.read_if_exists()?.unwrap_or_default();
         let loaded = project.load_strictly(&target, &bytes, None)?;
         let (name, findings) = (&loaded.name, loaded.findings(&loaded.secrets()));
-        let tree = loaded.parsed.tree.as_ref().ok().filter(|_| !findings.iter().any(syntax::voids_the_config));
+        let tree = loaded.parsed.tree.as_ref().ok().filter(|_| !findings.iter().any(|finding| finding.stops_loading));
         let effective = loaded.options.effective(tree);
 
         let mut notes =

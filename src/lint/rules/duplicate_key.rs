@@ -2,6 +2,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::Shapes;
+use crate::catalog::Traits;
 use crate::edit::{Draft, Operation};
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Fix, Keep, Rule, Severity};
@@ -175,12 +176,9 @@ impl Merger<'_, '_> {
             }
             (_, Some(Keep::First)) => first,
             (_, Some(Keep::Last)) => last,
-            // Arguments only make sense in their own order.
-            _ if all(Kind::List)
-                && self.cx.catalog().is_some()
-                && self.path.last().and_then(Step::name) != Some("args") =>
-            {
-                (self.is_certain, self.joined) = (false, true);
+            _ if all(Kind::List) && self.may_join_lists() => {
+                self.is_certain = false;
+                self.joined = true;
                 return Ok(join(&set));
             }
             (Some(other), None) => return Err(Conflict(first, other)),
@@ -192,8 +190,14 @@ impl Merger<'_, '_> {
     fn shorthand(&self, values: &[Node]) -> Option<&'static str> {
         let spec = self.cx.catalog()?.find(&self.path).filter(|spec| spec.shapes.intersects(Shapes::TEXT))?;
         let mut others = values.iter().filter(|value| !value.is_scalar()).peekable();
-        spec.shorthand
-            .filter(|_| others.peek().is_some() && others.all(|map| map.kind() == Kind::Map && !map.has_merge()))
+        let are_mappings = others.peek().is_some() && others.all(|map| map.kind() == Kind::Map && !map.has_merge());
+        if are_mappings { spec.shorthand } else { None }
+    }
+
+    /// Arguments only make sense in their own order.
+    fn may_join_lists(&self) -> bool {
+        let Some(catalog) = self.cx.catalog() else { return false };
+        catalog.find(&self.path).is_none_or(|spec| !spec.traits.contains(Traits::ARGUMENTS))
     }
 
     fn merge_mappings<'t>(&mut self, maps: &[Node<'t>], shorthand: Option<&str>) -> Result<Draft, Conflict<'t>> {

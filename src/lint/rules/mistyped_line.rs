@@ -160,7 +160,10 @@ impl<'t> Symptoms<'t> {
             let knows_forms = is(&wrong_type::RULE) || is(&misplaced_key::RULE);
             let is_symptom =
                 knows_forms || is(&duplicate_key::RULE) || is(&null_section::RULE) || is(&missing_key::RULE);
-            let Some(node) = cx.tree.node_before(finding.span.start).filter(|_| is_symptom) else { continue };
+            if !is_symptom {
+                continue;
+            }
+            let Some(node) = cx.tree.node_before(finding.span.start) else { continue };
             if knows_forms && finding.fix.as_ref().is_some_and(|fix| fix.is_certain) && !looks_mistyped(value_of(node))
             {
                 explained.extend([node.span().start, value_of(node).span().start]);
@@ -226,7 +229,9 @@ fn cast_doubt(cx: &Context, findings: &mut [Diagnostic], slip: &Slip) {
         if let Some(help) = &mut finding.help {
             *help += &format!("; if one is meant as `{}`, {}", secret::scrub_path(&slip.place), slip.help());
         }
-        if let Some(fix) = finding.fix.as_mut().filter(|_| cx.options.keep.is_none()) {
+        if cx.options.keep.is_none()
+            && let Some(fix) = &mut finding.fix
+        {
             fix.is_certain = false;
         }
     }

@@ -27,7 +27,10 @@ const WIDE_COMMAS: [char; 2] = ['，', '、'];
 
 /// Reports each such scalar, in place of whatever else was found wrong with it.
 pub fn check(cx: &Context, findings: &mut Vec<Diagnostic>) {
-    let Some(catalog) = cx.catalog().filter(|_| !cx.tree.source().is_ascii()) else { return };
+    if cx.tree.source().is_ascii() {
+        return;
+    }
+    let Some(catalog) = cx.catalog() else { return };
     let mut found = Vec::new();
     for node in cx.tree.nodes().filter(|node| node.as_str().is_some_and(|text| !text.is_ascii())) {
         // An escape such as `\u00a0` is written on purpose.

@@ -194,7 +194,10 @@ fn is_name_char(char: char) -> bool {
 }
 
 fn mended_dash(line: Line) -> Option<(Mistake, Splice)> {
-    let sign = line.text.chars().next().filter(|_| !line.is_item() && !line.text.starts_with("--- "))?;
+    if line.is_item() || line.text.starts_with("--- ") {
+        return None;
+    }
+    let sign = line.text.chars().next()?;
     let rest = &line.text[sign.len_utf8()..];
     let mistake = match sign {
         '-' if line.text != "---" => Mistake::NoSpaceAfterDash,

@@ -31,9 +31,6 @@ key in just one of the places that it could go.",
     good: "agent:\n  max_turns: 60\n",
 };
 
-const REFUSED_BY_ALL: &str = ", so Hermes cannot load this file and runs on its defaults";
-const REFUSED_BY_CLI: &str = ", so Hermes's main loader refuses this file and runs on its defaults";
-
 /// Which of Hermes's parsers refuse the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Refusal {
@@ -63,7 +60,6 @@ struct Cause {
 }
 
 impl Cause {
-    #[cold]
     fn new(span: Span, what: impl Into<String>, help: impl Into<String>) -> Cause {
         Cause { span, what: what.into(), help: help.into(), refusal: Refusal::All, related: None, fix: None }
     }
@@ -90,16 +86,21 @@ impl Cause {
                 "; Hermes tolerates that, but the rest of the file cannot be checked"
             }
             (Dialect::Manifest(_), _) => ", so Hermes cannot load this file",
-            (_, Refusal::All) => REFUSED_BY_ALL,
+            (_, Refusal::All) => ", so Hermes cannot load this file and runs on its defaults",
             (_, Refusal::Gateway) => {
                 ", so Hermes's gateway and scheduler drop this whole file, although the CLI reads it"
             }
             (_, Refusal::GatewayAtLeast) => ", so Hermes's gateway drops this whole file, and its CLI may too",
-            (_, Refusal::Cli) => REFUSED_BY_CLI,
+            (_, Refusal::Cli) => ", so Hermes's main loader refuses this file and runs on its defaults",
         };
         let severity = Severity::error_if(self.refusal != Refusal::ByFew || dialect.is_read_by_hermes());
-        let finding = Diagnostic::new(&RULE, severity, self.span, self.what + outcome).help(self.help).fix(self.fix);
-        self.related.into_iter().fold(finding, |finding, (span, label)| finding.related(span, label))
+        let mut finding =
+            Diagnostic::new(&RULE, severity, self.span, self.what + outcome).help(self.help).fix(self.fix);
+        finding.stops_loading = dialect.is_hermes_config() && matches!(self.refusal, Refusal::All | Refusal::Cli);
+        match self.related {
+            Some((span, label)) => finding.related(span, label),
+            None => finding,
+        }
     }
 }
 
@@ -114,12 +115,6 @@ fn slip_cause(slip: Slip, failure: &Failure) -> Cause {
         cause = cause.related(failed, "parsers notice it only here");
     }
     cause
-}
-
-/// Whether Hermes's main loader falls back to its defaults. Some errors stop only the gateway's parser, or none.
-pub fn voids_the_config(finding: &Diagnostic) -> bool {
-    finding.rule.name == RULE.name
-        && [REFUSED_BY_ALL, REFUSED_BY_CLI].iter().any(|outcome| finding.message.ends_with(outcome))
 }
 
 /// Where and why saphyr gave up.
@@ -191,7 +186,9 @@ pub fn pure_pyyaml_loads(source: &str) -> bool {
 }
 
 pub fn check_hermes_parsers(cx: &mut Context) {
-    refusals(cx.tree).into_iter().for_each(|cause| cx.report(cause.diagnostic(&cx.options.dialect)));
+    for cause in refusals(cx.tree) {
+        cx.report(cause.diagnostic(&cx.options.dialect));
+    }
 }
 
 /// What saphyr accepts and one of Hermes's parsers does not.

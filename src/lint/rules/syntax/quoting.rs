@@ -2,6 +2,7 @@
 
 use super::{Cause, Failure, Refusal};
 use crate::lint::Fix;
+use crate::model::variables;
 use crate::text::{Span, Splice, lines};
 use crate::yaml::{extent, write};
 
@@ -165,8 +166,8 @@ fn flow_item(failure: &Failure) -> Option<Cause> {
     let span =
         Span::new(start, lines::skip_blanks_back(source, length.map_or(line.end, |(at, _)| start + at)).max(start));
     let is_flow = value_start(source, line).is_none_or(|value| source[value..].starts_with(['[', '{']));
-    let variable =
-        span.slice(source).contains("${").then_some("inside brackets, the braces of `${NAME}` begin a mapping");
+    let variable = variables::has_reference(span.slice(source))
+        .then_some("inside brackets, the braces of `${NAME}` begin a mapping");
     Some(quote(
         source,
         span,

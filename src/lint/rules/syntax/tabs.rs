@@ -28,7 +28,10 @@ pub fn cause(failure: &Failure) -> Option<Cause> {
         let cause = Cause::new(span, "a tab is used for indentation", "indent with spaces");
         return Some(cause.fix(reindent(source)));
     }
-    let tab = failure.line.start + failure.line.slice(source).find('\t').filter(|_| names_tab)?;
+    if !names_tab {
+        return None;
+    }
+    let tab = failure.line.start + failure.line.slice(source).find('\t')?;
     let span = blanks_around(source, tab);
     let cause = Cause::new(span, "a tab stands where YAML wants a space", "use a space").refused_by(Refusal::Gateway);
     Some(cause.fix(Fix::new("Write a space", vec![Splice::replace(span, " ")]).certain()))
