@@ -87,7 +87,6 @@ impl<'t> Context<'t> {
     }
 
     /// The data of a node, for a message: short, on one line and without secrets.
-    #[cold]
     pub fn show(&self, node: Node) -> String {
         show(self.secrets, node)
     }
@@ -139,8 +138,6 @@ impl<'a, 't> Field<'a, 't> {
     }
 
     /// The entry under `name`, if the file has it and the catalogue knows it.
-    // Inlined, it makes up much of the code that a check has to fetch.
-    #[inline(never)]
     pub fn get(&'a self, name: &str) -> Option<Field<'a, 't>> {
         let entry = self.node.entry(name)?;
         Some(self.below(Some(entry.key), entry.value, self.spec.child(name)?))
@@ -204,14 +201,12 @@ impl<'a, 't> Field<'a, 't> {
     }
 
     /// A diagnostic at the value. The message is given as what follows the key's name.
-    #[cold]
     pub fn finding(&self, rule: &'static Rule, severity: Severity, predicate: impl AsRef<str>) -> Diagnostic {
         let key = secret::scrub_path(&self.path());
         let severity = if self.spec.is_read() && !self.spec.is_catalogued() { Severity::Warning } else { severity };
         Diagnostic::new(rule, severity, self.span(), format!("`{key}` {}", predicate.as_ref())).key(key)
     }
 
-    #[cold]
     pub fn finding_at_key(&self, rule: &'static Rule, severity: Severity, predicate: impl AsRef<str>) -> Diagnostic {
         Diagnostic { span: self.key_span(), ..self.finding(rule, severity, predicate) }
     }

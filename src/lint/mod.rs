@@ -9,6 +9,7 @@ mod insertion;
 pub mod interpret;
 mod judge;
 pub mod rules;
+mod run;
 mod slips;
 mod spelling;
 mod summary;
@@ -152,7 +153,7 @@ pub fn diagnose(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
 fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let parsed = secrets.parsed;
     let mut diagnostics = match &parsed.tree {
-        Ok(tree) => rules::run(secrets, tree, options),
+        Ok(tree) => run::all_rules(secrets, tree, options),
         Err(error) => {
             let finding = rules::syntax::explain(parsed.source, error, &options.dialect);
             vec![rules::masked_value::in_place_of_syntax_error(parsed.source, &finding).unwrap_or(finding)]

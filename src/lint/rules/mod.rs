@@ -4,7 +4,7 @@ pub mod bad_value;
 pub mod dead_key;
 pub mod duplicate_key;
 pub mod folded_items;
-mod hermes;
+pub(super) mod hermes;
 pub mod indexed_list;
 pub mod ineffective;
 pub mod ineffective_setting;
@@ -32,10 +32,7 @@ pub mod unknown_toolset;
 pub mod unused_ignore;
 pub mod wrong_type;
 
-use super::context::Context;
-use super::{Diagnostic, Group, Options, Rule, walk};
-use crate::secret::Secrets;
-use crate::yaml::Tree;
+use super::{Group, Rule};
 
 /// A group's name works wherever a rule's does.
 pub static GROUPS: &[&Group] = &[&ineffective::GROUP];
@@ -78,44 +75,3 @@ static UNGROUPED: &[&Rule] = &[
     &schema::RULE,
     &unused_ignore::RULE,
 ];
-
-pub(super) fn run<'t>(secrets: &'t Secrets<'t>, tree: &'t Tree<'t>, options: &'t Options) -> Vec<Diagnostic> {
-    let effective = options.effective(Some(tree));
-    let mut cx = Context::new(secrets, tree, options, &effective);
-    let mut findings = check_as_written(&mut cx);
-    mistyped_line::explain(&cx, &mut findings, |repaired| {
-        let Ok(tree) = &repaired.tree else { return Vec::new() };
-        let (secrets, effective) = (options.secrets_of(repaired), options.effective(Some(tree)));
-        check_as_written(&mut Context::new(&secrets, tree, options, &effective))
-    });
-    masked_value::check(&cx, &mut findings);
-    findings
-}
-
-/// Every rule but the search for slips, which needs their findings.
-fn check_as_written(cx: &mut Context) -> Vec<Diagnostic> {
-    if let Some(root) = cx.root() {
-        walk::value(cx, &root);
-    }
-    check_whole_file(cx);
-    let mut findings = cx.take_findings();
-    stray_character::check(cx, &mut findings);
-    findings
-}
-
-fn check_whole_file(cx: &mut Context) {
-    duplicate_key::check(cx);
-    schema::check(cx);
-    if cx.options.dialect.is_read_by_hermes() {
-        syntax::check_hermes_parsers(cx);
-    }
-    if cx.catalog().is_some() {
-        folded_items::check(cx);
-        misread_scalar::check_backslashes(cx);
-    }
-    if let Some(root) = cx.root().filter(|_| cx.options.dialect.is_hermes_config()) {
-        hermes::check(cx);
-        ineffective::check(cx);
-        ineffective_setting::check(cx, &root);
-    }
-}
