@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::rules::{
-    duplicate_key, folded_items, hermes, ineffective, ineffective_setting, masked_value, misread_scalar, mistyped_line,
-    schema, stray_character, syntax,
+    duplicate_key, folded_items, hermes, ineffective, masked_value, misread_scalar, mistyped_line, schema,
+    stray_character, syntax,
 };
 use super::{Diagnostic, Options, walk};
 use crate::secret::Secrets;
@@ -43,9 +43,8 @@ fn check_whole_file(cx: &mut Context) {
         folded_items::check(cx);
         misread_scalar::check_backslashes(cx);
     }
-    if let Some(root) = cx.root().filter(|_| cx.options.dialect.is_hermes_config()) {
+    if cx.root().is_some() && cx.options.dialect.is_hermes_config() {
         hermes::check(cx);
         ineffective::check(cx);
-        ineffective_setting::check(cx, &root);
     }
 }

@@ -7,7 +7,6 @@ pub mod folded_items;
 pub(super) mod hermes;
 pub mod indexed_list;
 pub mod ineffective;
-pub mod ineffective_setting;
 pub mod masked_value;
 pub mod misplaced_key;
 pub mod misread_scalar;
@@ -68,7 +67,6 @@ static UNGROUPED: &[&Rule] = &[
     &unknown_toolset::RULE,
     &unknown_provider::RULE,
     &shadowed_provider::RULE,
-    &ineffective_setting::RULE,
     &unexpanded_variable::RULE,
     &plaintext_secret::RULE,
     &masked_value::RULE,

@@ -1,6 +1,7 @@
 mod speech;
 mod timeouts;
 mod tools;
+mod window;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -25,5 +26,6 @@ value there, and needs `--unsafe`.",
 pub fn check(cx: &mut Context) {
     cx.report(timeouts::check(cx));
     tools::check(cx);
+    window::check(cx);
     speech::check(cx);
 }
