@@ -171,6 +171,9 @@ impl<'e, 't> Setting<'e, 't> {
 
     /// Whether `load_config` moves a key into this section, and so makes it a mapping before the overlay is applied.
     fn is_made_by_alias(&self) -> bool {
+        if self.path.is_empty() {
+            return false;
+        }
         self.effective.aliases().iter().any(|alias| {
             alias.precedence.is_renamed_on_load
                 && alias.main.len() > self.path.len()

@@ -27,3 +27,9 @@ fn each_key_stays_in_the_block_that_wins_it() {
     });
     assert_eq!(resolved(text), expected);
 }
+
+#[test]
+fn null_hides_a_weaker_value_whatever_aliases_the_file_has() {
+    let text = "max_turns: 5\nslack: {enabled: null}\nplatforms: {slack: {enabled: true}}\n";
+    assert_eq!(resolved(text)["platforms"], json!({"slack": {}}));
+}
