@@ -124,6 +124,14 @@ impl fmt::Display for Release {
     }
 }
 
+/// The last release of the catalogued ones, if `since` is the first after them. Then it is only known that a fact
+/// begins after that release, and not exactly where.
+pub(super) fn catalogued_just_before(since: Version) -> Option<Version> {
+    let is_edge =
+        |[last, next]: &&[KnownRelease; 2]| next.version == since && last.is_catalogued && !next.is_catalogued;
+    RELEASES.array_windows().find(is_edge).map(|[last, _]| last.version)
+}
+
 /// Whether a release from this one on is catalogued in full.
 pub(super) fn is_catalogued_since(since: Version) -> bool {
     RELEASES.iter().any(|known| known.is_catalogued && known.version >= since)

@@ -71,6 +71,9 @@ fn is_pinned(setting: &Setting) -> bool {
         return is_from(File::Overlay)
             && setting.entries().any(|entry| !entry.shadows().is_empty() || (entry.is_map() && is_pinned(&entry)));
     }
-    // A bare value further up shadows it too.
-    is_from(File::Overlay) || (setting.origin().is_none() && !setting.shadows().is_empty())
+    let is_bare_in_overlay = |depth| {
+        let above = setting.effective.find(&setting.path[..depth]);
+        !above.is_map() && above.origin().is_some_and(|origin| origin.file == File::Overlay)
+    };
+    is_from(File::Overlay) || (1..setting.path.len()).any(is_bare_in_overlay)
 }

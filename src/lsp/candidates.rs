@@ -4,8 +4,9 @@ use super::outline;
 use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
 use crate::catalog::{Format, Shapes, Spec, Traits};
 use crate::catalog::{Release, providers};
-use crate::model::{Effective, Home};
-use crate::yaml::{self, KeyPath, Node, Parsed, Tree, Value};
+use crate::lint::Options;
+use crate::model::Effective;
+use crate::yaml::{self, KeyPath, Parsed, Value};
 
 pub struct Candidate {
     pub value: Value,
@@ -20,8 +21,7 @@ impl Candidate {
     }
 }
 
-/// What a file adds to the catalogue.
-#[derive(Default)]
+/// What a profile adds to the catalogue.
 pub struct Additions {
     servers: Vec<String>,
     providers: Vec<String>,
@@ -29,23 +29,21 @@ pub struct Additions {
 }
 
 impl Additions {
-    pub fn of(parsed: &Parsed) -> Additions {
-        parsed.tree.as_ref().map(Additions::of_tree).unwrap_or_else(|_| {
-            let sound =
-                outline::sections(parsed.source, &["mcp_servers", "providers", "custom_providers", "_config_version"]);
-            yaml::parse(&sound).map(|tree| Additions::of_tree(&tree)).unwrap_or_default()
-        })
+    pub fn of(parsed: &Parsed, options: &Options) -> Additions {
+        if let Ok(tree) = &parsed.tree {
+            return Additions::in_effect(&options.effective(Some(tree)));
+        }
+        // The line that is being typed is often what keeps the file from parsing.
+        let sound =
+            outline::sections(parsed.source, &["mcp_servers", "providers", "custom_providers", "_config_version"]);
+        Additions::in_effect(&options.effective(yaml::parse(&sound).ok().as_ref()))
     }
 
-    fn of_tree(tree: &Tree) -> Additions {
-        let release = Release::of_config(None, tree);
-        let home = Home::default();
-        let effective = Effective::new(Some(tree), None, release, &home);
-        let servers = tree.root().get("mcp_servers").into_iter().flat_map(Node::entries);
+    fn in_effect(effective: &Effective) -> Additions {
         Additions {
-            servers: servers.map(|entry| entry.name().to_owned()).collect(),
+            servers: effective.at(&["mcp_servers"]).entries().map(|server| server.name().to_owned()).collect(),
             providers: effective.provider_entries().names().iter().map(|name| format!("custom:{name}")).collect(),
-            release,
+            release: effective.release,
         }
     }
 

@@ -31,7 +31,7 @@ pub fn complete(reading: &Reading, client: &Client, params: CompletionParams) ->
         items.extend(menu.keys(catalog, spec));
     }
     if !cursor.is_key() {
-        let additions = Additions::of(&reading.parsed);
+        let additions = Additions::of(&reading.parsed, &reading.options);
         if is_asked_for || !spec.shapes.intersects(Shapes::COLLECTION) {
             items.extend(menu.values(&additions, spec, Wrapping::None));
         }

@@ -9,6 +9,7 @@
 //! Nothing is resolved before it is asked for, so a check pays only for the keys that its rules look at.
 
 mod aliases;
+mod data;
 mod dotenv;
 mod effective;
 mod home;

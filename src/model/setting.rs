@@ -8,7 +8,7 @@ use super::aliases::{self, UsedIf};
 use super::effective::{Alias, aliases_in};
 use super::{Effective, File, Place, Variable, platform, toolsets, variables};
 use crate::catalog::{Shapes, Spec, Traits};
-use crate::yaml::{KeyPath, Kind, MapKey, Node, Step, Value};
+use crate::yaml::{KeyPath, Kind, Node, Step, Value};
 
 /// A value in one of the home's YAML files.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<'t> Written<'t> {
         self.file == other.file && self.node.id() == other.node.id()
     }
 
-    fn is_map(self) -> bool {
+    pub(super) fn is_map(self) -> bool {
         self.value().kind() == Kind::Map
     }
 }
@@ -51,6 +51,8 @@ pub struct Setting<'e, 't> {
     /// What is in force, the strongest first. Only mappings can be several.
     sources: Vec<Written<'t>>,
     shadows: Vec<Written<'t>>,
+    /// A null that leaves a mapping below it alone. The key is still there for a reader that only asks that.
+    passed_over: Option<Written<'t>>,
     defaults: Defaults,
 }
 
@@ -74,7 +76,7 @@ impl<'e, 't> Setting<'e, 't> {
     }
 
     fn unset(effective: &'e Effective<'t>, path: KeyPath, spec: Option<Spec>, defaults: Defaults) -> Self {
-        Setting { effective, path, spec, sources: Vec::new(), shadows: Vec::new(), defaults }
+        Setting { effective, path, spec, sources: Vec::new(), shadows: Vec::new(), passed_over: None, defaults }
     }
 
     /// A key that has several places: that of the `winner`, and those of the `losers`.
@@ -113,6 +115,7 @@ impl<'e, 't> Setting<'e, 't> {
             };
             let is_cut_off = !self.shadows.is_empty() || self.sources.last().is_some_and(|above| !above.is_map());
             if !is_cut_off && layer.value().is_null() && (is_over_map() || self.is_made_by_alias()) {
+                self.passed_over = Some(layer);
                 continue;
             }
             if is_cut_off || (!self.sources.is_empty() && !layer.is_map()) {
@@ -164,7 +167,7 @@ impl<'e, 't> Setting<'e, 't> {
     }
 
     /// A section in the overlay replaces `model: NAME`, unless an alias has made a section of that first.
-    fn kept_short_form(&self) -> Option<&Written<'t>> {
+    pub(super) fn kept_short_form(&self) -> Option<&Written<'t>> {
         let short = self.shadows.first().filter(|shadow| shadow.value().is_scalar() && self.is_map())?;
         self.is_made_by_alias().then_some(short)
     }
@@ -204,7 +207,7 @@ impl<'e, 't> Setting<'e, 't> {
             let unset = Setting::unset(self.effective, self.path.clone(), self.spec, Defaults::None);
             let mut alias = unset.layered(group.iter().map(|alias| alias.written).collect());
             let Some(written) = alias.origin() else { continue };
-            let main = self.origin();
+            let main = self.origin().or(self.passed_over);
             let is_pinned = precedence.is_renamed_on_load && main.is_some_and(|main| main.file == File::Overlay);
             if !is_pinned && precedence.used_if.replaces(main.map(Written::value), written.value()) {
                 std::mem::swap(&mut self.sources, &mut alias.sources);
@@ -328,90 +331,5 @@ impl<'e, 't> Setting<'e, 't> {
         let own = self.value().map(|value| value.to_python_text()).unwrap_or_default();
         let agrees = own.eq_ignore_ascii_case(&variable.value) || variables::referenced_name(&own) == Some(name);
         (!agrees).then_some((name, variable))
-    }
-
-    /// The whole value, with the defaults filled in. References are left as they are written.
-    pub fn value(&self) -> Option<Value> {
-        self.value_as(&|written| written.node.value())
-    }
-
-    /// Likewise, with each written part made a value by `read`, which may mask it.
-    pub fn value_as(&self, read: &dyn Fn(Written<'t>) -> Value) -> Option<Value> {
-        // A bare value in a weaker file has replaced the defaults already.
-        let has_defaults =
-            self.shadows.iter().all(|shadow| shadow.is_map() || shadow.value().is_null()) || self.sources.is_empty();
-        match (self.written_as(read), self.default()) {
-            (Some(written), default) => Some(merged(default.filter(|_| has_defaults), written)),
-            (None, default) => default,
-        }
-    }
-
-    /// The value as far as the files set it, with each key under its main name.
-    pub fn written_value(&self) -> Option<Value> {
-        self.written_as(&|written| written.node.value())
-    }
-
-    pub(super) fn written_as(&self, read: &dyn Fn(Written<'t>) -> Value) -> Option<Value> {
-        let mut value = self.sources.iter().rev().fold(None, |below, &source| Some(merged(below, read(source))));
-        let depth = self.path.len();
-        let inside = |alias: &&Alias| alias.main.len() > depth && alias.main.starts_with(&self.path);
-        // It matters under which of its two names a platform's block stands.
-        let is_renamed = |alias: &&Alias| alias.precedence.used_if != UsedIf::Merged;
-        let aliases: Vec<&Alias> = self.effective.aliases().iter().filter(inside).filter(is_renamed).collect();
-        for name in IndexSet::<&Step>::from_iter(aliases.iter().map(|alias| &alias.main[depth])) {
-            let child = self.step(name);
-            if let Some(own) = child.written_as(read).filter(|_| child.has_alias_in_force()) {
-                self.as_section(&mut value).insert(MapKey::from(child.name()), own);
-            }
-        }
-        for alias in aliases.iter().filter(|alias| alias.path.len() > depth && alias.path.starts_with(&self.path)) {
-            remove(value.as_mut(), &alias.path[depth..]);
-        }
-        platform::resolve_section(self, &mut value, read);
-        value
-    }
-
-    fn has_alias_in_force(&self) -> bool {
-        let inside = self.effective.aliases().iter().filter(|alias| alias.main.starts_with(&self.path));
-        inside.into_iter().any(|alias| self.effective.find(&alias.main).sources.iter().any(|it| it.is(alias.written)))
-    }
-
-    /// `value` as a mapping, in which a short form has become its key.
-    pub(super) fn as_section<'v>(&self, value: &'v mut Option<Value>) -> &'v mut crate::yaml::Mapping {
-        let entries = match value.take() {
-            Some(Value::Map(entries)) => entries,
-            bare => {
-                let short = self.spec.and_then(|spec| spec.shorthand).zip(bare.filter(|bare| !bare.is_empty()));
-                short.map(|(name, bare)| (MapKey::from(name), bare)).into_iter().collect()
-            }
-        };
-        match value.insert(Value::Map(entries)) {
-            Value::Map(entries) => entries,
-            _ => unreachable!("it was just made a mapping"),
-        }
-    }
-}
-
-pub(super) fn remove(value: Option<&mut Value>, path: &[Step]) {
-    let (Some(Value::Map(entries)), [Step::Name(name), rest @ ..]) = (value, path) else { return };
-    if rest.is_empty() {
-        entries.shift_remove(&MapKey::from(name.as_str()));
-    } else {
-        remove(entries.get_mut(&MapKey::from(name.as_str())), rest);
-    }
-}
-
-/// `_deep_merge`, on data.
-fn merged(below: Option<Value>, above: Value) -> Value {
-    match (below, above) {
-        (Some(Value::Map(mut entries)), Value::Map(more)) => {
-            for (key, value) in more {
-                let below = entries.get_mut(&key).map(|below| std::mem::replace(below, Value::Null));
-                entries.insert(key, merged(below, value));
-            }
-            Value::Map(entries)
-        }
-        (Some(map @ Value::Map(_)), Value::Null) => map,
-        (_, above) => above,
     }
 }

@@ -24,6 +24,12 @@ fn get_follows_aliases_and_short_forms() {
 }
 
 #[test]
+fn a_null_section_at_the_root_hides_its_alias_from_the_gateway() {
+    let sandbox = Sandbox::with_config("session_reset:\ngateway:\n  session_reset: {at_hour: 7}\n");
+    assert_eq!(sandbox.run(&["get", "session_reset.at_hour", "--format", "json"]).exits(0).json(), 4);
+}
+
+#[test]
 fn check_names_the_line_of_the_overlay_that_wins_and_no_secret_in_it() {
     let sandbox =
         Sandbox::with_config("agent:\n  max_turns: 7\n  api_max_retries: 2\nterminal:\n  sudo_password: ${MINE}\n");

@@ -2,7 +2,7 @@
 
 use super::{Block, Platform, Slot};
 use crate::catalog::Quirk;
-use crate::model::setting::remove;
+use crate::model::data::remove;
 use crate::model::{Setting, Written};
 use crate::yaml::{MapKey, Step, Value};
 

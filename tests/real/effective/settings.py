@@ -67,6 +67,9 @@ def observe():
             config["model"]["api_key"] = config["model"]["api"]
         for name in ("api", "api_base", "model", "name"):
             config["model"].pop(name, None)
+    # An alias that `load_config` did not rename, such as one in the overlay, stays behind where nothing reads it.
+    for name in ("max_turns", "context_length"):
+        config.pop(name, None)
     gateway = load_gateway_config()
     return {
         "leaves": config,
