@@ -165,7 +165,9 @@ impl Linker {
             }
         }
         key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
-        key.children = Vec::from_iter(children).leak();
+        let mut children = Vec::from_iter(children);
+        children.sort_by_key(|&(name, _)| super::model::lookup_order(name));
+        key.children = children.leak();
         Ok(())
     }
 

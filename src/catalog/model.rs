@@ -180,7 +180,7 @@ impl Key {
 
     /// The child that has a line of its own under this name.
     pub fn named(&self, name: &str) -> Option<&'static Key> {
-        let index = self.children.binary_search_by_key(&name, |&(name, _)| name).ok()?;
+        let index = self.children.binary_search_by_key(&lookup_order(name), |(name, _)| lookup_order(name)).ok()?;
         Some(self.children[index].1)
     }
 
@@ -205,4 +205,9 @@ pub struct Catalog {
     pub root: &'static Key,
     /// Each key that is read, as its name and its parent's path, sorted by name.
     pub places: &'static [(&'static str, &'static str)],
+}
+
+/// How the children of a key are sorted. Most names differ in length, which is quicker to compare than their text.
+pub fn lookup_order(name: &str) -> (usize, &str) {
+    (name.len(), name)
 }

@@ -133,7 +133,7 @@ pub fn is_secret(name: &str) -> bool {
 
 /// `tokens` and `tokenizer` do not hold `token`.
 fn holds_word(letters: &str, word: &str) -> bool {
-    letters.split_once(word).is_some_and(|(_, after)| !after.starts_with(['s', 'i']))
+    letters.contains(word) && letters.split_once(word).is_some_and(|(_, after)| !after.starts_with(['s', 'i']))
 }
 
 fn is_typo_for(name: &str, letters: &str, word: &str) -> bool {

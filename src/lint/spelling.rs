@@ -30,6 +30,11 @@ fn distance_if_close(word: &str, letters: &str, name: &str) -> Option<usize> {
         4..=8 => 1,
         _ => 2,
     };
+    // Each letter that the word lacks is one typo, which rules out most names at a glance.
+    let is_lacking = |char: &char| char.is_ascii_lowercase() && !letters.contains(*char);
+    if name.chars().filter(is_lacking).count() > allowed {
+        return None;
+    }
     let other = fold(name);
     if other.chars().count().abs_diff(length) > allowed {
         return None;

@@ -19,6 +19,7 @@ pub struct Effective<'t> {
     /// `None` if Hermes cannot load the file.
     config: Option<&'t Tree<'t>>,
     aliases: OnceCell<Vec<Alias<'t>>>,
+    pub(super) platforms_with_blocks: OnceCell<Vec<&'static str>>,
     provider_entries: OnceCell<Entries<'t>>,
 }
 
@@ -45,6 +46,7 @@ impl<'t> Effective<'t> {
             root_spec,
             config,
             aliases: OnceCell::new(),
+            platforms_with_blocks: OnceCell::new(),
             added_toolsets: OnceCell::new(),
             provider_entries: OnceCell::new(),
         }

@@ -15,8 +15,9 @@ use rustc_hash::FxHashMap;
 use super::batch::Batch;
 use super::touched::TouchedLines;
 use super::{MAX_PASSES, Progress, losses};
+use crate::edit::Operation;
 use crate::lint::rules::syntax;
-use crate::lint::{Diagnostic, Options, Risk, Safety, Severity, diagnose, grants};
+use crate::lint::{Diagnostic, Fix, Options, Risk, Safety, Severity, diagnose, grants};
 use crate::yaml::{KeyPath, Node, Parsed, Step, Tree, Value};
 
 pub struct Gate<'a> {
@@ -62,6 +63,7 @@ impl<'a> Gate<'a> {
         if !batch.fixes().all(|fix| fix.is_certain) {
             return Err(Risk::Guess.into());
         }
+        self.forbid_plain_grants(batch)?;
         let original = self.baseline.get_or_init(|| {
             let tree = self.parsed.tree.as_ref().ok()?;
             Some(Baseline::of(tree, self.options, self.findings.iter()))
@@ -94,6 +96,23 @@ impl<'a> Gate<'a> {
             text = self.step(&parsed, &next, &mut touched)?;
         }
         Err(Risk::Unproved.into())
+    }
+
+    /// Most fixes that grant move a value to where it counts. That shows in the value alone, and saves making the fix.
+    fn forbid_plain_grants(&self, batch: &Batch) -> Result<(), Objection> {
+        let Ok(tree) = &self.parsed.tree else { return Ok(()) };
+        let effective = self.options.effective(Some(tree));
+        let mut keys = Vec::new();
+        for operation in batch.fixes().flat_map(Fix::operations) {
+            let Operation::Insert { map, path, value } = operation else { continue };
+            let mut key = tree.node(*map).path();
+            key.0.extend(path.iter().map(|name| Step::Name(name.name())));
+            let old = tree.root().find(&key).map(Node::value);
+            if grants::by_mark(&effective, &key, old.as_ref(), &value.value(tree)) {
+                keys.push(key);
+            }
+        }
+        forbid(Risk::Grants, keys)
     }
 
     /// Makes one batch of fixes, unless that loses something.
@@ -131,8 +150,8 @@ impl<'a> Gate<'a> {
         let effective = self.options.effective(Some(new_tree));
         let new = Data::of(new_tree, self.options);
         let mut keys = grants::between(&self.options.dialect, &effective, &old.written, &new.written);
-        if old.resolved != old.written || new.resolved != new.written {
-            keys.extend(grants::between(&self.options.dialect, &effective, &old.resolved, &new.resolved));
+        if keys.is_empty() {
+            keys = grants::between(&self.options.dialect, &effective, &old.resolved, &new.resolved);
         }
         forbid(Risk::Grants, keys)
     }

@@ -25,6 +25,16 @@ pub fn between(dialect: &Dialect, effective: &Effective, old: &Value, new: &Valu
     comparison.found
 }
 
+/// Whether this key grants with any new value, whatever the rest of the file says.
+pub fn by_mark(effective: &Effective, key: &[Step], old: Option<&Value>, new: &Value) -> bool {
+    let Some(spec) = effective.root().spec.and_then(|root| key.iter().try_fold(root, Spec::step)) else { return false };
+    // For these, it matters what a further fix makes of the value, or what the platform has by default.
+    let has_direction = spec.strictest.is_some()
+        || spec.traits.contains(Traits::DENIES)
+        || spec.item.is_some_and(|item| item.format == Some(Format::Toolset));
+    spec.is_read() && spec.traits.contains(Traits::GRANTS) && !has_direction && allows_more(spec, old, Some(new))
+}
+
 /// A model's name does not choose the host, except under the provider `moa`, where it names a preset of providers.
 fn other_preset(old: &Value, new: &Value) -> Option<KeyPath> {
     let model = KeyPath::from_names(["model"]);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{duplicate_key, folded_items, misplaced_key, missing_key, null_section, unused_ignore, wrong_type};
-use crate::catalog::{Key, Traits};
+use crate::catalog::{Key, Spec, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::could_ever_take;
 use crate::lint::slips::{Mistake, Search, Slip, Verdict, is_variable_of};
@@ -37,8 +37,13 @@ pub fn note_stray_key(cx: &mut Context, field: &Field, is_entry: bool) {
     let outer = parent.ancestry().skip(1).find(|outer| outer.node.kind() == Kind::Map);
     let above = key.previous_sibling().and_then(Node::key).map(Entry::of_key);
     let section_above = above.and_then(|above| parent.spec.child(above.name()));
-    let mut may_have_slid = outer.is_some_and(|outer| is_key_of(&outer.spec))
-        || section_above.is_some_and(|section| is_key_of(&section) || is_variable_of(&section, Entry::of_key(key)));
+    // Only the last line of a section can move left and leave a file that parses, and only below a section can one move right.
+    let can_move_left = field.written.subtree_end() == parent.node.subtree_end() || field.written.span().is_empty();
+    let can_move_right =
+        above.is_some_and(|above| above.value.style() == Style::Block || above.value.span().is_empty());
+    let is_read_above = |section: Spec| is_key_of(&section) || is_variable_of(&section, Entry::of_key(key));
+    let mut may_have_slid = (can_move_left && outer.is_some_and(|outer| is_key_of(&outer.spec)))
+        || (can_move_right && section_above.is_some_and(is_read_above));
     // Names of the user's choice are many, so those are not suspected for their layout.
     if !is_entry {
         may_have_slid |= field.written.span().is_empty()
@@ -167,7 +172,7 @@ impl<'t> Symptoms<'t> {
             if knows_forms && finding.fix.as_ref().is_some_and(|fix| fix.is_certain) && !looks_mistyped(value_of(node))
             {
                 explained.extend([node.span().start, value_of(node).span().start]);
-            } else {
+            } else if !knows_forms || (is(&wrong_type::RULE) && !is_beside_its_key(value_of(node))) {
                 suspects.push(node);
             }
         }
@@ -181,6 +186,12 @@ impl<'t> Symptoms<'t> {
         suspects.dedup_by_key(|node| node.id());
         Symptoms { suspects, explained }
     }
+}
+
+/// No slip has made such a value what it is.
+fn is_beside_its_key(value: Node) -> bool {
+    let source = value.tree().source();
+    value.key().is_some_and(|key| !lines::has_break(&source[key.span().start..value.span().end]))
 }
 
 fn value_of(node: Node<'_>) -> Node<'_> {

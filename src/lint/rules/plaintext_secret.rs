@@ -55,7 +55,7 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let is_credential = embedded.is_some()
         || (is_random() && is_argument())
         || secret::has_key_prefix(text)
-        || (is_secret_place() && (is_random() || is_password()) && !name.ends_with("hash"));
+        || ((is_random() || is_password()) && is_secret_place() && !name.ends_with("hash"));
     if !is_credential || names::is_variable(text) || is_placeholder(text) {
         return None;
     }

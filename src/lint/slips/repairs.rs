@@ -119,6 +119,9 @@ impl Lines<'_> {
         let mut repairs = Vec::from_iter(self.joined(index));
         for respell in RESPELLINGS {
             let Some((mistake, splice)) = respell(line) else { continue };
+            if mistake == Mistake::NoDash && !self.may_be_item(index) {
+                continue;
+            }
             let mut splices = vec![splice];
             repairs.push(Repair::new(mistake, line, splices.clone()));
             let is_alike = |other: &Line| other.indent == line.indent && other.entry().is_none();
@@ -133,6 +136,16 @@ impl Lines<'_> {
             }
         }
         repairs
+    }
+
+    /// A list must be open above the line, or begin with it.
+    fn may_be_item(&self, index: usize) -> bool {
+        let Some(previous) = index.checked_sub(1) else { return true };
+        let is_in_list = |other: usize| self.all[other].is_item();
+        !self.all[previous].begins_something()
+            || self.all[previous].is_header()
+            || is_in_list(previous)
+            || self.around(previous).into_iter().any(is_in_list)
     }
 
     /// A value that stands below its key, and no further right.

@@ -104,7 +104,9 @@ impl<'a> Search<'a> {
             let is_next_level = |column: &usize| column.abs_diff(lines.all[index].indent) <= self.habits.keys.max(2);
             let columns = lines.columns_for(index).into_iter().filter(is_next_level);
             repairs.extend(columns.filter_map(|column| lines.moved(index, column)));
-            trials.extend(repairs.into_iter().filter_map(|repair| self.attempt(&excerpt.text, repair, 0)));
+            trials.extend(
+                repairs.into_iter().filter_map(|repair| self.attempt(&excerpt.text, repair, excerpt.text.len())),
+            );
         }
         // Putting a line back repeats no key, and leaves no section empty or oddly indented.
         let is_tidy = |fit: &Fit| fit.repeats <= as_is.repeats && fit.oddities <= as_is.oddities;

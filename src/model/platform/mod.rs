@@ -93,15 +93,12 @@ impl<'t> Effective<'t> {
 
     /// The platforms that have a block.
     pub fn platforms(&self) -> Vec<Platform<'_, 't>> {
-        let holders = Block::ALL.map(|block| self.holder(block));
-        let mut found = Vec::new();
-        for name in self.platform_names() {
-            let blocks = holders.each_ref().map(|holder| holder.plain_child(name));
-            if blocks.iter().any(Setting::is_map) {
-                found.push(Platform { name, effective: self, blocks });
-            }
-        }
-        found
+        let names = self.platforms_with_blocks.get_or_init(|| {
+            let holders = Block::ALL.map(|block| self.holder(block));
+            let has_block = |name: &&str| holders.iter().any(|holder| holder.plain_child(name).is_map());
+            self.platform_names().filter(has_block).collect()
+        });
+        names.iter().filter_map(|name| self.platform(name)).collect()
     }
 
     /// The platforms that the gateway connects to, with or without a block.
