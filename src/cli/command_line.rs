@@ -4,7 +4,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand};
 
 use super::args::{EditArgs, KEY_HELP, TargetArgs};
 use super::{audit, check, cost, explain, fix, get, tools, undo};
-use crate::catalog::Version;
+use crate::catalog::{NoVersion, Version};
 use crate::key::input::{Arguments, ValueType};
 use crate::key::request::{Action, Request};
 use crate::report::Format;
@@ -41,9 +41,18 @@ pub struct Cli {
         value_name = "VERSION",
         env = "ASMEANT_HERMES_VERSION",
         hide_env_values = true,
+        value_parser = version_unless_empty,
         display_order = 102
     )]
-    pub hermes_version: Option<Version>,
+    pub hermes_version: Option<NamedVersion>,
+}
+
+/// Under a name of its own, since clap reads `Option<Option<_>>` as an option whose value may be left out.
+type NamedVersion = Option<Version>;
+
+/// A script that passes on a variable which it did not get leaves it empty, and names no release by that.
+fn version_unless_empty(text: &str) -> Result<NamedVersion, NoVersion> {
+    Ok(if text.is_empty() { None } else { Some(text.parse()?) })
 }
 
 #[derive(Subcommand)]

@@ -35,7 +35,7 @@ use status::Status;
 pub fn run() -> u8 {
     let cli = Cli::try_parse().unwrap_or_else(|error| usage_hints::with_tip(error, std::env::args_os()).exit());
     let mut output = Output::new(cli.format, cli.color);
-    let project = Project::new(cli.hermes_version);
+    let project = Project::new(cli.hermes_version.flatten());
     let status = dispatch(cli.command, &project, &mut output).unwrap_or_else(|error| output.error(&error));
     status.max(output.finish()) as u8
 }

@@ -73,6 +73,7 @@ fn the_option_wins_over_the_variable_and_that_over_the_settings() {
     check(None, &[]).exits(1);
     sandbox.write("asmeant.toml", "hermes-version = \"0.22.2\"\n");
     check(None, &[]).exits(0);
+    check(Some(""), &[]).exits(0);
     check(Some("0.19.0"), &[]).exits(1);
     check(Some("0.19.0"), &["--hermes-version", "0.22.2"]).exits(0);
     check(None, &["--hermes-version", "latest"]).exits(2);
