@@ -215,4 +215,8 @@ impl Diagnostic {
     pub fn fix(self, fix: impl Into<Option<Fix>>) -> Diagnostic {
         Diagnostic { fix: fix.into(), ..self }
     }
+
+    pub fn has_certain_fix(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| fix.is_certain)
+    }
 }

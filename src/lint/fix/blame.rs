@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::batch::Batch;
-use super::gate::{Objection, key_of};
+use super::gate::{Objection, inserted_key, key_of};
 use crate::edit::Operation;
 use crate::lint::{Diagnostic, Fix, Risk};
 use crate::yaml::{KeyPath, Parsed, Step, Tree};
@@ -42,8 +42,7 @@ fn keys_written(tree: &Tree, finding: &Diagnostic) -> Vec<KeyPath> {
                 keys.extend(tree.node(*key).parent().map(|map| map.path().join(to.name().as_str())));
             }
             Operation::Insert { map, path, .. } => {
-                let mut key = tree.node(*map).path();
-                key.0.extend(path.iter().map(|name| Step::Name(name.name())));
+                let mut key = inserted_key(tree.node(*map), path);
                 // What moves into one section may only make sense together, as a model and its provider do.
                 if key.len() > 1 {
                     key.0.pop();

@@ -18,7 +18,8 @@ use super::{MAX_PASSES, Progress, losses};
 use crate::edit::Operation;
 use crate::lint::rules::syntax;
 use crate::lint::{Diagnostic, Fix, Options, Risk, Safety, Severity, diagnose, grants};
-use crate::yaml::{KeyPath, Node, Parsed, Step, Tree, Value};
+use crate::model::Effective;
+use crate::yaml::{KeyPath, MapKey, Node, Parsed, Step, Tree, Value};
 
 pub struct Gate<'a> {
     parsed: &'a Parsed<'a>,
@@ -105,8 +106,7 @@ impl<'a> Gate<'a> {
         let mut keys = Vec::new();
         for operation in batch.fixes().flat_map(Fix::operations) {
             let Operation::Insert { map, path, value } = operation else { continue };
-            let mut key = tree.node(*map).path();
-            key.0.extend(path.iter().map(|name| Step::Name(name.name())));
+            let key = inserted_key(tree.node(*map), path);
             let old = tree.root().find(&key).map(Node::value);
             if grants::by_mark(&effective, &key, old.as_ref(), &value.value(tree)) {
                 keys.push(key);
@@ -148,7 +148,7 @@ impl<'a> Gate<'a> {
 
     fn forbid_grants(&self, old: &Data, new_tree: &Tree) -> Result<(), Objection> {
         let effective = self.options.effective(Some(new_tree));
-        let new = Data::of(new_tree, self.options);
+        let new = Data::of(new_tree, &effective);
         let mut keys = grants::between(&self.options.dialect, &effective, &old.written, &new.written);
         if keys.is_empty() {
             keys = grants::between(&self.options.dialect, &effective, &old.resolved, &new.resolved);
@@ -165,20 +165,20 @@ struct Data {
 }
 
 impl Data {
-    fn of(tree: &Tree, options: &Options) -> Data {
+    fn of(tree: &Tree, effective: &Effective) -> Data {
+        let root = effective.root();
         // Without a catalogue, nothing is known to grant.
-        if options.dialect.catalog().is_none() {
+        if root.spec.is_none() {
             return Data { written: Value::Null, resolved: Value::Null };
         }
-        let resolved = options.effective(Some(tree)).root().written_value().unwrap_or(Value::Null);
+        let resolved = root.written_value().unwrap_or(Value::Null);
         Data { written: tree.root().value(), resolved }
     }
 }
 
 /// Each fault that is open must have a fix that is no guess.
 fn require_certain_fixes(parsed: &Parsed, open: &[&Diagnostic]) -> Result<(), Objection> {
-    let has_certain_fix = |fault: &Diagnostic| fault.fix.as_ref().is_some_and(|fix| fix.is_certain);
-    let unsettled: Vec<&Diagnostic> = open.iter().copied().filter(|fault| !has_certain_fix(fault)).collect();
+    let unsettled: Vec<&Diagnostic> = open.iter().copied().filter(|fault| !fault.has_certain_fix()).collect();
     match &parsed.tree {
         _ if unsettled.is_empty() => Ok(()),
         Ok(tree) if !unsettled.iter().any(|fault| is_syntax(fault)) => {
@@ -203,7 +203,7 @@ impl Baseline {
         for finding in findings.filter(|finding| is_fault(finding) && !is_syntax(finding)) {
             *faults.entry(fault(tree, finding)).or_default() += 1;
         }
-        Baseline { data: Data::of(tree, options), faults }
+        Baseline { data: Data::of(tree, &options.effective(Some(tree))), faults }
     }
 
     /// The faults that are new, and those that keep the file from loading.
@@ -233,11 +233,17 @@ pub(super) fn is_syntax(finding: &Diagnostic) -> bool {
 }
 
 fn fault(tree: &Tree, finding: &Diagnostic) -> Fault {
-    let mut steps = key_of(tree, finding).0;
-    steps.retain(|step| step.name().is_some());
-    (finding.rule.name, steps)
+    let node = tree.node_before(finding.span.start);
+    (finding.rule.name, node.map(losses::names_of).unwrap_or_default())
 }
 
 pub(super) fn key_of(tree: &Tree, finding: &Diagnostic) -> KeyPath {
     tree.node_before(finding.span.start).map(Node::path).unwrap_or_default()
+}
+
+/// Where an insertion of `path` into `map` puts its value.
+pub(super) fn inserted_key(map: Node, path: &[MapKey]) -> KeyPath {
+    let mut key = map.path();
+    key.0.extend(path.iter().map(|name| Step::Name(name.name())));
+    key
 }

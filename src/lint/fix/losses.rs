@@ -65,8 +65,8 @@ pub fn lost_values(old: &Tree, new: &Tree) -> Vec<KeyPath> {
     lost
 }
 
-/// Items shift when one of them is split, so their numbers are left out.
-fn names_of(node: Node) -> Vec<Step> {
+/// The names that lead to a node. Items shift when one of them is split, so their numbers are left out.
+pub fn names_of(node: Node) -> Vec<Step> {
     node.path().0.into_iter().filter(|step| step.name().is_some()).collect()
 }
 

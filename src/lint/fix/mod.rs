@@ -74,8 +74,7 @@ fn syntax_errors(findings: &[Diagnostic]) -> usize {
 
 /// Sets the risk of each fix, and returns the text after the first batch of those that have none.
 pub(super) fn grade(parsed: &Parsed, options: &Options, findings: &mut [Diagnostic]) -> Option<Progress> {
-    let is_certain = |finding: &&Diagnostic| finding.fix.as_ref().is_some_and(|fix| fix.is_certain);
-    let mut waiting: Vec<&Diagnostic> = findings.iter().filter(is_certain).collect();
+    let mut waiting: Vec<&Diagnostic> = findings.iter().filter(|finding| finding.has_certain_fix()).collect();
     let gate = Gate::new(parsed, options, findings);
     let mut retries = VecDeque::new();
     let mut risks = FxHashMap::default();

@@ -169,8 +169,7 @@ impl<'t> Symptoms<'t> {
                 continue;
             }
             let Some(node) = cx.tree.node_before(finding.span.start) else { continue };
-            if knows_forms && finding.fix.as_ref().is_some_and(|fix| fix.is_certain) && !looks_mistyped(value_of(node))
-            {
+            if knows_forms && finding.has_certain_fix() && !looks_mistyped(value_of(node)) {
                 explained.extend([node.span().start, value_of(node).span().start]);
             } else if !knows_forms || (is(&wrong_type::RULE) && !is_beside_its_key(value_of(node))) {
                 suspects.push(node);
