@@ -4,7 +4,7 @@ use crate::support::{Run, Sandbox};
 
 fn with_overlay(sandbox: &Sandbox, overlay: &str, args: &[&str]) -> Run {
     sandbox.write("managed/config.yaml", overlay);
-    sandbox.finish(sandbox.command(args).env("HERMES_MANAGED_DIR", sandbox.path("managed")), "")
+    sandbox.run(args)
 }
 
 #[test]

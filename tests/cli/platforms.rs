@@ -64,7 +64,6 @@ fn check_is_silent_where_dotenv_supplies_what_is_missing() {
 fn a_block_in_the_overlay_hides_the_profiles_nested_one() {
     let sandbox = Sandbox::with_config(NESTED);
     sandbox.write("managed/config.yaml", "discord:\n  reactions: false\n");
-    let mut check = sandbox.command(&["check", "--format", "short"]);
-    let report = sandbox.finish(check.env("HERMES_MANAGED_DIR", sandbox.path("managed")), "").exits(1).text();
+    let report = sandbox.run(&["check", "--format", "short"]).exits(1).text();
     assert!(report.contains("3:5: error[overridden-setting]") && report.contains("config.yaml:1)"), "{report}");
 }

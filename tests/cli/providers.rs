@@ -6,7 +6,7 @@ const LAB: &str = "providers:\n  lab:\n    base_url: https://llm.example.com/v1\
 
 fn rules(sandbox: &Sandbox, environment: &[(&str, &str)]) -> Vec<String> {
     let mut command = sandbox.command(&["check", "--format", "json"]);
-    command.env("HERMES_MANAGED_DIR", sandbox.path("managed")).envs(environment.iter().copied());
+    command.envs(environment.iter().copied());
     let report = sandbox.finish(&mut command, "").json();
     report["diagnostics"].as_array().unwrap().iter().map(|found| found["rule"].as_str().unwrap().to_owned()).collect()
 }
