@@ -1,6 +1,5 @@
 //! A key's facts in words, for messages, `explain` and hover.
 
-use super::release;
 use super::{Format, Key, Range, Shapes, Spec, Status, Traits};
 use crate::text::enumerate;
 
@@ -84,9 +83,6 @@ impl Spec {
     fn releases(&self) -> Option<String> {
         let since = self.since.filter(|&since| since > super::Release::default().oldest());
         let until = if self.is_read() { self.first_change(|key| !key.is_read()) } else { None };
-        if let (Some(last), None) = (since.and_then(release::catalogued_just_before), until) {
-            return Some(format!("read by some releases of Hermes after {last}"));
-        }
         let range = Range { since, until };
         (range != Range::ALWAYS).then(|| format!("read by Hermes {range}"))
     }
@@ -96,10 +92,7 @@ impl Spec {
         let mut clauses = Vec::new();
         let mut before = self.key;
         for &(since, key) in self.base.changes.iter().filter(|(since, _)| *since > self.release.oldest()) {
-            let when = match release::catalogued_just_before(since) {
-                Some(last) => format!("at some point after {last}"),
-                None => format!("from {since}"),
-            };
+            let when = format!("from {since}");
             if key.expectation() != before.expectation() {
                 clauses.push(format!("{when} it takes {}", key.expectation()));
             }

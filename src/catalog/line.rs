@@ -1,4 +1,4 @@
-//! One line of a catalogue file, as written. `build.rs` compiles this file too.
+//! One line of a catalogue file, as written. The build script compiles this file too.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,9 @@ pub struct Line {
     doc: Option<String>,
     default: Option<serde_json::Value>,
     strictest: Option<serde_json::Value>,
+    acts_as: Option<serde_json::Value>,
     effect: Option<String>,
+    lost: Option<String>,
     env: Option<String>,
     shorthand: Option<String>,
     format: Option<Format>,
@@ -151,6 +153,8 @@ impl Line {
         key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
         key.strictest = leak_text(&self.strictest.as_ref().map(ToString::to_string)).or(key.strictest);
         key.effect = leak_text(&self.effect).or(key.effect);
+        key.lost = leak_text(&self.lost).or(key.lost);
+        key.acts_as = leak_text(&self.acts_as.as_ref().map(ToString::to_string)).or(key.acts_as);
         key.env = leak_text(&self.env).or(key.env);
         key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
         key.format = self.format.or(key.format);

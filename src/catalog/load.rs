@@ -1,4 +1,4 @@
-//! Links the lines of catalogue files into a tree. `build.rs` compiles this file too.
+//! Links the lines of catalogue files into a tree. The build script compiles this file too.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
@@ -30,11 +30,14 @@ pub fn load(base: Option<&'static Key>, files: &[&str]) -> Result<Catalog, LoadE
     for path in &paths {
         linker.validate(path)?;
     }
-    let root = linker.link("")?.unwrap_or(&Key::BLANK);
+    Ok(catalog_of(linker.link("")?.unwrap_or(&Key::BLANK)))
+}
+
+pub(super) fn catalog_of(root: &'static Key) -> Catalog {
     let mut places = Vec::new();
     collect_places(root, "", &mut places);
     places.sort_unstable();
-    Ok(Catalog { root, places: places.leak() })
+    Catalog { root, places: places.leak() }
 }
 
 struct Located {
@@ -205,10 +208,10 @@ fn find(root: Option<&'static Key>, path: &str) -> Option<&'static Key> {
 
 fn collect_places(key: &Key, path: &'static str, places: &mut Vec<(&'static str, &'static str)>) {
     let below = |step: &str| leak(format!("{path}.{step}").trim_start_matches('.'));
-    for &(name, child) in key.children.iter().filter(|(_, child)| child.is_read()) {
+    for &(name, child) in key.children.iter().filter(|(_, child)| child.history().any(Key::is_read)) {
         places.push((name, path));
         // Below an alias are the same keys again, under a path that we would not recommend.
-        if child.status == Status::Read {
+        if child.history().any(|facts| facts.status == Status::Read) {
             collect_places(child, below(name), places);
         }
     }

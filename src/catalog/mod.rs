@@ -1,6 +1,7 @@
 //! The typed model of `rules/`, and look-up by key path.
 
 mod cache;
+mod defaults;
 mod describe;
 mod line;
 mod load;
@@ -16,16 +17,17 @@ mod version;
 
 pub use builtin::Quirk;
 pub use cache::load_cached;
+pub use defaults::with_defaults;
 pub use load::{LoadError, load};
 pub use model::{Catalog, Format, Key, Shapes, Status, Traits, Unit, Words};
 pub use release::{KnownRelease, Release};
 pub use schema::json_schema;
 pub use spec::Spec;
-pub use version::{NoVersion, Range, Version};
+pub use version::{Dated, NoVersion, Range, Version};
 
 use crate::yaml::Step;
 
-/// The catalogues in `rules/`, compiled by `build.rs`.
+/// The catalogues in `rules/`, compiled by the build script.
 pub mod builtin {
     use super::toolsets::{Toolset, ToolsetKind};
     use super::vendors::{ApiMode, BaseUrl, Vendor};

@@ -1,4 +1,4 @@
-//! What a catalogue knows about a key. `build.rs` compiles this file too.
+//! What a catalogue knows about a key. The build script compiles this file too.
 
 use bitflags::bitflags;
 
@@ -121,6 +121,10 @@ pub struct Key {
     pub default: Option<&'static str>,
     /// The value that allows least, as JSON.
     pub strictest: Option<&'static str>,
+    /// What follows for someone who sets the key where it is no longer read.
+    pub lost: Option<&'static str>,
+    /// The value that describes what Hermes does without the key, as JSON.
+    pub acts_as: Option<&'static str>,
     /// The child that a bare scalar in this place is meant for.
     pub shorthand: Option<&'static str>,
     /// The config version whose migration moved or retired the key.
@@ -160,6 +164,8 @@ impl Key {
         env: None,
         default: None,
         strictest: None,
+        lost: None,
+        acts_as: None,
         shorthand: None,
         version: None,
         min: None,

@@ -1,4 +1,4 @@
-//! What the name of a key, variable or flag says about its value. `build.rs` compiles this file too.
+//! What the name of a key, variable or flag says about its value. The build script compiles this file too.
 
 /// More letters than this are not looked at.
 const LONGEST_NAME: usize = 96;

@@ -11,7 +11,6 @@ use crate::yaml::{Tree, Value};
 pub struct KnownRelease {
     pub version: Version,
     pub config_version: i128,
-    pub is_catalogued: bool,
 }
 
 /// The known releases that a file may run on: one, or several in a row.
@@ -84,9 +83,9 @@ impl Release {
         self.is_newer_than_known
     }
 
-    /// Whether a candidate is catalogued in full, so that what the catalogue lacks is sure to fail there.
+    /// Whether the catalogue is whole for the candidates, so that what it lacks is sure to fail there.
     pub fn is_catalogued(self) -> bool {
-        !self.is_newer_than_known && self.candidates().iter().any(|known| known.is_catalogued)
+        !self.is_newer_than_known
     }
 
     /// Whether any candidate has the quirk.
@@ -104,12 +103,10 @@ impl Release {
         range.contains(self.oldest()) && range.contains(self.newest())
     }
 
-    /// What a message adds about a form that works from `since` on. It names the last release that is sure to fail.
+    /// What a message adds about a form that works from `since` on.
     pub fn accepted_note(self, since: Option<Version>) -> String {
-        let Some(since) = since.filter(|&since| since > self.oldest()) else { return String::new() };
-        let catalogued = RELEASES.iter().rfind(|known| known.is_catalogued && known.version < since);
-        let failing = catalogued.map_or(self.oldest(), |known| known.version.max(self.oldest()));
-        format!(" (releases after {failing} accept this)")
+        let since = since.filter(|&since| since > self.oldest());
+        since.map_or(String::new(), |since| format!(" (Hermes accepts this from {since} on)"))
     }
 }
 
@@ -122,19 +119,6 @@ impl fmt::Display for Release {
             write!(f, "{} to {}", self.oldest(), self.newest())
         }
     }
-}
-
-/// The last release of the catalogued ones, if `since` is the first after them. Then it is only known that a fact
-/// begins after that release, and not exactly where.
-pub(super) fn catalogued_just_before(since: Version) -> Option<Version> {
-    let is_edge =
-        |[last, next]: &&[KnownRelease; 2]| next.version == since && last.is_catalogued && !next.is_catalogued;
-    RELEASES.array_windows().find(is_edge).map(|[last, _]| last.version)
-}
-
-/// Whether a release from this one on is catalogued in full.
-pub(super) fn is_catalogued_since(since: Version) -> bool {
-    RELEASES.iter().any(|known| known.is_catalogued && known.version >= since)
 }
 
 #[cfg(test)]
@@ -163,7 +147,7 @@ mod tests {
 
     #[test]
     fn the_newest_release_stands_in_for_later_ones() {
-        for release in [Release::choose(Some(Version(9, 0, 0)), None), Release::choose(None, Some(9000))] {
+        for release in [Release::choose(Some("9.0".parse().unwrap()), None), Release::choose(None, Some(9000))] {
             assert_eq!(release.oldest(), Release::default().newest());
             assert!(release.is_newer_than_known() && !release.is_catalogued());
         }

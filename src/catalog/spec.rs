@@ -1,6 +1,6 @@
 //! A key in its place: its facts on the releases in question, with what it has from the keys above it.
 
-use super::{Key, Range, Release, Traits, Version, release};
+use super::{Key, Range, Release, Traits, Version};
 use crate::yaml::{MapKey, Mapping, Step, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -74,11 +74,6 @@ impl Spec {
         self.release.is_within(Range { since: self.since, until: None })
     }
 
-    /// Whether a release that is catalogued in full has the key. Of other keys, the catalogue knows less.
-    pub fn is_catalogued(self) -> bool {
-        self.since.is_none_or(release::is_catalogued_since)
-    }
-
     /// The value on the newest candidate when the key is absent. That of a section is made of its keys' defaults.
     pub fn default_value(self) -> Option<Value> {
         let version = self.release.newest();
@@ -86,7 +81,8 @@ impl Spec {
             return Value::from_json_text(default);
         }
         let mut entries = Mapping::default();
-        for &(name, child) in self.key.children.iter().filter(|(_, child)| child.at(version).is_read()) {
+        let is_read = |child: &'static Key| child.at(version).is_read() && child.since.is_none_or(|it| it <= version);
+        for &(name, child) in self.key.children.iter().filter(|(_, child)| is_read(child)) {
             entries.extend(self.below(child).default_value().map(|default| (MapKey::from(name), default)));
         }
         (!entries.is_empty()).then_some(Value::Map(entries))

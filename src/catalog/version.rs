@@ -1,4 +1,4 @@
-//! Release numbers, and ranges of them. `build.rs` compiles this file too.
+//! Release numbers, and ranges of them. The build script compiles this file too.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +8,16 @@ use serde::Deserialize;
 /// The number of a Hermes release, known or not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Version(pub u16, pub u16, pub u16);
+pub struct Version {
+    pub number: [u16; 3],
+    /// For upstream's code after that release, which has no number yet: the config version that it writes.
+    pub unreleased: Option<u16>,
+}
+
+impl Version {
+    /// Stands for the oldest release, in which a history begins.
+    pub const OLDEST: Version = Version { number: [0; 3], unreleased: None };
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not the number of a Hermes release, such as 0.21.3")]
@@ -17,17 +26,21 @@ pub struct NoVersion(String);
 impl FromStr for Version {
     type Err = NoVersion;
 
-    /// Takes `0.21.3`, `v0.21.3`, a package's `0.21.3.post1`, and `0.21` for `0.21.0`.
+    /// Takes `0.21.3`, `v0.21.3`, a package's `0.21.3.post1`, `0.21` for `0.21.0`, and `0.22.2/51`.
     fn from_str(text: &str) -> Result<Version, NoVersion> {
+        let error = || NoVersion(text.to_owned());
         let bare = text.trim().strip_prefix('v').unwrap_or(text.trim());
-        let bare = bare.split_once(".post").map_or(bare, |(release, _)| release);
+        let (bare, unreleased) = match bare.split_once('/') {
+            Some((release, config_version)) => (release, Some(config_version.parse().map_err(|_| error())?)),
+            None => (bare.split_once(".post").map_or(bare, |(release, _)| release), None),
+        };
         let numbers: Result<Vec<u16>, _> = bare.split('.').map(str::parse).collect();
         match numbers.as_deref() {
             // Hermes's git tags are dates, such as v2026.7.20, which would count as newer than every release.
-            Ok([major, ..]) if *major >= 1000 => Err(NoVersion(text.to_owned())),
-            Ok(&[major, minor]) => Ok(Version(major, minor, 0)),
-            Ok(&[major, minor, patch]) => Ok(Version(major, minor, patch)),
-            _ => Err(NoVersion(text.to_owned())),
+            Ok([major, ..]) if *major >= 1000 => Err(error()),
+            Ok(&[major, minor]) => Ok(Version { number: [major, minor, 0], unreleased }),
+            Ok(&[major, minor, patch]) => Ok(Version { number: [major, minor, patch], unreleased }),
+            _ => Err(error()),
         }
     }
 }
@@ -42,7 +55,11 @@ impl TryFrom<String> for Version {
 
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}.{}.{}", self.0, self.1, self.2)
+        let [major, minor, patch] = self.number;
+        match self.unreleased {
+            Some(config_version) => write!(f, "config version {config_version}"),
+            None => write!(f, "{major}.{minor}.{patch}"),
+        }
     }
 }
 
@@ -60,6 +77,26 @@ impl Range {
 
     pub fn contains(self, version: Version) -> bool {
         self.since.is_none_or(|since| since <= version) && self.until.is_none_or(|until| version < until)
+    }
+}
+
+/// A value of a fact in `rules/derived`, with the releases for which it holds.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dated<T> {
+    pub since: Option<Version>,
+    pub until: Option<Version>,
+    pub value: T,
+}
+
+impl<T> Dated<T> {
+    pub fn range(&self) -> Range {
+        Range { since: self.since, until: self.until }
+    }
+
+    /// What a fact with this history is on one release.
+    pub fn at(history: &[Dated<T>], version: Version) -> Option<&T> {
+        history.iter().find(|dated| dated.range().contains(version)).map(|dated| &dated.value)
     }
 }
 

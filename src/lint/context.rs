@@ -203,7 +203,6 @@ impl<'a, 't> Field<'a, 't> {
     /// A diagnostic at the value. The message is given as what follows the key's name.
     pub fn finding(&self, rule: &'static Rule, severity: Severity, predicate: impl AsRef<str>) -> Diagnostic {
         let key = secret::scrub_path(&self.path());
-        let severity = if self.spec.is_read() && !self.spec.is_catalogued() { Severity::Warning } else { severity };
         Diagnostic::new(rule, severity, self.span(), format!("`{key}` {}", predicate.as_ref())).key(key)
     }
 

@@ -73,7 +73,7 @@ impl Menu<'_> {
             let names = platforms.map(|(name, _)| name).chain(["cli", "cron"]);
             children.extend(names.filter_map(|name| Some((name, parent.child(name)?))));
         }
-        children.sort_by_key(|&(name, spec)| (!spec.is_catalogued(), name));
+        children.sort_by_key(|&(name, spec)| (!spec.is_in_every_candidate(), name));
         let item = |(name, spec): (&str, Spec)| {
             let colon = match self.cursor.role {
                 Role::Key { has_colon: true } => "",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,20 +14,40 @@ BINARY = Path(os.environ.get("ASMEANT", REPOSITORY / "target/debug/asmeant")).re
 PROGRAMS = Path(sys.executable).parent
 
 
+class Hermes:
+    """A virtual environment with a release of Hermes in it."""
+
+    def __init__(self, folder):
+        self.programs = Path(folder).absolute() / "bin"
+        self.python = self.programs / "python"
+        (package,) = Path(folder).glob("lib/python*/site-packages/hermes_agent*.dist-info")
+        self.release = re.search(r"-(\d+\.\d+\.\d+)", package.name)[1]
+
+    def since(self, release):
+        return [*map(int, self.release.split("."))] >= [*map(int, release.split("."))]
+
+
+OLDEST = Hermes(PROGRAMS.parent)
+# The virtual environments of the releases that judge the catalogue and the model.
+JUDGES = [Hermes(folder) for folder in os.environ.get("ASMEANT_TEST_HERMES", str(PROGRAMS.parent)).split(os.pathsep)]
+
+
 class Home:
     """A scratch home with a Hermes install. Hermes always runs without a network."""
 
-    def __init__(self, root):
+    def __init__(self, root, judge=OLDEST):
         self.root = root
+        self.judge = judge
         self.hermes_home = root / ".hermes"
         self.hermes_home.mkdir(parents=True)
         self.config = self.hermes_home / "config.yaml"
         self.env = {
-            "PATH": os.pathsep.join([str(BINARY.parent), str(PROGRAMS), os.environ["PATH"]]),
+            "PATH": os.pathsep.join([str(BINARY.parent), str(judge.programs), str(PROGRAMS), os.environ["PATH"]]),
             "HOME": str(root),
             "HERMES_HOME": str(self.hermes_home),
             "HERMES_DISABLE_LAZY_INSTALLS": "1",
             "ASMEANT_STATE_DIR": str(root / "state"),
+            "ASMEANT_HERMES_VERSION": judge.release,
             "LANG": "C.UTF-8",
         }
 
@@ -45,11 +66,11 @@ class Home:
         return json.loads(self.asmeant("check", "--format", "json", *args, status=None).stdout)["diagnostics"]
 
     def hermes(self, *args):
-        return self.run(PROGRAMS / "hermes", *args, offline=True)
+        return self.run(self.judge.programs / "hermes", *args, offline=True)
 
     def python(self, code, **options):
         """Runs code that may import Hermes, and returns the JSON on the last line that it prints."""
-        return json.loads(self.run(sys.executable, "-c", code, offline=True, **options).stdout.splitlines()[-1])
+        return json.loads(self.run(self.judge.python, "-c", code, offline=True, **options).stdout.splitlines()[-1])
 
     def tool_bytes(self, *profile):
         return json.loads(self.hermes(*profile, "prompt-size", "--json").stdout)["tools"]["json_bytes"]
@@ -58,3 +79,14 @@ class Home:
 @pytest.fixture
 def home(tmp_path):
     return Home(tmp_path)
+
+
+@pytest.fixture(scope="session", params=JUDGES, ids=lambda judge: judge.release)
+def judge(request):
+    return request.param
+
+
+@pytest.fixture
+def judged_home(tmp_path, judge):
+    """A home for each release that judges."""
+    return Home(tmp_path, judge)

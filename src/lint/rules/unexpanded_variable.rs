@@ -93,7 +93,7 @@ fn without_braces(cx: &Context, field: &Field, reference: Reference) -> Option<D
     if !is_reference {
         return None;
     }
-    let severity = Severity::error_if(is_strict && field.spec.is_catalogued());
+    let severity = Severity::error_if(is_strict);
     Some(Diagnostic { severity, ..with_working_form(cx, field, reference, wrong_form(field, "$NAME")) })
 }
 

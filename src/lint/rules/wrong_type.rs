@@ -68,9 +68,6 @@ pub fn check_joined(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if !shapes.contains(Shapes::LIST) || shapes.contains(Shapes::CSV) || field.spec.item.is_none() {
         return None;
     }
-    if !field.spec.is_catalogued() {
-        return None;
-    }
     let names = interpret::names(field.node.as_str()?)?;
     let predicate = format!("is not split at its commas, so {} is read as one item", cx.show(field.node));
     let fix = field.rewrite("Write a list", Value::List(names));

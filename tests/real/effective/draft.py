@@ -6,8 +6,8 @@ import yaml
 
 
 class Draft:
-    def __init__(self, rng):
-        self.rng = rng
+    def __init__(self, rng, judge):
+        self.rng, self.judge = rng, judge
         self.config, self.dotenv, self.managed_dotenv = {}, {}, {}
         self.overlay = {} if rng.random() < 0.4 else None
 

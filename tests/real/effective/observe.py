@@ -30,11 +30,11 @@ def main():
         importlib.import_module(module)
     # The registry imports each adapter when it is first asked for.
     importlib.import_module("gateway.platform_registry").platform_registry.all_entries()
-    folders = sorted(Path(sys.argv[1]).iterdir())
+    folders, names = sorted(Path(sys.argv[1]).iterdir()), sys.argv[3:]
     # Hermes caches its config and copies parts of it to the environment, so no process answers twice.
     with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
-        answers = iter(pool.map(observe, [(folder, name) for folder in folders for name in AREAS], chunksize=1))
-    Path(sys.argv[2]).write_text(json.dumps([{name: next(answers) for name in AREAS} for _ in folders]))
+        answers = iter(pool.map(observe, [(folder, name) for folder in folders for name in names], chunksize=1))
+    Path(sys.argv[2]).write_text(json.dumps([{name: next(answers) for name in names} for _ in folders]))
 
 
 if __name__ == "__main__":

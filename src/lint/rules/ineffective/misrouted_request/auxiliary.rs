@@ -24,7 +24,7 @@ pub fn check(cx: &mut Context) {
 fn needs_checking(task: &Field) -> bool {
     let has_address = task.node.get("base_url").is_some_and(|url| !url.is_empty());
     let has_null = task.node.entries().any(|entry| entry.value.resolved().is_null());
-    task.spec.is_read() && task.spec.is_catalogued() && task.node.kind() == Kind::Map && (has_address || has_null)
+    task.spec.is_read() && task.node.kind() == Kind::Map && (has_address || has_null)
 }
 
 fn has_provider(task: &Setting) -> bool {

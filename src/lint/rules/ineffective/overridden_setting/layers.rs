@@ -62,10 +62,6 @@ fn describe<'t>(cx: &Context<'t>, shadow: Written<'t>, winner: Written<'t>) -> O
         let finding = field.finding_at_key(&RULE, Severity::Warning, predicate).help("remove it, or change it there");
         return Some(cx.relate(finding, winner.place(), "this is what is read"));
     }
-    // Which of two names the releases after the catalogued ones prefer is not known.
-    if !field.spec.is_catalogued() {
-        return None;
-    }
     let severity =
         Severity::error_if(field.node.kind() == Kind::Map && cx.release.has(Quirk::RootSectionReplacesAlias));
     let finding = field.finding_at_key(&RULE, severity, format!("is ignored, because `{path}` is set too and wins"));

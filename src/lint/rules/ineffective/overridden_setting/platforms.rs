@@ -31,7 +31,7 @@ fn describe<'t>(
     let field = cx.field_at(written)?;
     let value = field.node.value();
     let in_force = setting.written_value().or_else(|| setting.default());
-    if field.node.is_empty() || !field.spec.is_catalogued() || in_force.is_some_and(|it| is_same(&it, &value)) {
+    if field.node.is_empty() || in_force.is_some_and(|it| is_same(&it, &value)) {
         return None;
     }
     // What the overlay pins is reported with its other keys.

@@ -1,0 +1,56 @@
+//! Compiles `rules/` to constant data, so that it costs nothing at start-up.
+
+// The library uses the parts of these modules that the build does not.
+#[allow(dead_code)]
+#[path = "../src/catalog"]
+mod catalog {
+    pub mod defaults;
+    pub mod line;
+    pub mod load;
+    pub mod model;
+    pub mod names;
+    pub mod version;
+}
+mod keys;
+mod providers;
+mod releases;
+mod reserved;
+mod toolsets;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+use catalog::version::Dated;
+use serde::de::DeserializeOwned;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=rules");
+    let mut code = keys::catalogs()?;
+    releases::releases(&mut code)?;
+    releases::quirks(&mut code)?;
+    providers::providers(&mut code)?;
+    providers::vendors(&mut code)?;
+    reserved::reserved(&mut code)?;
+    toolsets::toolsets(&mut code)?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), code)?)
+}
+
+/// `two-words` as `TwoWords`.
+fn variant_name(name: &str) -> String {
+    name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}
+
+fn read_rules<T: DeserializeOwned>(name: &str) -> Result<T> {
+    let path = format!("rules/{name}.toml");
+    Ok(toml::from_str(&fs::read_to_string(&path)?).map_err(|error| format!("{path}: {error}"))?)
+}
+
+/// The history of each fact in a file that `scripts/add_release.py` writes.
+fn read_derived<T: DeserializeOwned>(name: &str) -> Result<BTreeMap<String, Vec<Dated<T>>>> {
+    let path = format!("rules/derived/{name}.json");
+    Ok(serde_json::from_str(&fs::read_to_string(&path)?).map_err(|error| format!("{path}: {error}"))?)
+}

@@ -1,0 +1,64 @@
+//! `rules/releases.toml` and `rules/quirks.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde::Deserialize;
+
+use crate::catalog::version::{Range, Version};
+use crate::{Result, read_rules, variant_name};
+
+/// Oldest first.
+pub fn versions() -> Result<Vec<Version>> {
+    let ReleaseFile { releases } = read_rules("releases")?;
+    Ok(releases.iter().map(|line| line.version).collect())
+}
+
+pub fn releases(code: &mut String) -> Result<()> {
+    let ReleaseFile { releases } = read_rules("releases")?;
+    if !releases.is_sorted_by(|a, b| a.version < b.version && a.config_version <= b.config_version) {
+        return Err("rules/releases.toml: the releases are not in order".into());
+    }
+    code.push_str("pub static RELEASES: &[KnownRelease] = &[");
+    for ReleaseLine { version, config_version } in releases {
+        writeln!(code, "KnownRelease {{ version: {version:?}, config_version: {config_version} }},")?;
+    }
+    Ok(writeln!(code, "];")?)
+}
+
+pub fn quirks(code: &mut String) -> Result<()> {
+    let mut variants = String::new();
+    let mut arms = String::new();
+    for (name, QuirkLine { since, until, doc }) in read_rules::<BTreeMap<String, _>>("quirks")? {
+        let name = variant_name(&name);
+        writeln!(variants, "#[doc = {doc:?}] {name},")?;
+        writeln!(arms, "Quirk::{name} => {:?},", Range { since, until })?;
+    }
+    Ok(writeln!(
+        code,
+        "/// What some releases of Hermes do and others do not, from `rules/quirks.toml`.
+         #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Quirk {{ {variants} }}
+         impl Quirk {{ pub fn range(self) -> Range {{ match self {{ {arms} }} }} }}"
+    )?)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReleaseFile {
+    releases: Vec<ReleaseLine>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReleaseLine {
+    version: Version,
+    config_version: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct QuirkLine {
+    since: Option<Version>,
+    until: Option<Version>,
+    doc: String,
+}
