@@ -10,13 +10,11 @@ use serde_json::{Value as Json, json};
 use crate::catalog::model::{Catalog, Key};
 use crate::catalog::version::{Dated, Version};
 use crate::catalog::{defaults, load};
-use crate::{Result, read_derived, releases};
+use crate::{Result, files_in, read_derived, releases};
 
 pub fn catalogs() -> Result<String> {
-    let mut sections = fs::read_dir("rules/hermes")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    sections.sort();
     let mut code = Code::default();
-    code.catalog("HERMES", defaults::with_defaults(&read(&sections)?, &default_configs()?))?;
+    code.catalog("HERMES", defaults::with_defaults(&read(&files_in("hermes")?)?, &default_configs()?))?;
     for name in ["profile", "distribution", "plugin", "hook"] {
         code.catalog(&name.to_uppercase(), read(&[Path::new("rules").join(name).with_extension("toml")])?)?;
     }

@@ -19,7 +19,7 @@ mod toolsets;
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use catalog::version::Dated;
@@ -44,9 +44,20 @@ fn variant_name(name: &str) -> String {
     name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 
+/// The files in a folder of `rules`, sorted.
+fn files_in(folder: &str) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(Path::new("rules").join(folder))?;
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
+}
+
 fn read_rules<T: DeserializeOwned>(name: &str) -> Result<T> {
-    let path = format!("rules/{name}.toml");
-    Ok(toml::from_str(&fs::read_to_string(&path)?).map_err(|error| format!("{path}: {error}"))?)
+    read_toml(&Path::new("rules").join(name).with_extension("toml"))
+}
+
+fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    Ok(toml::from_str(&fs::read_to_string(path)?).map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
 /// The history of each fact in a file that `scripts/add_release.py` writes.

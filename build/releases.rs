@@ -1,4 +1,4 @@
-//! `rules/releases.toml` and `rules/quirks.toml`.
+//! `rules/releases.toml` and `rules/quirks`.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde::Deserialize;
 
 use crate::catalog::version::{Range, Version};
-use crate::{Result, read_rules, variant_name};
+use crate::{Result, files_in, read_rules, read_toml, variant_name};
 
 /// Oldest first.
 pub fn versions() -> Result<Vec<Version>> {
@@ -29,14 +29,18 @@ pub fn releases(code: &mut String) -> Result<()> {
 pub fn quirks(code: &mut String) -> Result<()> {
     let mut variants = String::new();
     let mut arms = String::new();
-    for (name, QuirkLine { since, until, doc }) in read_rules::<BTreeMap<String, _>>("quirks")? {
+    let mut lines = BTreeMap::new();
+    for file in files_in("quirks")? {
+        lines.append(&mut read_toml::<BTreeMap<String, QuirkLine>>(&file)?);
+    }
+    for (name, QuirkLine { since, until, doc }) in lines {
         let name = variant_name(&name);
         writeln!(variants, "#[doc = {doc:?}] {name},")?;
         writeln!(arms, "Quirk::{name} => {:?},", Range { since, until })?;
     }
     Ok(writeln!(
         code,
-        "/// What some releases of Hermes do and others do not, from `rules/quirks.toml`.
+        "/// What some releases of Hermes do and others do not, from `rules/quirks`.
          #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Quirk {{ {variants} }}
          impl Quirk {{ pub fn range(self) -> Range {{ match self {{ {arms} }} }} }}"
     )?)

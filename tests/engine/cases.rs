@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use asmeant::catalog::{Release, Version};
 use asmeant::lint::rules::{self, schema::Schema};
 use asmeant::lint::{Diagnostic, Options, Safety, Severity};
 use asmeant::text::{ColumnUnit, LineIndex, Span};
@@ -21,6 +22,8 @@ struct Case {
     id: String,
     kind: String,
     yaml: String,
+    /// The release that it was labelled for. Without one that is the oldest, unless the file is stamped as newer.
+    release: Option<Version>,
     /// Where the fault is.
     lines: Vec<usize>,
     /// The data that the writer meant, or null where that is not known.
@@ -31,6 +34,14 @@ struct Case {
     /// A warning is not enough.
     #[serde(default)]
     error: bool,
+}
+
+impl Case {
+    fn options(&self) -> Options {
+        let stamp = self.yaml.lines().find_map(|line| line.strip_prefix("_config_version: ")?.parse::<u32>().ok());
+        let oldest = Some(Release::default().oldest()).filter(|_| stamp.is_none_or(|stamp| stamp <= 33));
+        Options { hermes_version: self.release.or(oldest), ..hermes() }
+    }
 }
 
 #[test]
@@ -63,6 +74,21 @@ fn blocks_of_platforms() {
     check_file("platforms-cases");
 }
 
+#[test]
+fn keys_of_the_agent_loop() {
+    check_file("agent-cases");
+}
+
+#[test]
+fn speech_and_display() {
+    check_file("speech-cases");
+}
+
+#[test]
+fn tools_servers_and_hooks() {
+    check_file("tool-cases");
+}
+
 fn check_file(name: &str) {
     let path = format!("{}/testdata/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
@@ -75,9 +101,12 @@ fn check_file(name: &str) {
 /// Holds a case against its label, and returns all that `check` and `fix` make of it.
 fn check_case(case: &Case) -> String {
     let (id, text) = (&case.id, case.yaml.replace("\r\n", "\n"));
-    let found = findings(&text, &hermes());
+    let options = case.options();
+    let found = findings(&text, &options);
     if case.kind == "clean" {
         assert!(found.is_empty(), "{id}: {}", describe(&text, &found));
+    } else if case.kind == "harmless" {
+        assert!(found.iter().all(|finding| finding.severity != Severity::Error), "{id}: {}", describe(&text, &found));
     } else {
         let mut at_the_fault = found.iter().filter(|finding| case.lines.contains(&line_of(&text, finding)));
         assert!(
@@ -87,14 +116,14 @@ fn check_case(case: &Case) -> String {
         );
     }
     for saving in other_savings(&text) {
-        assert_eq!(describe(&saving, &findings(&saving, &hermes())), describe(&text, &found), "{id}: {saving:?}");
+        assert_eq!(describe(&saving, &findings(&saving, &options)), describe(&text, &found), "{id}: {saving:?}");
     }
 
-    let safe = fixed(&text, &hermes(), Safety::Safe);
-    let risky = fixed(&text, &hermes(), Safety::Unsafe);
+    let safe = fixed(&text, &options, Safety::Safe);
+    let risky = fixed(&text, &options, Safety::Unsafe);
     let is_as_meant = |result: &str| result != text && pruned(&data(result)) == pruned(&case.intended);
     assert!(safe == text || (is_as_meant(&safe) && !case.grants), "{id} has a wrong safe fix:\n{safe}");
-    if case.kind != "clean" && !case.intended.is_null() {
+    if !matches!(case.kind.as_str(), "clean" | "harmless") && !case.intended.is_null() {
         assert_eq!(is_as_meant(&risky), !NOT_REPAIRED.contains(&id.as_str()), "{id} comes to:\n{risky}");
     }
 
