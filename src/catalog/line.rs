@@ -61,6 +61,9 @@ pub struct Line {
     until: Option<Version>,
     #[serde(default)]
     from: BTreeMap<Version, Line>,
+    /// Children whose keys are read in this mapping too, each from some release on.
+    #[serde(default)]
+    pub lifts: BTreeMap<String, Version>,
     // These three are read only to say what replaces them.
     later: Option<IgnoredAny>,
     later_type: Option<IgnoredAny>,

@@ -167,11 +167,23 @@ impl Linker {
                 name => children.extend(self.link(&below)?.map(|child| (leak(name), child))),
             }
         }
+        for (holder, since) in self.lifts(path) {
+            for &(name, child) in children.get(holder.as_str()).map_or(&[][..], |holder| holder.children) {
+                children.entry(name).or_insert_with(|| lifted(child, leak(&format!("{path}.{holder}.{name}")), since));
+            }
+        }
         key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
         let mut children = Vec::from_iter(children);
         children.sort_by_key(|&(name, _)| super::model::lookup_order(name));
         key.children = children.leak();
         Ok(())
+    }
+
+    /// The `lifts` of a key's own line or of the template that it names. A template lifts nothing itself.
+    fn lifts(&self, path: &str) -> BTreeMap<String, Version> {
+        let own = self.lines.get(path).filter(|_| !path.starts_with('@'));
+        let template = own.and_then(|found| self.lines.get(found.line.template()?));
+        template.into_iter().chain(own).flat_map(|found| found.line.lifts.clone()).collect()
     }
 
     fn error(&self, path: &str, problem: &str) -> LoadError {
@@ -180,6 +192,23 @@ impl Linker {
             ancestry.find_map(|path| self.lines.get(path)).map_or((0, 0..0), |found| (found.file, found.span.clone()));
         LoadError { file, span, message: format!("`{path}` {problem}") }
     }
+}
+
+/// The key at the path `home` as it is one level up, where it is read from the release `since` on.
+fn lifted(key: &'static Key, home: &'static str, since: Version) -> &'static Key {
+    if key.since.is_some_and(|first| first >= since) {
+        return key;
+    }
+    let misplaced = |facts: &Key| {
+        let status = if facts.is_read() { Status::Belongs(home) } else { facts.status };
+        Key { status, changes: &[], ..*facts }
+    };
+    let earlier = key.changes.iter().filter(|&&(version, _)| version < since);
+    let mut changes: Vec<_> =
+        earlier.map(|&(version, facts)| (version, &*Box::leak(misplaced(facts).into()))).collect();
+    changes.push((since, Box::leak(Box::new(Key { changes: &[], ..*key.at(since) }))));
+    changes.extend(key.changes.iter().filter(|&&(version, _)| version > since));
+    Box::leak(Box::new(Key { changes: changes.leak(), ..misplaced(key) }))
 }
 
 /// A path's parent and its last step, which is a name, `*` or `[]`.
