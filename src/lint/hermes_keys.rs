@@ -3,6 +3,7 @@
 use super::Fix;
 use super::context::{Context, Field};
 use crate::edit::{Draft, Operation};
+use crate::model::media::{MEDIA, means_none};
 use crate::yaml::{Entry, Kind, Node, Value};
 
 /// Hermes has far fewer plugins, and looking through a longer list for each key would not be linear.
@@ -28,6 +29,13 @@ impl<'t> HermesKeys<'t> {
         let name = field.node.text();
         field.parent.is_some_and(|parent| parent.node.at(&["providers", name]).is_some())
             || self.enabled_plugins().any(|plugin| plugin.text().ends_with(name))
+    }
+
+    /// Whether a provider of speech, images or video is a word for "off". Quotes would not help, and `bad-value` says
+    /// what does.
+    pub fn is_no_provider(self, field: &Field) -> bool {
+        let is_in_medium = || field.parent.is_some_and(|parent| MEDIA.iter().any(|it| it.section == parent.name()));
+        field.name() == "provider" && means_none(field.node.text()) && is_in_medium() && field.path().len() == 2
     }
 
     /// Whether a root key is there for something other than Hermes's own settings.

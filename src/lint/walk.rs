@@ -2,6 +2,7 @@
 
 use super::Diagnostic;
 use super::context::{Context, Field};
+use super::hermes_keys::HermesKeys;
 use super::judge::{Misfit, Reader};
 use super::rules::stringified_collection::Verdict;
 use super::rules::unknown_key::Unlisted;
@@ -40,6 +41,9 @@ fn wrong_collection<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagn
 }
 
 fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
+    if HermesKeys::of(cx).is_some_and(|hermes| hermes.is_no_provider(field)) {
+        return None;
+    }
     if field.node.as_str().is_some() {
         cx.report(plaintext_secret::check(cx, field));
         match stringified_collection::check(cx, field) {

@@ -1,5 +1,9 @@
 //! What the built-in speech providers and the voice mode read.
 
+use std::net::IpAddr;
+
+use super::provider::address;
+
 /// Where a built-in provider of speech-to-text takes its language from.
 pub enum Language {
     /// A block under `stt`, and the key in it.
@@ -19,9 +23,45 @@ pub fn language_of(provider: &str) -> Option<Language> {
     }
 }
 
-/// One modifier and one key (`normalize_voice_record_key_for_prompt_toolkit`). The TUI also takes `super`.
-pub fn is_record_key(text: &str) -> bool {
+/// The block that holds a built-in provider's settings. Nous serves OpenAI's models.
+pub fn block_of(provider: &str) -> &str {
+    match provider {
+        "nous" => "openai",
+        "local_command" => "local",
+        _ => provider,
+    }
+}
+
+/// The transcriber that is tried first where none is named.
+pub const FIRST_TRANSCRIBER: &str = "local";
+
+/// Whether a transcriber at this address is taken to want no key (`_is_local_or_private_url`).
+pub fn is_private_address(url: &str) -> bool {
+    let host = address::host(url);
+    match host.parse() {
+        Ok(IpAddr::V4(ip)) => {
+            ip.is_private() || ip.is_loopback() || ip.is_link_local() || ip.is_unspecified() || ip.is_documentation()
+        }
+        Ok(IpAddr::V6(ip)) => {
+            ip.is_unique_local() || ip.is_loopback() || ip.is_unicast_link_local() || ip.is_unspecified()
+        }
+        Err(_) => host == "localhost" || [".local", ".lan", ".internal"].iter().any(|end| host.ends_with(end)),
+    }
+}
+
+/// Why the voice mode cannot bind this chord, if it cannot (`normalize_voice_record_key_for_prompt_toolkit`).
+pub fn record_key_fault(text: &str) -> Option<&'static str> {
+    // Only the TUI takes the last three.
     const MODIFIERS: [&str; 8] = ["ctrl", "control", "alt", "option", "opt", "super", "win", "windows"];
-    let Some((modifier, key)) = text.split_once('+') else { return false };
-    MODIFIERS.contains(&modifier.trim().to_lowercase().as_str()) && !key.contains('+')
+    const NAMED_KEYS: [&str; 12] =
+        ["space", "spc", "enter", "return", "ret", "tab", "escape", "esc", "backspace", "bs", "delete", "del"];
+    let text = text.to_lowercase();
+    let parts: Vec<&str> = text.split('+').map(str::trim).filter(|part| !part.is_empty()).collect();
+    match parts[..] {
+        ["ctrl" | "control", "c" | "d" | "l"] => Some("has another job"),
+        [modifier, key] if MODIFIERS.contains(&modifier) => {
+            (key.chars().count() > 1 && !NAMED_KEYS.contains(&key)).then_some("names a key that cannot be bound")
+        }
+        _ => Some("is not ctrl or alt and one key"),
+    }
 }

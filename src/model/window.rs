@@ -6,3 +6,11 @@ pub const SMALLEST_WINDOW: i128 = 64_000;
 /// In a window below this size, compression never starts before [`LOWEST_THRESHOLD`] (`_effective_threshold_percent`).
 pub const LARGE_WINDOW: i128 = 512_000;
 pub const LOWEST_THRESHOLD: f64 = 0.75;
+
+/// The usual size of a large window, for a model whose own the file does not give.
+pub const USUAL_LARGE_WINDOW: i128 = 1_000_000;
+
+/// Whether a name in `compression.model_thresholds` is for this model: a part of its name, perhaps after `provider:`.
+pub fn is_threshold_for(name: &str, model: &str) -> bool {
+    model.contains(name.split_once(':').map_or(name, |(_, part)| part))
+}

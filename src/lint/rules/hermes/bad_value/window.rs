@@ -1,21 +1,31 @@
 //! Context windows that are too small for Hermes.
 
-use crate::catalog::Quirk;
+use crate::catalog::{Quirk, vendors};
 use crate::lint::context::Context;
 use crate::lint::rules::bad_value::RULE;
-use crate::lint::rules::ineffective::helpers::{is_disabled, written};
+use crate::lint::rules::ineffective::helpers::{is_disabled, raw_text, written};
 use crate::lint::{Diagnostic, Severity};
 use crate::model::window::SMALLEST_WINDOW;
-use crate::yaml::Value;
+use crate::yaml::{Node, Value};
 
 pub fn check(cx: &mut Context) {
-    if !cx.release.has(Quirk::ContextWindowHasFloors) {
-        return;
+    if !may_be_small(cx) {
+        cx.report(too_small(cx, &["model", "context_length"], "Hermes refuses to start the agent"));
     }
-    cx.report(too_small(cx, &["model", "context_length"], "Hermes refuses to start the agent"));
     if !is_disabled(&cx.effective.at(&["compression"])) {
         cx.report(too_small(cx, &["auxiliary", "compression", "context_length"], "compression fails"));
     }
+}
+
+/// Later releases make exceptions for two local servers.
+fn may_be_small(cx: &Context) -> bool {
+    let model = cx.effective.at(&["model"]);
+    let provider = raw_text(&model.get("provider")).to_lowercase();
+    let is_lmstudio = vendors::find(&provider).is_some_and(|vendor| vendor.name == "lmstudio");
+    let served = model.get("ollama_num_ctx").node().map(Node::value);
+    let serves_enough = matches!(served, Some(Value::Int(SMALLEST_WINDOW..)));
+    (is_lmstudio && !cx.release.has(Quirk::LmstudioWindowHasFloor))
+        || (serves_enough && !cx.release.has(Quirk::FloorIgnoresOllamaWindow))
 }
 
 fn too_small(cx: &Context, path: &[&str], outcome: &str) -> Option<Diagnostic> {

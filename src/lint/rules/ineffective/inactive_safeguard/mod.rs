@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "A restriction is written, and restricts nothing.",
     explanation: "The file reads as if the agent were held back, and it is not:
 
-- `website_blocklist.domains` blocks nothing without `enabled`, and `hard_stop_after` stops nothing without \
-`hard_stop_enabled`.
+- `website_blocklist.domains` blocks nothing without `enabled`, and before 0.21.3 `hard_stop_after` stops nothing \
+without `hard_stop_enabled`.
 - A platform's `user_allowed_commands` limits nobody until `allow_admin_from` names an admin.
 - A Bedrock guardrail is applied only if it has a version.
 - With `ssh_host` and no `backend`, commands run on this machine.

@@ -29,7 +29,10 @@ fn blocklist(cx: &Context) -> Option<Diagnostic> {
 fn hard_stops(cx: &Context) -> Option<Diagnostic> {
     let guardrails = cx.effective.at(&["tool_loop_guardrails"]);
     let switch = guardrails.get("hard_stop_enabled");
-    if !cx.release.has(Quirk::HardStopsOffByDefault) || switch.origin().is_some() {
+    // Later releases stop the agent where nobody watches it, unless they are told not to.
+    let is_off = cx.release.has(Quirk::HardStopsOffByDefault)
+        || guardrails.get("non_interactive_hard_stop_enabled").flag() == Some(false);
+    if !is_off || switch.origin().is_some() {
         return None;
     }
     let limits = written(cx, &guardrails.get("hard_stop_after"))?;

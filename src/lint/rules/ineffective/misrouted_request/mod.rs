@@ -23,7 +23,7 @@ provider that has its own address, and with `anthropic` unless it looks like Ant
 - A provider's name in front of the model's does not select it, and of two entries with one name only the first is used.
 - `api_mode` is not read in `model` for a named provider, nor in a fallback.
 - An auxiliary task drops a `base_url` that has neither a key nor a provider beside it.
-- `stt.openai.base_url` is read only beside an `api_key`.
+- `stt.openai.base_url` is read only beside an `api_key`, unless it is a private address on 0.20.0 or later.
 - `moa` reads models only inside a preset, and ignores the name of a preset that does not exist.
 
 Most of these are warnings, since `.env` may make up for them. Each fix changes where requests go, so it needs `--unsafe`.",

@@ -5,6 +5,7 @@ use crate::catalog::Quirk;
 use crate::lint::context::Context;
 use crate::lint::rules::ineffective::helpers::written;
 use crate::lint::{Diagnostic, Severity};
+use crate::model::personality::{Personality, chosen};
 
 pub fn check(cx: &mut Context) {
     cx.report(personality(cx));
@@ -14,11 +15,12 @@ pub fn check(cx: &mut Context) {
 /// `/personality` copies the text to `agent.system_prompt`, and only that is read.
 fn personality(cx: &Context) -> Option<Diagnostic> {
     let personality = written(cx, &cx.effective.at(&["display", "personality"]))?;
-    // Earlier releases wrote `kawaii` into every config, and the other names ask for none.
-    if matches!(personality.node.as_str()?, "kawaii" | "default" | "none" | "neutral") {
+    // Earlier releases wrote `kawaii` into every config.
+    if personality.node.as_str()? == "kawaii" || chosen(cx.effective) == Personality::None {
         return None;
     }
-    if !cx.release.has(Quirk::PersonalityIsOnlyALabel) || cx.effective.at(&["agent", "system_prompt"]).is_set() {
+    let is_label = cx.release.is_within(Quirk::PersonalityIsOnlyALabel.range());
+    if !is_label || cx.effective.at(&["agent", "system_prompt"]).is_set() {
         return None;
     }
     let note = cx.release.accepted_note(Quirk::PersonalityIsOnlyALabel.range().until);

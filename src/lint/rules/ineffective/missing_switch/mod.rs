@@ -1,6 +1,7 @@
 mod agent;
 mod gateway;
 mod mcp;
+mod upkeep;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -13,8 +14,11 @@ pub static RULE: Rule = Rule {
 - `session_reset.idle_minutes` needs `mode`, `streaming.transport` needs `enabled`, and `profile_routes` needs \
 `multiplex_profiles`.
 - An MCP server's `oauth` needs `auth: oauth`, and an address that ends in `/sse` needs `transport: sse`.
-- A memory plugin in `plugins.enabled` needs `memory.provider`, and `display.personality` needs its text in \
-`agent.system_prompt`.
+- A memory plugin in `plugins.enabled` needs `memory.provider`, and before 0.20.4 `display.personality` needs its \
+text in `agent.system_prompt`.
+- `sessions.retention_days` needs `auto_prune` where that is off by default, and `auto_archive_days` needs \
+`auto_archive`. An OTLP `endpoint` and `shared_metrics.send` need `enabled`.
+- `compression.checkpoint_required` needs `memory.provider`.
 
 It is a warning where something outside the file may turn the feature on. The fix writes the switch. That starts \
 something which was off, so it needs `--unsafe`.",
@@ -26,4 +30,5 @@ pub fn check(cx: &mut Context) {
     agent::check(cx);
     gateway::check(cx);
     mcp::check(cx);
+    upkeep::check(cx);
 }

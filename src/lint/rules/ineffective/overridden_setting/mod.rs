@@ -1,5 +1,6 @@
 mod layers;
 mod mcp;
+mod personality;
 mod platforms;
 mod plugins;
 mod providers;
@@ -17,6 +18,7 @@ pub static RULE: Rule = Rule {
 - In an entry of `providers`, `api` wins over `url`, and both over `base_url`.
 - A platform has several blocks. Its adapter gets most keys from one only: the root block, or else that under \
 `gateway.platforms`, or else that under `platforms`. Of a key both in and outside `extra`, it gets one.
+- From 0.20.4 on, `display.personality` wins over `agent.system_prompt`.
 - The managed overlay wins over every profile.
 
 It is not reported where both say the same. Where the winner is empty, the fix removes it.",
@@ -26,6 +28,7 @@ It is not reported where both say the same. Where the winner is empty, the fix r
 
 pub fn check(cx: &mut Context) {
     layers::check(cx);
+    cx.report(personality::check(cx));
     providers::check(cx);
     plugins::check(cx);
     mcp::check(cx);

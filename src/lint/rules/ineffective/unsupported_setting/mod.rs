@@ -1,3 +1,4 @@
+mod memory;
 mod speech;
 mod timeouts;
 mod tools;
@@ -11,10 +12,11 @@ pub static RULE: Rule = Rule {
     summary: "The chosen provider or backend does not use a setting.",
     explanation: "The setting works elsewhere, but what has to act on it here ignores it or cannot do it:
 
-- A built-in speech provider reads its voice, model and language only from its own block.
+- A built-in speech provider reads its voice and model only from its own block, and on 0.19.0 its language too.
 - A search backend in `web.extract_backend` extracts no page.
 - A hook's command is run without a shell, so pipes and redirections are only arguments. This one is an error.
-- The `context_length` of a provider's entry does not reach the agent. Those under its `models` do.
+- Before 0.21.3, the `context_length` of a provider's entry does not reach the agent. Those under its `models` do.
+- Of the bundled memory plugins, only ByteRover reads `memory.provider_config`.
 - The main model takes no timeouts from its entry in `providers`, only from `providers.custom`.
 
 It is a warning where a default takes the place of the setting. Where another key does the job, the fix moves the \
@@ -27,5 +29,6 @@ pub fn check(cx: &mut Context) {
     cx.report(timeouts::check(cx));
     tools::check(cx);
     window::check(cx);
+    cx.report(memory::check(cx));
     speech::check(cx);
 }

@@ -7,7 +7,7 @@ use crate::lint::rules::ineffective::helpers::{is_disabled, raw_text, written};
 use crate::lint::rules::misplaced_key;
 use crate::lint::{Diagnostic, Severity};
 use crate::model::Setting;
-use crate::model::speech::{Language, language_of};
+use crate::model::speech::{FIRST_TRANSCRIBER, Language, block_of, language_of};
 
 pub fn check(cx: &mut Context) {
     let tts = cx.effective.at(&["tts"]);
@@ -21,11 +21,11 @@ pub fn check(cx: &mut Context) {
     cx.report(shared_language(cx, &stt));
 }
 
-fn provider_of(section: &Setting) -> Option<String> {
+fn provider_of(section: &Setting) -> String {
     let provider = section.get("provider");
     match raw_text(&provider) {
-        "" => Some(provider.default()?.to_python_text()),
-        name => Some(name.to_owned()),
+        "" => provider.default().map_or(FIRST_TRANSCRIBER.to_owned(), |name| name.to_python_text()),
+        name => name.to_lowercase(),
     }
 }
 
@@ -36,24 +36,22 @@ fn outside_provider_block<'t>(
     predicate: &str,
 ) -> Option<Diagnostic> {
     let field = written(cx, &section.get(name))?;
-    if !cx.release.has(Quirk::SpeechReadsOnlyProviderBlock) {
-        return None;
-    }
-    let provider = provider_of(section)?;
-    let keys = section.spec?.named(&provider)?.children;
+    let provider = provider_of(section);
+    let block = block_of(&provider);
+    let keys = section.spec?.named(block)?.children;
     let (own_name, _) = keys.iter().find(|(own_name, key)| *own_name == name || key.mistaken.contains(&name))?;
     let finding = field.finding_at_key(&RULE, Severity::Warning, predicate);
-    belongs_at(cx, &field, &section.get(&provider).get(own_name), finding)
+    belongs_at(cx, &field, &section.get(block).get(own_name), finding)
 }
 
 fn shared_language<'t>(cx: &Context<'t>, stt: &Setting<'_, 't>) -> Option<Diagnostic> {
     let language = written(cx, &stt.get("language"))?;
     // English is left alone, since later releases write it by themselves.
     let is_chosen = !matches!(language.node.text(), "en" | "auto");
-    if !is_chosen || is_disabled(stt) || !cx.release.has(Quirk::SttIgnoresSharedLanguage) {
+    if !is_chosen || is_disabled(stt) || !cx.release.is_within(Quirk::SttIgnoresSharedLanguage.range()) {
         return None;
     }
-    let provider = provider_of(stt)?;
+    let provider = provider_of(stt);
     let note = cx.release.accepted_note(Quirk::SttIgnoresSharedLanguage.range().until);
     let predicate = format!("is not read for `{provider}`, so speech is transcribed without it{note}");
     let finding = language.finding_at_key(&RULE, Severity::Warning, predicate);

@@ -1,4 +1,4 @@
-//! Of a provider's entry, only the sizes under `models` reach the agent.
+//! In earlier releases, of a provider's entry, only the sizes under `models` reach the agent.
 
 use super::RULE;
 use crate::catalog::Quirk;
@@ -19,10 +19,11 @@ fn size_in_entry(cx: &Context) -> Option<Diagnostic> {
     let size = cx.field_at(entry.get("context_length")?)?;
     let is_given_elsewhere = model.get("context_length").is_set() || entry.get("models").is_some();
     let name = raw_text(&model.get("default"));
-    if is_given_elsewhere || name.is_empty() || !cx.release.has(Quirk::ContextWindowHasFloors) {
+    if is_given_elsewhere || name.is_empty() || !cx.release.has(Quirk::EntryWindowIsUnread) {
         return None;
     }
-    let predicate = "does not reach the agent, so the size of the window is detected instead";
+    let note = cx.release.accepted_note(Quirk::EntryWindowIsUnread.range().until);
+    let predicate = format!("does not reach the agent, so the size of the window is detected instead{note}");
     let finding = size.finding_at_key(&RULE, Severity::Warning, predicate);
     let finding = finding.help("write it for each model, as `models.NAME.context_length`");
     let map = size.written.parent()?;
