@@ -1,79 +1,110 @@
-//! `rules/toolsets.toml`.
+//! `rules/toolsets.toml`, and the toolsets, tools and bundles in `rules/derived`.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Deserialize;
 
-use crate::catalog::version::{Range, Version};
-use crate::{Result, read_rules, variant_name};
+use crate::catalog::version::{Dated, Version};
+use crate::{Result, read_derived, read_rules, variant_name};
 
 pub fn toolsets(code: &mut String) -> Result<()> {
-    let file: ToolsetFile = read_rules("toolsets")?;
-    writeln!(code, "pub const MEASURED_RELEASE: Version = {:?};", file.measured_on)?;
+    let ToolsetFile { retired, external, notes } = read_rules("toolsets")?;
+    let mut histories = read_derived::<ToolsetFacts>("toolsets")?;
+    if let Some(name) = notes.keys().find(|&name| !histories.contains_key(name)) {
+        return Err(format!("rules/toolsets.toml: no release has the toolset `{name}`").into());
+    }
+    let retired = retired.into_iter().map(|name| (name, None, "retired"));
+    for (name, since, kind) in retired.chain(external.into_iter().map(|(name, since)| (name, Some(since), "external"))) {
+        let value = ToolsetFacts { kind: kind.to_owned(), ..ToolsetFacts::default() };
+        histories.entry(name).or_default().push(Dated { since, until: None, value });
+    }
     code.push_str("pub static TOOLSETS: &[Toolset] = &[");
-    for (name, ToolsetLine { kind, late, opt_in, needs, caveat, since, until, .. }) in &file.toolsets {
-        let (kind, tools) = (variant_name(kind), file.tools_of(name)?);
-        let range = Range { since: *since, until: *until };
+    for (name, dated) in spans(&histories) {
+        let ToolsetFacts { kind, has_core, tools, late, opt_in, joins_lists } = &dated.value;
+        let Note { needs, caveat } = notes.get(name).cloned().unwrap_or_default();
+        let (kind, range) = (variant_name(kind), dated.range());
         writeln!(
             code,
-            "Toolset {{ name: {name:?}, kind: ToolsetKind::{kind}, tools: &{tools:?}, late: &{late:?}, \
-             range: {range:?}, opt_in: {opt_in}, needs: {needs:?}, caveat: {caveat:?} }},"
+            "Toolset {{ name: {name:?}, kind: ToolsetKind::{kind}, range: {range:?}, has_core: {has_core}, \
+             tools: &{tools:?}, late: &{late:?}, opt_in: {opt_in}, joins_lists: {joins_lists}, \
+             needs: {needs:?}, caveat: {caveat:?} }},"
         )?;
     }
-    code.push_str("];\npub static TOOLS: &[super::toolsets::Tool] = &[");
-    for (name, ToolLine { bytes, gated, script_bytes }) in &file.tools {
+    writeln!(code, "];")?;
+    tools(code)?;
+    bundles(code)
+}
+
+fn tools(code: &mut String) -> Result<()> {
+    code.push_str("pub static TOOLS: &[super::toolsets::Tool] = &[");
+    for (name, dated) in spans(&read_derived::<ToolFacts>("tools")?) {
+        let (ToolFacts { bytes, gated, deferred, script_bytes }, range) = (&dated.value, dated.range());
         writeln!(
             code,
-            "super::toolsets::Tool {{ name: {name:?}, bytes: {bytes}, gated: {gated}, script_bytes: {script_bytes} }},"
+            "super::toolsets::Tool {{ name: {name:?}, range: {range:?}, bytes: {bytes}, gated: {gated}, \
+             deferred: {deferred}, script_bytes: {script_bytes} }},"
         )?;
     }
-    writeln!(code, "];\npub static PLUGIN_PLATFORMS: Words = &{:?};", file.plugin_platforms)?;
-    Ok(writeln!(code, "pub static PLATFORMS: &[(&str, &str)] = &{:?};", Vec::from_iter(&file.platforms))?)
+    Ok(writeln!(code, "];")?)
+}
+
+fn bundles(code: &mut String) -> Result<()> {
+    code.push_str("pub static BUNDLES: &[super::toolsets::PlatformBundle] = &[");
+    for (platform, dated) in spans(&read_derived::<BundleFacts>("bundles")?) {
+        let (BundleFacts { bundle, is_plugin }, range) = (&dated.value, dated.range());
+        writeln!(
+            code,
+            "super::toolsets::PlatformBundle {{ platform: {platform:?}, range: {range:?}, bundle: {bundle:?}, \
+             is_plugin: {is_plugin} }},"
+        )?;
+    }
+    Ok(writeln!(code, "];")?)
+}
+
+/// Sorted by name, and then oldest first.
+fn spans<T>(histories: &BTreeMap<String, Vec<Dated<T>>>) -> impl Iterator<Item = (&String, &Dated<T>)> {
+    histories.iter().flat_map(|(name, history)| history.iter().map(move |dated| (name, dated)))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ToolsetFile {
-    measured_on: Version,
-    plugin_platforms: Vec<String>,
-    toolsets: BTreeMap<String, ToolsetLine>,
-    platforms: BTreeMap<String, String>,
-    tools: BTreeMap<String, ToolLine>,
+    retired: Vec<String>,
+    external: BTreeMap<String, Version>,
+    notes: BTreeMap<String, Note>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct ToolsetLine {
-    kind: String,
-    tools: Vec<String>,
-    includes: Vec<String>,
-    late: Vec<String>,
-    opt_in: bool,
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Note {
     needs: Option<String>,
     caveat: Option<String>,
-    since: Option<Version>,
-    until: Option<Version>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct ToolLine {
+struct ToolsetFacts {
+    kind: String,
+    has_core: bool,
+    tools: Vec<String>,
+    late: Vec<String>,
+    opt_in: bool,
+    joins_lists: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ToolFacts {
     bytes: u64,
     gated: bool,
+    deferred: bool,
     script_bytes: u64,
 }
 
-impl ToolsetFile {
-    /// Sorted, with the tools of what it includes.
-    fn tools_of(&self, name: &str) -> Result<Vec<&String>> {
-        let line = self.toolsets.get(name).ok_or(format!("rules/toolsets.toml: there is no toolset `{name}`"))?;
-        let mut tools = Vec::from_iter(&line.tools);
-        for included in &line.includes {
-            tools.extend(self.tools_of(included)?);
-        }
-        tools.sort();
-        tools.dedup();
-        Ok(tools)
-    }
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct BundleFacts {
+    bundle: Option<String>,
+    is_plugin: bool,
 }

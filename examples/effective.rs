@@ -72,10 +72,11 @@ fn providers(effective: &Effective) -> Value {
 fn toolsets(effective: &Effective) -> Value {
     let setup = effective.toolsets();
     let of_platform = |platform: &str| {
-        let Selection { tools, servers, .. } = Selection::of(&setup, platform, &setup.disabled);
-        (platform.to_owned(), json!({"tools": tools, "servers": servers}))
+        let Selection { tools, servers, has_context_engine } = Selection::of(&setup, platform, &setup.disabled);
+        (platform.to_owned(), json!({"tools": tools, "servers": servers, "context_engine": has_context_engine}))
     };
-    Value::Object(["cli", "telegram", "discord", "webhook"].into_iter().map(of_platform).collect())
+    let platforms = ["cli", "telegram", "discord", "webhook", "api_server", "cron", "feishu", "homeassistant", "irc"];
+    Value::Object(platforms.into_iter().map(of_platform).collect())
 }
 
 /// The keys that the generator writes, each asked for in every place but those where it is misplaced.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::sheet::{Provider, Row, Sheet, Size};
 use super::usage::Usage;
-use crate::catalog::{Quirk, toolsets};
+use crate::catalog::{Quirk, Release, toolsets};
 use crate::model::toolsets::{Setup, browser};
 
 #[derive(Debug, Default)]
@@ -33,15 +33,14 @@ impl Advice {
     }
 
     fn consider(&mut self, name: String, setup: &Setup, usage: &Usage) {
-        let toolset = toolsets::find(&name);
-        let mut owners = toolset.into_iter().flat_map(|toolset| toolset.tools).filter_map(|tool| toolsets::owner(tool));
-        let keeps_search = name == "browser" && !setup.release.has(Quirk::BrowserHoldsWebSearch);
-        let costs_a_used_tool = !keeps_search && owners.any(|owner| usage.of(owner.name).calls > 0);
+        let release = setup.release;
+        let toolset = toolsets::find(&name, release);
+        let costs_a_used_tool = release.each().any(|release| holds_a_used_tool(&name, release, usage));
         let names = match name.as_str() {
             "memory" if setup.memory_provider.is_some() && !usage.foreign.is_empty() => {
                 return self.remarks.push("`memory` stays, since the memory plugin's tools would go with it.".into());
             }
-            "browser" if costs_a_used_tool => browser::SUBSTITUTES.to_vec(),
+            "browser" if costs_a_used_tool => browser::substitutes(release),
             // An MCP server may have any name, also one that stands for other tools.
             "all" | "*" => return,
             _ if costs_a_used_tool => return,
@@ -53,9 +52,10 @@ impl Advice {
         }
         if costs_a_used_tool {
             self.remarks.push(format!(
-                "Disabling `browser` {}, so {}. They {}.",
+                "Disabling `browser` {}{}, so {}. They {}.",
                 browser::SIDE_EFFECT,
-                browser::remedy(),
+                browser::releases(release),
+browser::remedy(release),
                 browser::LIMIT
             ));
         }
@@ -73,6 +73,11 @@ impl Advice {
     }
 }
 
+fn holds_a_used_tool(name: &str, release: Release, usage: &Usage) -> bool {
+    let tools = toolsets::find(name, release).into_iter().flat_map(|toolset| toolset.all_tools(release));
+    tools.filter_map(|tool| toolsets::owner(tool, release)).any(|owner| usage.of(owner.name).calls > 0)
+}
+
 /// What costs nothing is left alone, as are the tools of a context engine, which go by names that only it knows.
 fn is_candidate(row: &Row) -> bool {
     let has_cost = matches!(row.provider, Provider::McpServer) || row.size.is_some_and(|size| size != Size::default());
@@ -84,6 +89,10 @@ pub fn out_of_reach(setup: &Setup, sources: &BTreeSet<String>) -> Vec<String> {
     let memory = setup.memory_provider.iter().map(|provider| {
         format!("The memory plugin `{provider}` injects tools that no toolset names. They go only with `memory`.")
     });
-    let acp = sources.contains("acp").then(|| "Editors that connect over ACP do not read the list.".to_owned());
+    let has_acp = sources.contains("acp") && setup.release.has(Quirk::AcpIgnoresDisabledToolsets);
+    let acp = has_acp.then(|| {
+        let note = setup.release.accepted_note(Quirk::AcpIgnoresDisabledToolsets.range().until);
+        format!("Editors that connect over ACP do not read the list{note}.")
+    });
     memory.chain(acp).collect()
 }

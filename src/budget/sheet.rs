@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::catalog::Quirk;
 use crate::catalog::toolsets::{self, Tool, Toolset, ToolsetKind};
 use crate::model::toolsets::Selection;
 use crate::model::toolsets::Setup;
@@ -17,7 +18,7 @@ pub type Breakdown = BTreeMap<String, u64>;
 pub struct Size {
     /// What any install sends.
     pub bytes: u64,
-    /// With the tools that are sent only when their check passes.
+    /// With the tools that are sent only when their check passes, or when they are not deferred.
     pub ceiling: u64,
 }
 
@@ -84,6 +85,8 @@ pub struct Row {
     /// `None` where only the running agent knows.
     pub size: Option<Size>,
     pub is_measured: bool,
+    /// Those of them that Hermes by default leaves out of the request, for the model to search for.
+    pub deferred: Vec<&'static str>,
 }
 
 /// Those in effect come first, the largest at the top.
@@ -96,8 +99,8 @@ impl Sheet {
     pub fn new(setup: &Setup, platform: &str, breakdown: Option<&Breakdown>) -> Sheet {
         let selection = Selection::of(setup, platform, &setup.disabled);
         let unpruned = Selection::of(setup, platform, &BTreeSet::new());
-        let pricing = Pricing { setup, selection: &selection, unpruned: &unpruned };
-        let mut rows: Vec<Row> = toolsets::all().iter().filter_map(|toolset| pricing.toolset(toolset)).collect();
+        let pricing = Pricing { setup, platform, selection: &selection, unpruned: &unpruned };
+        let mut rows: Vec<Row> = toolsets::all(setup.release).filter_map(|toolset| pricing.toolset(toolset)).collect();
         rows.extend(setup.servers.iter().map(|name| {
             let state = state_of([&selection, &unpruned].map(|selection| selection.servers.contains(name)));
             Row::unpriced(name, Provider::McpServer, state)
@@ -119,7 +122,7 @@ impl Sheet {
 
 impl Row {
     fn unpriced(name: &str, provider: Provider, state: State) -> Row {
-        Row { name: name.to_owned(), provider, state, tools: Vec::new(), size: None, is_measured: false }
+        Row { name: name.to_owned(), provider, state, tools: Vec::new(), size: None, is_measured: false, deferred: Vec::new() }
     }
 }
 
@@ -133,6 +136,7 @@ fn state_of([is_selected, would_be]: [bool; 2]) -> State {
 
 struct Pricing<'a> {
     setup: &'a Setup,
+    platform: &'a str,
     selection: &'a Selection,
     /// The selection if nothing were disabled.
     unpruned: &'a Selection,
@@ -141,36 +145,43 @@ struct Pricing<'a> {
 impl Pricing<'_> {
     /// A tool stands in one row, so a toolset that only borrows tools has none.
     fn toolset(&self, toolset: &'static Toolset) -> Option<Row> {
-        let selections = [self.selection, self.unpruned];
+        let (selections, release) = ([self.selection, self.unpruned], self.setup.release);
         let row = |state| Row::unpriced(toolset.name, Provider::Hermes(toolset), state);
         if toolset.name == "context_engine" {
             let state = state_of(selections.map(|selection| selection.has_context_engine));
             // The built-in engine has no tools.
             return Some(Row { size: (!self.setup.has_context_engine).then(Size::default), ..row(state) });
         }
-        if !matches!(toolset.kind, ToolsetKind::Configurable | ToolsetKind::Extra) {
+        if !matches!(toolset.kind, ToolsetKind::Configurable | ToolsetKind::Plugin | ToolsetKind::Extra) {
             return None;
         }
-        let is_own = |tool: &&str| toolsets::owner(tool).is_some_and(|owner| owner.name == toolset.name);
+        let is_own = |tool: &&str| toolsets::owner(tool, release).is_some_and(|owner| owner.name == toolset.name);
         let own: Vec<_> = toolset.tools.iter().copied().filter(is_own).collect();
         let [tools, unpruned] = selections
             .map(|selection| own.iter().copied().filter(|tool| selection.tools.contains(tool)).collect::<Vec<_>>());
         let is_partial = !tools.is_empty() && tools.len() < own.len();
         let state = if is_partial { State::Partial } else { state_of([!tools.is_empty(), !unpruned.is_empty()]) };
-        let size = match tools.iter().filter_map(|tool| toolsets::tool(tool)).map(|tool| self.tool(tool)).sum() {
-            Size { ceiling, .. } if toolset.name == "kanban" && self.setup.unlocks_kanban => Size::new(ceiling, true),
+        let declared: Vec<_> = tools.iter().filter_map(|tool| toolsets::tool(tool, release)).collect();
+        let deferred = declared.iter().filter(|tool| tool.deferred).map(|tool| tool.name).collect();
+        let size = match declared.into_iter().map(|tool| self.tool(tool)).sum() {
+            Size { ceiling, .. } if toolset.name == "kanban" && self.has_board() => Size::new(ceiling, true),
             _ if toolset.name == "kanban" => Size::default(),
             size => size,
         };
-        (!own.is_empty()).then(|| Row { tools, size: Some(size), ..row(state) })
+        (!own.is_empty()).then(|| Row { tools, size: Some(size), deferred, ..row(state) })
+    }
+
+    /// Whether the kanban tools are sent to a session that is no worker of a board.
+    fn has_board(&self) -> bool {
+        let is_listed = self.setup.lists.get(self.platform).is_some_and(|list| list.contains("kanban"));
+        self.setup.unlocks_kanban || (is_listed && self.setup.release.has(Quirk::KanbanIsListed))
     }
 
     fn tool(&self, tool: &Tool) -> Size {
-        let described = toolsets::tools()
-            .iter()
+        let described = toolsets::tools(self.setup.release)
             .filter(|other| tool.name == "execute_code" && self.selection.tools.contains(other.name))
             .map(|other| Size::new(other.script_bytes, !other.gated));
-        described.chain([Size::new(tool.bytes + SEPARATOR_BYTES, !tool.gated)]).sum()
+        described.chain([Size::new(tool.bytes + SEPARATOR_BYTES, !tool.gated && !tool.deferred)]).sum()
     }
 }
 
@@ -178,8 +189,9 @@ fn take_measurements(rows: &mut Vec<Row>, breakdown: &Breakdown) {
     let mut unclaimed = breakdown.clone();
     for row in rows.iter_mut().filter(|row| matches!(row.provider, Provider::Hermes(_))) {
         let measured = unclaimed.remove(&row.name);
-        // `prompt-size` is no live session, so it leaves out `cronjob`, which a real request has.
-        let is_seen = measured.is_some() || (row.name != "cronjob" && row.size.is_some());
+        // `prompt-size` is no live session, so it leaves out `cronjob`, which a real request has unless it is deferred.
+        let is_left_out = row.name == "cronjob" && row.deferred.is_empty();
+        let is_seen = measured.is_some() || (!is_left_out && row.size.is_some());
         if row.state.is_in_effect() && is_seen {
             (row.size, row.is_measured) = (Some(Size::new(measured.unwrap_or(0), true)), true);
         }

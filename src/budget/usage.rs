@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::catalog::Release;
 use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
 
 /// With less history than this, a toolset may simply not have been needed yet.
@@ -78,10 +79,10 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn new(calls: &Calls, servers: &BTreeSet<String>) -> Usage {
+    pub fn new(calls: &Calls, servers: &BTreeSet<String>, release: Release) -> Usage {
         let mut usage = Usage { total: calls.total, ..Usage::default() };
         for (tool, &tally) in &calls.by_tool {
-            if let Some(toolset) = toolset_of(tool) {
+            if let Some(toolset) = toolset_of(tool, release) {
                 usage.by_toolset.entry(toolset.to_owned()).or_default().add(tally);
             } else if !tool.starts_with("mcp_") && !BRIDGE_TOOLS.contains(&tool.as_str()) {
                 usage.foreign.insert(tool.clone(), tally);
@@ -106,12 +107,13 @@ impl Usage {
     }
 }
 
-/// Other releases add and rename tools (`todo_list`, `process_manage`), so an unknown one goes by its first word.
-fn toolset_of(tool: &str) -> Option<&'static str> {
+/// A history spans updates. One to a release that we do not know may add tools, so those go by their first word.
+fn toolset_of(tool: &str, release: Release) -> Option<&'static str> {
+    let owner = |tool| toolsets::owner_on_any_release(tool, release);
     let by_first_word = || {
         let word = tool.split('_').next()?;
         let is_basic = |toolset: &&Toolset| toolset.kind == ToolsetKind::Configurable || toolset.name == "kanban";
-        toolsets::owner(word).or_else(|| toolsets::find(word).filter(is_basic))
+        owner(word).or_else(|| toolsets::find(word, release).filter(is_basic))
     };
-    toolsets::owner(tool).or_else(by_first_word).map(|toolset| toolset.name)
+    owner(tool).or_else(by_first_word).map(|toolset| toolset.name)
 }

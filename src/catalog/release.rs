@@ -78,6 +78,15 @@ impl Release {
         RELEASES[usize::from(self.last)].version
     }
 
+    /// Each candidate on its own, oldest first.
+    pub fn each(self) -> impl Iterator<Item = Release> {
+        (self.first..=self.last).map(move |index| Release { first: index, last: index, ..self })
+    }
+
+    pub fn only_newest(self) -> Release {
+        Release { first: self.last, ..self }
+    }
+
     /// Whether the newest known release stands in for a later one.
     pub fn is_newer_than_known(self) -> bool {
         self.is_newer_than_known

@@ -47,14 +47,15 @@ fn lifted_restrictions(options: &Options, path: &[Step], trees: [&Tree; 2]) -> V
 pub fn lost_web_search(options: &Options, old: &Tree, new: &Tree) -> Option<String> {
     let disables_browser =
         |tree| options.effective(Some(tree)).at(&DISABLED_KEY).items().any(|item| item.text() == "browser");
-    let version = options.release(Some(new)).first_in(Quirk::BrowserHoldsWebSearch.range())?;
+    let release = options.release(Some(new));
+    let version = release.first_in(Quirk::BrowserHoldsWebSearch.range())?;
     if !options.dialect.is_hermes_config() || !disables_browser(new) || disables_browser(old) {
         return None;
     }
     Some(format!(
         "on Hermes {version}, disabling `browser` {}; to keep it in the CLI and the gateway, {}",
         browser::SIDE_EFFECT,
-        browser::remedy()
+        browser::remedy(release)
     ))
 }
 

@@ -4,6 +4,8 @@ use anyhow::{Result, bail};
 
 use super::output::Output;
 use super::status::Status;
+use crate::catalog::Release;
+use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::key::{resolve, suggest};
 use crate::lint::rules::GROUPS;
 use crate::lint::{Group, Rule, closest};
@@ -14,7 +16,7 @@ use crate::yaml::KeyPath;
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
-    /// The name of a rule or a group, or a dotted key of a Hermes config
+    /// The name of a rule or a group, a toolset, or a dotted key of a Hermes config
     #[arg(value_name = "RULE|KEY")]
     topic: Option<String>,
     /// Print the reference of all rules, as Markdown
@@ -69,10 +71,28 @@ fn reference() -> String {
     )
 }
 
+/// As the newest of the releases that have it knows it.
+fn describe_toolset(name: &str, release: Release, colour: bool) -> Option<String> {
+    let (toolset, release) = release.each().filter_map(|release| Some((toolsets::find(name, release)?, release))).last()?;
+    let doc = match toolset.kind {
+        ToolsetKind::Legacy => "An old name for some tools, which still works in a list of toolsets.",
+        ToolsetKind::External => "A toolset of a plugin that Hermes installs for those who use it.",
+        ToolsetKind::Retired => "A toolset that Hermes no longer has.",
+        _ => "A toolset of Hermes.",
+    };
+    let tools = Vec::from_iter(toolset.all_tools(release)).join(", ");
+    let options = textwrap::Options::new(100).initial_indent("  Tools: ").subsequent_indent("         ");
+    let tools = if tools.is_empty() { tools } else { format!("\n{}\n", textwrap::fill(&tools, options)) };
+    Some(format!("{}\n{doc}\n{tools}", paint(name, BOLD, colour)))
+}
+
 fn describe_key(topic: &str, project: &Project, colour: bool) -> Result<String> {
     let catalog = project.local_catalog()?;
     let path = resolve(&KeyPath::parse(&topic.replace("[]", "[0]"))?, None, Some(&catalog));
     let Some(spec) = catalog.find(&path) else {
+        if let Some(text) = describe_toolset(topic, Release::choose(project.hermes_version, None), colour) {
+            return Ok(text);
+        }
         let meant = closest(topic, registry::names()).map(str::to_owned).or_else(|| suggest(&catalog, &path));
         bail!(
             "`{topic}` is no rule and no known key; {}",

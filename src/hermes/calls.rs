@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use crate::budget::usage::{Calls, Tally};
-use crate::catalog::toolsets;
+use crate::catalog::{Release, toolsets};
 
 /// A copy is recognised up to this many calls after the last one in its conversation. That bounds the memory.
 const REMEMBERED_CALLS: usize = 100_000;
@@ -117,7 +117,9 @@ impl Counter {
     /// The calls that a script makes leave no rows, so each tool that it names counts once.
     fn count_script(&mut self, script: &str, is_new: bool, time: Option<f64>) {
         if self.is_recent(time) && script.contains("hermes_tools") {
-            for tool in toolsets::tools().iter().filter(|tool| tool.script_bytes > 0 && script.contains(tool.name)) {
+            // Scripts can call the same tools on every release.
+            let callable = toolsets::tools(Release::default()).filter(|tool| tool.script_bytes > 0);
+            for tool in callable.filter(|tool| script.contains(tool.name)) {
                 // Some providers reuse call ids, and a tool must not look unused for that.
                 if is_new || !self.calls.by_tool.contains_key(tool.name) {
                     self.calls.count(tool.name, Tally::one(time));

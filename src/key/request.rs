@@ -98,7 +98,7 @@ impl Request {
                 // Other items may be secret.
                 let list = tree.root().find(&path).map(Node::resolved);
                 let names = || {
-                    list.into_iter().flat_map(Node::items).map(Node::text).filter(|name| toolsets::find(name).is_some())
+                    list.into_iter().flat_map(Node::items).map(Node::text).filter(|name| !toolsets::history(name).is_empty())
                 };
                 let meant = items.texts.iter().find_map(|item| closest(item, names()));
                 format!(

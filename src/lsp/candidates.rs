@@ -70,9 +70,8 @@ impl Additions {
     }
 
     fn toolsets(&self) -> impl Iterator<Item = Candidate> {
-        let current = toolsets::current_names().filter_map(toolsets::find);
-        let (usual, others): (Vec<_>, Vec<_>) = current
-            .filter(|toolset| self.release.is_within(toolset.range))
+        let (usual, others): (Vec<_>, Vec<_>) = toolsets::current(self.release)
+            .filter(|toolset| self.release.each().all(|release| toolsets::find(toolset.name, release).is_some()))
             .partition(|toolset| toolset.kind == ToolsetKind::Configurable);
         let built_in = |toolset: &'static Toolset| Candidate {
             toolset: Some(toolset),

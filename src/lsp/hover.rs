@@ -15,7 +15,8 @@ pub fn hover(reading: &Reading, client: &Client, params: HoverParams) -> Option<
     let (mut path, span, word) =
         subject(reading, reading.positions.offset(params.text_document_position_params.position))?;
     let names_toolset = catalog.find(&path)?.format == Some(Format::Toolset);
-    let contents = match toolsets::find(&word).filter(|_| names_toolset) {
+    let release = reading.options.release(reading.parsed.tree.as_ref().ok());
+    let contents = match toolsets::find(&word, release).filter(|_| names_toolset) {
         Some(toolset) => client.hover_markup.toolset(toolset),
         None => {
             // It is the list that has a description and a default.

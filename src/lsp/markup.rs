@@ -3,7 +3,7 @@
 use lsp_types::{MarkupContent, MarkupKind};
 
 use crate::catalog::Spec;
-use crate::catalog::toolsets::Toolset;
+use crate::catalog::toolsets::{CORE, Toolset};
 use crate::report::terminal::escape;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,9 @@ impl Markup {
     }
 
     pub fn toolset(self, toolset: &Toolset) -> MarkupContent {
-        let tools = (!toolset.tools.is_empty()).then(|| ("Tools", toolset.tools.join(", ")));
+        let core = toolset.has_core.then(|| format!("those of {CORE}"));
+        let tools = Vec::from_iter(core.as_deref().into_iter().chain(toolset.tools.iter().copied()));
+        let tools = (!tools.is_empty()).then(|| ("Tools", tools.join(", ")));
         self.card(toolset.name, "A toolset of Hermes.", tools)
     }
 

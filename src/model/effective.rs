@@ -86,7 +86,7 @@ impl<'t> Effective<'t> {
         let names = toolsets::SECTIONS.into_iter();
         let sections = names.filter_map(|name| Some((name, root.get(name).written_value()?)));
         let setup = Setup::read(&Value::map(sections), self.release, &|name| self.variable(name));
-        let has_tools = |name: &&str| crate::catalog::toolsets::platforms().any(|known| known == *name);
+        let has_tools = |name: &&str| crate::catalog::toolsets::platforms(self.release).any(|known| known == *name);
         Setup { enabled_platforms: self.enabled_platforms().filter(has_tools).map(str::to_owned).collect(), ..setup }
     }
 

@@ -50,6 +50,9 @@ class Home:
             "ASMEANT_HERMES_VERSION": judge.release,
             "LANG": "C.UTF-8",
         }
+        # For a wheel that lacks its plugins' manifests, as that of 0.20.0 does.
+        if plugins := os.environ.get("ASMEANT_TEST_PLUGINS"):
+            self.env["HERMES_BUNDLED_PLUGINS"] = plugins
 
     def run(self, *command, status=0, offline=False, **options):
         """Runs a program in this home, and asserts its exit status unless that is None."""

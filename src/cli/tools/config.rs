@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::catalog::Release;
 use crate::cli::writing;
 use crate::hermes::Profile;
 use crate::key::request;
@@ -11,7 +12,6 @@ use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Setup};
 use crate::project::{Project, Target};
 use crate::yaml::{Kind, Step, Tree};
 
-#[derive(Default)]
 pub struct Config {
     pub setup: Setup,
     pub notes: Vec<String>,
@@ -20,6 +20,13 @@ pub struct Config {
 }
 
 impl Config {
+    /// The defaults of the release that the user names, or else of the newest whose tools were measured.
+    pub fn without_install(project: &Project) -> Config {
+        let measured = Release::default().each().map(Release::newest).filter(|version| version.unreleased.is_none());
+        let release = Release::choose(project.hermes_version.or_else(|| measured.last()), None);
+        Config { setup: Setup { release, ..Setup::default() }, notes: Vec::new(), obstacle: None }
+    }
+
     pub fn read(profile: &Profile, project: &Project) -> Result<Config> {
         let target = Target::of_profile(profile.clone());
         let bytes = target.read_if_exists()?.unwrap_or_default();

@@ -9,6 +9,7 @@ use super::survey::{Survey, View};
 use super::{ToolsArgs, date, shown, table};
 use crate::budget::figures::{amount, grouped, percent};
 use crate::budget::usage::{MIN_CALLS, MIN_DAYS, Tally};
+use crate::catalog::Release;
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::hermes::prompt_size::Measurement;
 use crate::report::terminal::{BOLD, DIM, paint};
@@ -28,8 +29,9 @@ pub fn survey(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
         }
         text.push('\n');
     }
+    text.extend(deferral(survey));
     if survey.profile.is_none() {
-        return text + &other_names();
+        return text + &other_names(survey.config.setup.release);
     }
     text.extend(survey.out_of_reach.iter().chain(&foreign_tools(survey)).map(|line| paragraph(line, "")));
     text + &recommendation(survey, args, colour)
@@ -61,7 +63,7 @@ pub fn confirmation(survey: &Survey, rates: Rates, colour: bool) -> String {
 
 fn title(survey: &Survey, view: &View) -> String {
     let owner = survey.profile.as_ref().map_or_else(
-        || format!("The defaults of Hermes {}", toolsets::measured_release()),
+        || format!("The defaults of Hermes {}", survey.config.setup.release),
         |profile| format!("Profile {}", profile.name),
     );
     paragraph(&format!("{owner}, on {}", view.platforms.join(", ")), "").trim_end().to_owned()
@@ -77,11 +79,19 @@ fn listing<'a>(label: &str, names: impl Iterator<Item = &'a str>) -> String {
     if names.is_empty() { String::new() } else { paragraph(&format!("{label}: {}", names.join(", ")), "  ") }
 }
 
-fn other_names() -> String {
-    let of_kind = |kind| toolsets::all().iter().filter(move |toolset| toolset.kind == kind).map(|toolset| toolset.name);
+fn deferral(survey: &Survey) -> Option<String> {
+    let mut rows = survey.views.iter().flat_map(|view| &view.sheet.rows);
+    let text = "Unless `tools.tool_search` says otherwise, Hermes sends three search tools and a short list in place of the \
+                deferred tools. Their sizes here are upper bounds, and the search tools are not counted; `--measure` gives \
+                the real sizes.";
+    rows.any(|row| !row.deferred.is_empty() && !row.is_measured).then(|| paragraph(text, ""))
+}
+
+fn other_names(release: Release) -> String {
+    let of_kind = |kind| toolsets::all(release).filter(move |toolset| toolset.kind == kind).map(|toolset| toolset.name);
     let borrowing = of_kind(ToolsetKind::Extra).filter(|&name| {
-        toolsets::find(name)
-            .and_then(|toolset| toolsets::owner(toolset.tools.first()?))
+        toolsets::find(name, release)
+            .and_then(|toolset| toolsets::owner(toolset.tools.first()?, release))
             .is_some_and(|owner| owner.name != name)
     });
     "These names stand for tools of the toolsets above.\n".to_owned()

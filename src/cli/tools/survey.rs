@@ -11,7 +11,7 @@ use super::config::Config;
 use crate::budget::advice::{self, Advice};
 use crate::budget::sheet::{Sheet, Size};
 use crate::budget::usage::{Calls, Usage};
-use crate::catalog::toolsets;
+use crate::catalog::{Release, toolsets};
 use crate::hermes::prompt_size::{self, Measurement};
 use crate::hermes::{Install, Profile, history};
 use crate::lint::closest;
@@ -44,7 +44,7 @@ pub struct View {
 
 impl Survey {
     pub fn take(profile: Option<Profile>, args: &ToolsArgs, project: &Project) -> Result<Survey> {
-        let (mut config, mut calls) = (Config::default(), Calls::default());
+        let (mut config, mut calls) = (Config::without_install(project), Calls::default());
         if let Some(profile) = &profile {
             config = Config::read(profile, project)?;
             calls = read_history(profile, args.since)?;
@@ -55,9 +55,9 @@ impl Survey {
         }
         let setup = &config.setup;
         let platforms = setup.platforms(calls.sources.iter().map(String::as_str));
-        let usage = Usage::new(&calls, &setup.servers);
+        let usage = Usage::new(&calls, &setup.servers, setup.release);
         let advice = Advice::new(setup, &platforms, &usage);
-        args.platforms.iter().try_for_each(|name| require_platform(name, &platforms))?;
+        args.platforms.iter().try_for_each(|name| require_platform(name, &platforms, setup.release))?;
         let shown = if args.platforms.is_empty() { &platforms } else { &args.platforms };
         Ok(Survey {
             views: views(shown, setup, &advice.applied_to(setup)),
@@ -119,8 +119,8 @@ fn views(platforms: &[String], setup: &Setup, pruned: &Setup) -> Vec<View> {
     views.into_values().collect()
 }
 
-fn require_platform(name: &str, of_profile: &[String]) -> Result<()> {
-    let known = || of_profile.iter().map(String::as_str).chain(toolsets::platforms().map(|name| -> &str { name }));
+fn require_platform(name: &str, of_profile: &[String], release: Release) -> Result<()> {
+    let known = || of_profile.iter().map(String::as_str).chain(toolsets::platforms(release).map(|name| -> &str { name }));
     if known().any(|known| known == name) {
         return Ok(());
     }

@@ -84,15 +84,20 @@ fn remark(row: &Row) -> String {
     let size = row.size.unwrap_or_default();
     match row.provider {
         Provider::McpServer => "MCP server".into(),
-        Provider::Plugin if row.name == "(unknown)" => "injected; has no name to disable".into(),
+        Provider::Plugin if row.name == "(unknown)" => "tool search or injected; has no name to disable".into(),
         Provider::Plugin => "not in the catalogue".into(),
         Provider::Hermes(_) if row.state == State::Partial && row.tools.len() <= 2 => {
             format!("only {}", row.tools.join(", "))
         }
-        Provider::Hermes(toolset) if size.bytes == 0 => {
-            toolset.needs.map_or(String::new(), |need| format!("needs {need}"))
+        Provider::Hermes(toolset) => {
+            let need = toolset.needs.filter(|_| size.bytes == 0).map(|need| format!("needs {need}"));
+            let deferral = match row.deferred.len() {
+                0 => None,
+                count if count == row.tools.len() => Some("deferred".to_owned()),
+                _ => Some("partly deferred".to_owned()),
+            };
+            Vec::from_iter(need.into_iter().chain(deferral)).join("; ")
         }
-        Provider::Hermes(_) => String::new(),
     }
 }
 

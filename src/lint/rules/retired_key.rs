@@ -1,5 +1,4 @@
 use super::misplaced_key;
-use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::hermes_keys::HermesKeys;
@@ -45,23 +44,10 @@ fn replaced_by_switch(field: &Field) -> Option<Diagnostic> {
     Some(finding.help(format!("write `{switch}: true` in its place")).fix(fix.certain()))
 }
 
-/// A key or a toolset that does no harm where it is.
+/// A key that does no harm where it is.
 pub fn leftover(field: &Field) -> Diagnostic {
-    let mut predicate = "is left over from an earlier release, and no longer read".to_owned();
-    if field.key.is_none() {
-        predicate = format!("names the toolset `{}`, which {predicate}", field.node.text());
-    }
+    let predicate = "is left over from an earlier release, and no longer read";
     let finding = field.finding_at_key(&RULE, Severity::Warning, predicate);
     let finding = finding.label("retired").help("leftovers do no harm, and can be removed");
-    if keeps_list_from_emptying(field) {
-        return finding;
-    }
     finding.fix(Fix::new("Remove it", vec![Operation::Retract(field.written.id())]))
-}
-
-/// An emptied list of toolsets would go too, and the platform would get all of them.
-fn keeps_list_from_emptying(field: &Field) -> bool {
-    let is_retired = |item: Node| toolsets::find(item.text()).is_some_and(|it| it.kind == ToolsetKind::Retired);
-    let is_first_item = field.key.is_none() && field.written.index() == 0;
-    is_first_item && field.parent.is_some_and(|list| list.node.items().all(is_retired))
 }

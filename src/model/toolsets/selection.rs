@@ -1,142 +1,213 @@
-//! The tools that a platform gets. Hermes 0.19.0 first selects toolsets by name, and then subtracts tools.
+//! The tools that a platform gets. Hermes first selects toolsets by name, and then subtracts tools.
 
 use std::collections::BTreeSet;
 
 use super::setup::Setup;
-use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
+use crate::catalog::toolsets::{self, CORE, Toolset, ToolsetKind};
+use crate::catalog::{Quirk, Release};
 
 type Tools = BTreeSet<&'static str>;
-
-/// What the scheduler disables for every job, whatever the config says.
-const DISABLED_FOR_CRON: [&str; 2] = ["clarify", "cronjob"];
+type Names = BTreeSet<String>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
     /// The built-in tools, before Hermes drops those whose check fails.
     pub tools: Tools,
-    pub servers: BTreeSet<String>,
+    pub servers: Names,
     pub has_context_engine: bool,
 }
 
 impl Selection {
-    pub fn of(setup: &Setup, platform: &str, disabled: &BTreeSet<String>) -> Selection {
-        let mut names = selected_names(setup, platform);
-        names.retain(|name| !disabled.contains(name));
-        let mut tools: Tools = names.iter().flat_map(|name| tools_of(name)).collect();
-        let mut servers = BTreeSet::from_iter(named_servers(setup, &names).cloned());
+    /// On the newest of the setup's releases.
+    pub fn of(setup: &Setup, platform: &str, disabled: &Names) -> Selection {
+        let selector = Selector { setup, platform, release: setup.release.only_newest() };
+        let names = selector.without(selector.selected_names(), disabled);
+        let mut tools: Tools = names.iter().flat_map(|name| selector.tools_of(name)).collect();
+        let mut servers = selector.named_servers(&names);
         // The API server leaves out the second step.
         if platform != "api_server" {
-            let always = DISABLED_FOR_CRON.into_iter().filter(|_| platform == "cron");
-            for tool in disabled.iter().map(String::as_str).chain(always).flat_map(removed_by) {
-                tools.remove(tool);
-            }
-            for server in named_servers(setup, disabled) {
-                servers.remove(server);
-            }
+            tools = &tools - &selector.removed_by(disabled.iter().map(String::as_str).chain(selector.always_disabled()));
+            servers = &servers - &selector.named_servers(disabled);
+        }
+        for reserved in selector.of_kind(ToolsetKind::Reserved) {
+            tools.retain(|tool| !reserved.tools.contains(tool));
+        }
+        if selector.release.has(Quirk::BrowserExecNeedsTerminal) && !tools.contains("terminal") {
+            tools.remove("browser_exec");
         }
         Selection { tools, servers, has_context_engine: names.contains("context_engine") }
     }
+}
+
+/// Whether all its tools are core tools, which stay when a bundle is disabled.
+pub fn is_protected(name: &str) -> bool {
+    matches!(name, CORE | "coding")
 }
 
 fn is_everything(name: &str) -> bool {
     matches!(name, "all" | "*")
 }
 
-fn is_kind(name: &str, kind: ToolsetKind) -> bool {
-    toolsets::find(name).is_some_and(|toolset| toolset.kind == kind)
-}
-
-fn tools_of(name: &str) -> Tools {
-    match toolsets::find(name) {
-        Some(toolset) => toolset.tools.iter().copied().collect(),
-        None if is_everything(name) => toolsets::tools().iter().map(|tool| tool.name).collect(),
-        None => Tools::new(),
-    }
-}
-
-/// Whether all its tools are core tools, which stay when a bundle is disabled.
-pub fn is_protected(name: &str) -> bool {
-    matches!(name, "hermes-cli" | "coding")
-}
-
-/// The tools that go when this name is disabled.
-fn removed_by(name: &str) -> Tools {
-    let spares_core = name == "coding" || is_kind(name, ToolsetKind::Bundle);
-    if spares_core { &tools_of(name) - &tools_of("hermes-cli") } else { tools_of(name) }
-}
-
-fn named_servers<'a>(setup: &'a Setup, names: &'a BTreeSet<String>) -> impl Iterator<Item = &'a String> {
-    let has_all = names.iter().any(|name| is_everything(name));
-    setup.servers.iter().filter(move |&name| has_all || names.contains(name) || names.contains(&format!("mcp-{name}")))
-}
-
-/// The first step, up to the subtraction of disabled names.
-fn selected_names(setup: &Setup, platform: &str) -> BTreeSet<String> {
-    let bundle = toolsets::default_bundle(platform);
-    let default = BTreeSet::from([bundle.clone()]);
-    let list = setup.lists.get(platform).unwrap_or(&default);
-    let built_in = configurable(setup, platform, list).into_iter().chain(native(&bundle));
-    let mut names: BTreeSet<_> = built_in.map(str::to_owned).collect();
-    if setup.has_context_engine && !list.is_empty() {
-        names.insert("context_engine".into());
-    }
-    let (servers, others): (Vec<_>, Vec<_>) = list
-        .iter()
-        .filter(|name| !is_kind(name, ToolsetKind::Configurable) && !toolsets::is_default_bundle(name))
-        .partition(|name| setup.servers.contains(*name));
-    names.extend(others.into_iter().cloned());
-    if !list.contains("no_mcp") {
-        // To list one server is to leave out the others.
-        names.extend(if servers.is_empty() { setup.servers.iter().collect() } else { servers }.into_iter().cloned());
-    }
-    names
-}
-
-/// The configurable toolsets that the list names, or whose tools its other names cover.
-fn configurable(setup: &Setup, platform: &str, list: &BTreeSet<String>) -> Vec<&'static str> {
-    let is_explicit = list.iter().any(|name| is_kind(name, ToolsetKind::Configurable));
-    let covered: Tools = list
-        .iter()
-        .filter(|name| !is_kind(name, ToolsetKind::Configurable))
-        .filter(|name| !is_explicit || toolsets::find(name).is_some())
-        .flat_map(|name| covered_by(name))
-        .collect();
-    let is_for_discord = |toolset: &Toolset| matches!(toolset.name, "discord" | "discord_admin");
-    let has_x_search = setup.has_xai_key && !is_explicit;
-    let is_opted_in = |toolset: &Toolset| match toolset.name {
-        _ if is_for_discord(toolset) => setup.lists.contains_key(platform),
-        "homeassistant" if setup.has_home_assistant_token => true,
-        name => !toolset.opt_in || name == platform,
-    };
-    let is_selected = |toolset: &&Toolset| {
-        list.contains(toolset.name)
-            || (toolset.name == "x_search" && has_x_search)
-            || (is_covered(toolset, &covered) && is_opted_in(toolset))
-    };
-    let offered = toolsets::all().iter().filter(|toolset| toolset.kind == ToolsetKind::Configurable);
-    let allowed = offered.filter(|toolset| !is_for_discord(toolset) || platform == "discord");
-    allowed.filter(is_selected).map(|toolset| toolset.name).collect()
-}
-
-/// The toolsets of a platform's bundle that `hermes tools` does not offer. No list can leave them out.
-fn native(bundle: &str) -> impl Iterator<Item = &'static str> + use<> {
-    let covered = covered_by(bundle);
-    let has_own_tools = |toolset: &Toolset| {
-        toolset.tools.iter().filter_map(|tool| toolsets::owner(tool)).any(|owner| owner.name == toolset.name)
-    };
-    let extras = toolsets::all().iter().filter(|toolset| toolset.kind == ToolsetKind::Extra);
-    extras.filter(move |toolset| is_covered(toolset, &covered) && has_own_tools(toolset)).map(|toolset| toolset.name)
-}
-
-/// The first step knows the bundles of plugins and not the legacy names; the second, the other way round.
-fn covered_by(name: &str) -> Tools {
-    match toolsets::find(name) {
-        Some(toolset) if toolset.kind == ToolsetKind::Legacy => Tools::new(),
-        None if toolsets::is_plugin_bundle(name) => tools_of("hermes-cli"),
-        _ => tools_of(name),
-    }
-}
-
 fn is_covered(toolset: &Toolset, tools: &Tools) -> bool {
-    !toolset.tools.is_empty() && toolset.tools.iter().all(|tool| tools.contains(tool) || toolset.late.contains(tool))
+    let mut needed = toolset.tools.iter().filter(|tool| !toolset.late.contains(tool)).peekable();
+    needed.peek().is_some() && needed.all(|tool| tools.contains(tool))
+}
+
+struct Selector<'a> {
+    setup: &'a Setup,
+    platform: &'a str,
+    /// A single one.
+    release: Release,
+}
+
+impl Selector<'_> {
+    fn kind(&self, name: &str) -> Option<ToolsetKind> {
+        toolsets::find(name, self.release).map(|toolset| toolset.kind)
+    }
+
+    fn of_kind(&self, kind: ToolsetKind) -> impl Iterator<Item = &'static Toolset> + use<> {
+        toolsets::all(self.release).filter(move |toolset| toolset.kind == kind)
+    }
+
+    fn tools_of(&self, name: &str) -> Tools {
+        match toolsets::find(name, self.release) {
+            Some(toolset) => toolset.all_tools(self.release).collect(),
+            None if is_everything(name) => toolsets::tools(self.release).map(|tool| tool.name).collect(),
+            None => Tools::new(),
+        }
+    }
+
+    /// The first step knows the bundles of plugins and not the legacy names; the second, the other way round.
+    fn covered_by(&self, name: &str) -> Tools {
+        match self.kind(name) {
+            Some(ToolsetKind::Legacy) => Tools::new(),
+            None if toolsets::is_plugin_bundle(name, self.release) => self.tools_of(CORE),
+            _ => self.tools_of(name),
+        }
+    }
+
+    /// The tools that go when these names are disabled.
+    fn removed_by<'n>(&self, names: impl Iterator<Item = &'n str>) -> Tools {
+        let removed = |name| {
+            let spares_core = is_protected(name) || self.kind(name) == Some(ToolsetKind::Bundle);
+            if spares_core { &self.tools_of(name) - &self.tools_of(CORE) } else { self.tools_of(name) }
+        };
+        names.flat_map(removed).collect()
+    }
+
+    /// What the scheduler disables for every job.
+    fn always_disabled<'n>(&self) -> Vec<&'n str> {
+        if self.platform != "cron" {
+            return Vec::new();
+        }
+        let may_schedule = self.setup.lets_jobs_schedule && self.release.has(Quirk::CronMaySchedule);
+        let mut names = vec!["clarify"];
+        names.extend((!may_schedule).then_some("cronjob"));
+        names.extend(self.release.has(Quirk::CronLacksMemory).then_some("memory"));
+        names
+    }
+
+    fn named_servers(&self, names: &Names) -> Names {
+        let has_all = names.iter().any(|name| is_everything(name));
+        let is_named = |name: &&String| has_all || names.contains(*name) || names.contains(&format!("mcp-{name}"));
+        self.setup.servers.iter().filter(is_named).cloned().collect()
+    }
+
+    /// The end of the first step. Later releases also drop each name that the second step would leave without a tool.
+    fn without(&self, mut names: Names, disabled: &Names) -> Names {
+        names.retain(|name| !disabled.contains(name));
+        if disabled.is_empty() || self.release.has(Quirk::DisabledToolsetsGoByName) {
+            return names;
+        }
+        let (lost_tools, lost_servers) =
+            (self.removed_by(disabled.iter().map(String::as_str)), self.named_servers(disabled));
+        names.retain(|name| {
+            let tools = if self.kind(name) == Some(ToolsetKind::Legacy) { Tools::new() } else { self.tools_of(name) };
+            let servers = self.servers_of(name);
+            let is_emptied = tools.is_subset(&lost_tools) && servers.iter().all(|&name| lost_servers.contains(name));
+            !is_emptied || (tools.is_empty() && servers.is_empty())
+        });
+        names
+    }
+
+    fn servers_of(&self, name: &str) -> Vec<&String> {
+        let servers = &self.setup.servers;
+        if is_everything(name) {
+            return servers.iter().collect();
+        }
+        [name].into_iter().chain(name.strip_prefix("mcp-")).filter_map(|name| servers.get(name)).collect()
+    }
+
+    /// The platform's own list, or else its bundle.
+    fn list(&self, bundle: &str) -> Names {
+        let mut list = self.setup.lists.get(self.platform).cloned().unwrap_or_else(|| [bundle.to_owned()].into());
+        if !self.release.has(Quirk::HermesIsNoToolset) && list.remove("hermes") {
+            list.extend([CORE, "hermes-api-server"].map(str::to_owned));
+        }
+        list
+    }
+
+    /// The first step, up to the subtraction of disabled names.
+    fn selected_names(&self) -> Names {
+        let (setup, bundle) = (self.setup, toolsets::default_bundle(self.platform));
+        let (list, default_tools) = (self.list(&bundle), self.covered_by(&bundle));
+        let built_in = self.configurable(&list, &default_tools).into_iter().chain(self.native(&default_tools));
+        let mut names: Names = built_in.map(str::to_owned).collect();
+        if setup.has_context_engine && !list.is_empty() {
+            names.insert("context_engine".into());
+        }
+        if setup.unlocks_kanban && !setup.lists.contains_key(self.platform) && self.release.has(Quirk::KanbanIsListed) {
+            names.insert("kanban".into());
+        }
+        let (servers, others): (Vec<_>, Vec<_>) = list
+            .iter()
+            .filter(|name| self.kind(name) != Some(ToolsetKind::Configurable))
+            .filter(|name| !toolsets::is_default_bundle(name, self.release))
+            .partition(|name| setup.servers.contains(*name));
+        names.extend(others.into_iter().cloned());
+        if !list.contains("no_mcp") {
+            // To list one server is to leave out the others.
+            names.extend(if servers.is_empty() { setup.servers.iter().collect() } else { servers }.into_iter().cloned());
+        }
+        names
+    }
+
+    /// The configurable toolsets that the list names, or whose tools its other names cover.
+    fn configurable(&self, list: &Names, default_tools: &Tools) -> Vec<&'static str> {
+        let (setup, platform) = (self.setup, self.platform);
+        let is_choice = |name: &String| match self.kind(name) {
+            Some(ToolsetKind::Plugin) => self.release.has(Quirk::PluginToolsetMakesListExplicit),
+            kind => kind == Some(ToolsetKind::Configurable),
+        };
+        let is_explicit = list.iter().any(is_choice);
+        let groups = list.iter().filter(|name| !is_choice(name) && (!is_explicit || self.kind(name).is_some()));
+        let covered: Tools = groups.flat_map(|name| self.covered_by(name)).collect();
+        let is_for_discord = |toolset: &Toolset| matches!(toolset.name, "discord" | "discord_admin");
+        let is_opted_in = |toolset: &Toolset| match toolset.name {
+            _ if is_for_discord(toolset) => setup.lists.contains_key(platform),
+            "homeassistant" if setup.has_home_assistant_token => true,
+            name => !toolset.opt_in || name == platform,
+        };
+        let was_offered = |name| setup.offered.get(platform).is_some_and(|offered| offered.contains(name));
+        let joins = |toolset: &Toolset| match toolset.name {
+            "x_search" => !is_explicit && setup.has_xai_key,
+            name => is_explicit && toolset.joins_lists && !was_offered(name) && is_covered(toolset, default_tools),
+        };
+        let is_selected = |toolset: &&Toolset| {
+            list.contains(toolset.name) || joins(toolset) || (is_covered(toolset, &covered) && is_opted_in(toolset))
+        };
+        let offered = self.of_kind(ToolsetKind::Configurable);
+        let allowed = offered.filter(|toolset| !is_for_discord(toolset) || platform == "discord");
+        allowed.filter(is_selected).map(|toolset| toolset.name).collect()
+    }
+
+    /// The toolsets of a platform's bundle that `hermes tools` does not offer. No list can leave them out.
+    fn native(&self, default_tools: &Tools) -> Vec<&'static str> {
+        let has_own_tools = |toolset: &Toolset| {
+            let mut owners = toolset.tools.iter().filter_map(|tool| toolsets::owner(tool, self.release));
+            owners.any(|owner| owner.name == toolset.name)
+        };
+        let covered = self.of_kind(ToolsetKind::Extra).filter(|toolset| is_covered(toolset, default_tools));
+        covered.filter(|toolset| has_own_tools(toolset)).map(|toolset| toolset.name).collect()
+    }
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 from . import AREAS
 
 # Imported once, since that takes seconds.
-MODULES = ["model_tools", "gateway.config", "hermes_cli.runtime_provider", "hermes_cli.tools_config"]
+MODULES = ["model_tools", "cron.scheduler", "gateway.config", "hermes_cli.runtime_provider", "hermes_cli.tools_config"]
 
 
 def observe(job):

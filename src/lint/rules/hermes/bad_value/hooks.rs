@@ -47,5 +47,5 @@ fn foreign_names(matcher: &Field) -> Option<Diagnostic> {
 /// In `browser_*`, the star repeats the underscore.
 fn is_glob(name: &str) -> bool {
     let Some(stem) = name.strip_suffix("_*") else { return false };
-    toolsets::tool(stem).is_none() && !stem.contains(['.', '[', '\\', '('])
+    !toolsets::is_tool(stem) && !stem.contains(['.', '[', '\\', '('])
 }
