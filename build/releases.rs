@@ -20,8 +20,11 @@ pub fn releases(code: &mut String) -> Result<()> {
         return Err("rules/releases.toml: the releases are not in order".into());
     }
     code.push_str("pub static RELEASES: &[KnownRelease] = &[");
-    for ReleaseLine { version, config_version } in releases {
-        writeln!(code, "KnownRelease {{ version: {version:?}, config_version: {config_version} }},")?;
+    for ReleaseLine { version, config_version, only_read } in releases {
+        writeln!(
+            code,
+            "KnownRelease {{ version: {version:?}, config_version: {config_version}, is_only_read: {only_read} }},"
+        )?;
     }
     Ok(writeln!(code, "];")?)
 }
@@ -57,6 +60,8 @@ struct ReleaseFile {
 struct ReleaseLine {
     version: Version,
     config_version: u32,
+    #[serde(default)]
+    only_read: bool,
 }
 
 #[derive(Deserialize)]

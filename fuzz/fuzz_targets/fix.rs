@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let options = Options { keep, ..Options::new(Dialect::hermes()) };
         let Some(fixed) = fix(&old, &options, allowed).text else { continue };
         let new = Parsed::new(&fixed).unwrap();
-        assert!(new.tree.is_ok() && asmeant::edit::load_documents(&fixed).is_some());
+        assert!(new.tree.is_ok() && asmeant::edit::load_documents(&fixed, Default::default()).is_some());
         assert_eq!(fix(&new, &options, allowed).text, None);
         diff::render("a", [&options.secrets_of(&old), &options.secrets_of(&new)], false);
     }

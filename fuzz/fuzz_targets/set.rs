@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let Ok(parsed) = Parsed::new(text) else { return };
     let (Ok(tree), dialect) = (&parsed.tree, Dialect::hermes()) else { return };
     // Where the two parsers disagree about the text as it is, no edit can be proved, and refusing is right.
-    let agree = || edit::load_documents(text) == Some(vec![tree.root().value()]);
+    let agree = || edit::load_documents(text, tree.typing()) == Some(vec![tree.root().value()]);
     if lint::lint(&parsed, &Options::new(dialect)).iter().any(request::is_blocking) || !agree() {
         return;
     }

@@ -22,6 +22,8 @@ fn lay(key: &'static Key, history: &History) -> &'static Key {
     // Where users name the entries, those of the default are data, like the items of a list.
     let has_settings = !key.children.is_empty() || key.shapes.is_empty();
     let children = if has_settings { children(key, history) } else { key.children };
+    // A release that has a default for the key knows it.
+    let since = key.since.and_then(|since| first_with(history).into_iter().chain([since]).min());
     let facts_at = |facts: &Key, default: Option<&Json>| {
         let default = match default {
             None => facts.default,
@@ -34,7 +36,7 @@ fn lay(key: &'static Key, history: &History) -> &'static Key {
             true => Shapes::MAP,
             false => facts.shapes,
         };
-        Key { default, children, shapes, changes: &[], ..*facts }
+        Key { default, children, shapes, since, changes: &[], ..*facts }
     };
     let default_at = |version| history.iter().rfind(|(since, _)| *since <= version).and_then(|&(_, default)| default);
     let mut first = facts_at(key, default_at(Version::OLDEST));
@@ -67,10 +69,13 @@ fn children(key: &'static Key, history: &History) -> &'static [(&'static str, &'
 
 /// It has no type, since a default does not show what the key's reader takes.
 fn new_key(name: &str, history: &History) -> &'static Key {
-    let since = history.iter().find(|(_, default)| default.is_some()).map(|&(since, _)| since);
-    let mut key = Key { since, ..Key::BLANK };
+    let mut key = Key { since: first_with(history), ..Key::BLANK };
     key.traits.set(Traits::TELLING_NAME, names::is_telling(name));
     // Nobody has judged what a change to it allows.
     key.traits.insert(Traits::GRANTS);
     Box::leak(Box::new(key))
+}
+
+fn first_with(history: &History) -> Option<Version> {
+    history.iter().find(|(_, default)| default.is_some()).map(|&(since, _)| since)
 }

@@ -16,11 +16,11 @@ pub mod vendors;
 mod version;
 
 pub use builtin::Quirk;
-pub use cache::load_cached;
+pub use cache::{load_cached, with_defaults_cached};
 pub use defaults::with_defaults;
 pub use load::{LoadError, load};
 pub use model::{Catalog, Format, Key, Shapes, Status, Traits, Unit, Words};
-pub use release::{KnownRelease, Release};
+pub use release::{KnownRelease, Release, stamp_of};
 pub use schema::json_schema;
 pub use spec::Spec;
 pub use version::{Dated, NoVersion, Range, Version};

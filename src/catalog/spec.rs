@@ -69,6 +69,25 @@ impl Spec {
         changes[next..].iter().find(|(_, key)| test(key)).map(|&(since, _)| since)
     }
 
+    /// The same key on the newest candidate alone.
+    pub fn on_newest(self) -> Spec {
+        self.on(self.release.since(self.release.newest()))
+    }
+
+    /// The release from which the key has been read, or not read, as it is on the newest candidate.
+    pub fn status_since(self) -> Option<Version> {
+        let is_read = self.base.at(self.release.newest()).is_read();
+        let mut since = None;
+        let mut before = self.base;
+        for &(version, key) in self.base.changes.iter().filter(|(version, _)| *version <= self.release.newest()) {
+            if key.is_read() == is_read && before.is_read() != is_read {
+                since = Some(version);
+            }
+            before = key;
+        }
+        since
+    }
+
     /// Whether no candidate is from before the key.
     pub fn is_in_every_candidate(self) -> bool {
         self.release.is_within(Range { since: self.since, until: None })

@@ -17,7 +17,6 @@ use crate::project::{Loaded, Project, Target};
 use crate::report::{Report, diff};
 use crate::store::{self, Change, FileId, FolderLocks, StoreError, Together};
 use crate::text::counted;
-use crate::yaml::Parsed;
 
 /// What is left to tell after the diffs.
 #[derive(Default)]
@@ -136,7 +135,7 @@ impl Editor<'_> {
             });
         }
         let new =
-            Parsed::new(&edited).map_err(|limit| Refused(format!("{name} was not changed, since then {limit}")))?;
+            options.parse(&edited).map_err(|limit| Refused(format!("{name} was not changed, since then {limit}")))?;
         let new_secrets = options.secrets_of(&new);
         if masked_value::is_added(&old_secrets, &new_secrets) {
             return Ok(Plan { refusal: Some(format!("{name} {}", masked_value::REFUSAL)), ..Plan::default() });

@@ -87,10 +87,10 @@ fn describe_toolset(name: &str, release: Release, colour: bool) -> Option<String
 }
 
 fn describe_key(topic: &str, project: &Project, colour: bool) -> Result<String> {
-    let catalog = project.local_catalog()?;
+    let (catalog, release) = project.local_catalog()?;
     let path = resolve(&KeyPath::parse(&topic.replace("[]", "[0]"))?, None, Some(&catalog));
-    let Some(spec) = catalog.find(&path) else {
-        if let Some(text) = describe_toolset(topic, Release::choose(project.hermes_version, None), colour) {
+    let Some(spec) = catalog.find(&path).map(|spec| spec.on(release)) else {
+        if let Some(text) = describe_toolset(topic, release, colour) {
             return Ok(text);
         }
         let meant = closest(topic, registry::names()).map(str::to_owned).or_else(|| suggest(&catalog, &path));

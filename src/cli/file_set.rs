@@ -8,10 +8,11 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use super::args::ProfileArgs;
 use super::files;
 use super::output::Output;
+use super::releases::Releases;
 use super::status::Status;
 use crate::lint::rules::schema::Schema;
 use crate::lint::{self, Dialect};
-use crate::project::{self, Loaded, Mistake, Project, ReadAs, Target};
+use crate::project::{self, Choice, Loaded, Mistake, Project, ReadAs, Target};
 use crate::report::{Format, Report, Style};
 use crate::text::{counted, enumerate};
 
@@ -125,11 +126,18 @@ impl Reader<'_> {
     }
 }
 
-pub fn check(loaded: &Loaded, style: Style) -> (Dialect, Report) {
+pub fn check(loaded: &Loaded, style: Style) -> Checked {
     let secrets = loaded.secrets();
     let mut report = Report::of_file(style, &loaded.name, &secrets, &lint::sum_up(loaded.findings(&secrets)));
     report.note = loaded.note_on_dialect().filter(|_| loaded.mistake.is_none());
-    (loaded.options.dialect, report)
+    Checked { dialect: loaded.options.dialect, choice: loaded.choice.clone(), report }
+}
+
+/// The findings of one file, and what it was read as.
+pub struct Checked {
+    pub dialect: Dialect,
+    pub choice: Choice,
+    pub report: Report,
 }
 
 /// The findings so far, and how many files were read as what.
@@ -138,15 +146,16 @@ pub struct Tally {
     pub report: Report,
     /// Hermes configs, other Hermes files, files with the user's catalogue, and plain YAML.
     read: [usize; 4],
+    releases: Releases,
     excluded: usize,
     worst_failure: Option<Status>,
 }
 
 impl Tally {
     /// One file that cannot be read does not stop the others.
-    pub fn add(&mut self, result: Result<(Dialect, Report)>, output: &Output) {
+    pub fn add(&mut self, result: Result<Checked>, output: &Output) {
         match result {
-            Ok((dialect, report)) => {
+            Ok(Checked { dialect, choice, report }) => {
                 let kind = match dialect {
                     Dialect::Hermes(_) => 0,
                     Dialect::Manifest(_) => 1,
@@ -154,6 +163,9 @@ impl Tally {
                     Dialect::Yaml => 3,
                 };
                 self.read[kind] += 1;
+                if dialect.is_hermes_config() {
+                    self.releases.add(choice);
+                }
                 self.report.absorb(report);
             }
             Err(error) => self.worst_failure = self.worst_failure.max(Some(output.error(&error))),
@@ -178,7 +190,8 @@ impl Tally {
             format!(": {}", self.report.tally())
         };
         let read = if read.is_empty() { "no file".to_owned() } else { enumerate(&read, "and") };
-        let summary = format!("Checked {read}{excluded}{found}.{advice}\n");
+        let summary = format!("{}Checked {read}{excluded}{found}.{advice}\n", self.releases.lines());
+        self.report.fields.insert("releases".into(), self.releases.to_json());
         let earned = if self.report.fails(strict) { Status::Failed } else { Status::Done };
         let note = self.report.note.take();
         let findings = self.report.finish(output.style.format, self.read.iter().sum());

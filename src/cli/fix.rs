@@ -3,18 +3,17 @@
 use anyhow::{Context as _, Result, bail};
 
 use super::edit_notes;
-use super::file_set::{self, File, FileArgs, FileSet, Reader};
+use super::file_set::{self, Checked, File, FileArgs, FileSet, Reader};
 use super::output::Output;
 use super::status::Status;
 use super::writing::{ATTEMPTS, in_place_note, open_store, refuse_if_managed};
-use crate::lint::{self, Dialect, Keep, Safety};
+use crate::lint::{self, Keep, Safety};
 use crate::parallel;
 use crate::project::Loaded;
 use crate::project::Project;
 use crate::report::{Report, Style, diff};
 use crate::store::{self, Change, Edit, FolderLocks, StoreError, Together};
 use crate::text::counted;
-use crate::yaml::Parsed;
 
 #[derive(clap::Args)]
 pub struct FixArgs {
@@ -38,7 +37,7 @@ struct Outcome {
     change: Option<(String, String)>,
     applied: usize,
     note: Option<String>,
-    remaining: (Dialect, Report),
+    remaining: Checked,
 }
 
 pub fn run(args: &FixArgs, project: &Project, output: &mut Output) -> Result<Status> {
@@ -100,10 +99,15 @@ impl Fixer<'_> {
             let remaining = file_set::check(&loaded, self.style);
             return Ok(Outcome { remaining, before, change: None, applied: 0, note: None });
         }
-        let Loaded { name, parsed: old, mut options, .. } = loaded;
+        let Loaded { name, parsed: old, mut options, choice, .. } = loaded;
         options.keep = self.args.keep;
         let fixed = lint::fix::fix(&old, &options, if self.args.risky { Safety::Unsafe } else { Safety::Safe });
-        let new = fixed.text.as_deref().map(Parsed::new).transpose().with_context(|| format!("cannot fix {name}"))?;
+        let new = fixed
+            .text
+            .as_deref()
+            .map(|text| options.parse(text))
+            .transpose()
+            .with_context(|| format!("cannot fix {name}"))?;
         let (old_secrets, new_secrets) = (options.secrets_of(&old), new.as_ref().map(|new| options.secrets_of(new)));
         let result = new_secrets.as_ref().unwrap_or(&old_secrets);
         let report = Report::of_file(self.style, &name, result, &lint::sum_up(fixed.remaining));
@@ -114,7 +118,7 @@ impl Fixer<'_> {
             change: fixed.text.zip(diff),
             applied: fixed.applied,
             note,
-            remaining: (options.dialect, report),
+            remaining: Checked { dialect: options.dialect, choice, report },
             before,
         })
     }

@@ -15,6 +15,7 @@ mod fix;
 mod get;
 mod history;
 mod output;
+mod releases;
 mod scope;
 mod status;
 mod tools;
@@ -37,6 +38,7 @@ pub fn run() -> u8 {
     let mut output = Output::new(cli.format, cli.color);
     let project = Project::new(cli.hermes_version.flatten());
     let status = dispatch(cli.command, &project, &mut output).unwrap_or_else(|error| output.error(&error));
+    project.installed.note().inspect(|note| output.note(note));
     status.max(output.finish()) as u8
 }
 
@@ -58,7 +60,7 @@ fn dispatch(command: Command, project: &Project, output: &mut Output) -> Result<
         Command::Cost(args) => cost::run(&args, output),
         Command::Lsp { .. } => crate::lsp::serve(project.hermes_version).map(|()| Status::Done),
         Command::Schema => {
-            output.print_json(&crate::catalog::json_schema(&project.local_catalog()?));
+            output.print_json(&crate::catalog::json_schema(&project.local_catalog()?.0));
             Ok(Status::Done)
         }
         Command::Completions { shell } => {

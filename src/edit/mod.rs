@@ -38,7 +38,7 @@ pub fn apply<'a>(tree: &Tree, operations: impl IntoIterator<Item = &'a Operation
     let padded = format!("{source}{borrowed}");
     let mut text = apply_splices(&padded, splicer::splices(tree, &changes, &padded));
     let expected = changes.expected_documents(tree);
-    let holds = |text: &str| verify::load_documents(text).is_some_and(|loaded| loaded == expected);
+    let holds = |text: &str| verify::load_documents(text, tree.typing()).is_some_and(|loaded| loaded == expected);
     // It is given back, unless the file now ends with a blank line, or with a block scalar that counts it as text.
     let unpadded =
         text.strip_suffix(borrowed).filter(|unpadded| !borrowed.is_empty() && !unpadded.ends_with(['\n', '\r']));

@@ -7,12 +7,12 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 use crate::text::{self, lines};
-use crate::yaml::{self, Type, Value, scalar};
+use crate::yaml::{self, Type, Typing, Value, scalar};
 
-/// The data of each document, typed as PyYAML does it, or `None` if the text does not parse.
+/// The data of each document, or `None` if the text does not parse.
 ///
 /// Aliases are expanded without a bound, so the text must stem from one that [`yaml::parse`] accepted.
-pub fn load_documents(text: &str) -> Option<Vec<Value>> {
+pub fn load_documents(text: &str, typing: Typing) -> Option<Vec<Value>> {
     let text = without_tabs_after_colons(text);
     let text = &text[text::content_start(&text)..];
     let last_line = lines::around(text, text.len()).slice(text).trim_start_matches(' ');
@@ -20,15 +20,20 @@ pub fn load_documents(text: &str) -> Option<Vec<Value>> {
     let last_full_line = lines::previous(text, text.len()).map_or("", |line| line.slice(text));
     let ends_with_header =
         text.trim_end().ends_with(['|', '>']) || last_full_line.ends_with("|+") || last_full_line.ends_with(">+");
-    let mut loader =
-        Loader { parser: Parser::new_from_str(text), unterminated, ends_with_header, anchors: FxHashMap::default() };
+    let mut loader = Loader {
+        parser: Parser::new_from_str(text),
+        unterminated,
+        ends_with_header,
+        anchors: FxHashMap::default(),
+        typing,
+    };
     let mut documents = Vec::new();
     loop {
         match loader.next()? {
             Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => {}
             Event::StreamEnd if documents.is_empty() => return Some(vec![Value::Null]),
             Event::StreamEnd => return Some(documents),
-            event => documents.push(loader.value(event)?),
+            event => documents.push(loader.member(event)?),
         }
     }
 }
@@ -57,11 +62,29 @@ struct Loader<'a> {
     /// Whether an empty block scalar ends the file. yaml-rust2 gives that one a line break.
     ends_with_header: bool,
     anchors: FxHashMap<usize, Value>,
+    typing: Typing,
 }
 
 impl Loader<'_> {
     fn next(&mut self) -> Option<Event> {
         self.parser.next_token().ok().map(|(event, _)| event)
+    }
+
+    /// A value that is no key.
+    fn member(&mut self, event: Event) -> Option<Value> {
+        if let (Event::Scalar(text, TScalarStyle::Plain, anchor, None), Typing::Ruamel) = (&event, self.typing)
+            && let Some(kind) = scalar::type_in_ruamel(text)
+        {
+            return Some(self.anchored(*anchor, Value::scalar(text, kind)));
+        }
+        self.value(event)
+    }
+
+    fn anchored(&mut self, anchor: usize, value: Value) -> Value {
+        if anchor > 0 {
+            self.anchors.insert(anchor, value.clone());
+        }
+        value
     }
 
     fn value(&mut self, event: Event) -> Option<Value> {
@@ -78,10 +101,7 @@ impl Loader<'_> {
             Event::MappingStart(anchor, _) => (anchor, self.mapping()?),
             _ => return None,
         };
-        if anchor > 0 {
-            self.anchors.insert(anchor, value.clone());
-        }
-        Some(value)
+        Some(self.anchored(anchor, value))
     }
 
     /// Whether the block scalar just read runs to the end of a file that has no final line break.
@@ -97,7 +117,7 @@ impl Loader<'_> {
         loop {
             match self.next()? {
                 Event::SequenceEnd => return Some(Value::List(items)),
-                event => items.push(self.value(event)?),
+                event => items.push(self.member(event)?),
             }
         }
     }
@@ -113,7 +133,7 @@ impl Loader<'_> {
                 event => Some(self.value(event)?),
             };
             let event = self.next()?;
-            entries.push((key, self.value(event)?));
+            entries.push((key, self.member(event)?));
         }
     }
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{CONFIG_NAME, Profile, Recogniser};
+use crate::catalog::Release;
 use crate::lint::rules::syntax;
 use crate::model::{Disk, File, Text};
 use crate::store;
+use crate::yaml::Typing;
 
 const DOTENV_NAME: &str = ".env";
 
@@ -16,11 +18,12 @@ pub struct HomeOnDisk {
     /// If the file was chosen as a profile's. It may be one anyway, which takes longer to find out.
     profile: Option<Profile>,
     recogniser: Arc<Recogniser>,
+    release: Release,
 }
 
 impl HomeOnDisk {
-    pub fn new(config: PathBuf, profile: Option<Profile>, recogniser: Arc<Recogniser>) -> HomeOnDisk {
-        HomeOnDisk { config, profile, recogniser }
+    pub fn new(config: PathBuf, profile: Option<Profile>, recogniser: Arc<Recogniser>, release: Release) -> HomeOnDisk {
+        HomeOnDisk { config, profile, recogniser, release }
     }
 
     fn profile(&self) -> Option<&Profile> {
@@ -38,7 +41,7 @@ impl Disk for HomeOnDisk {
         match file {
             File::Config => read(self.config.clone()),
             File::Overlay => {
-                self.read_managed(CONFIG_NAME).filter(|overlay| syntax::pure_pyyaml_loads(&overlay.source))
+                self.read_managed(CONFIG_NAME).filter(|overlay| syntax::loads_as_overlay(&overlay.source, self.release))
             }
             File::ManagedDotenv => self.read_managed(DOTENV_NAME),
             File::Dotenv => match self.profile() {
@@ -46,6 +49,10 @@ impl Disk for HomeOnDisk {
                 None => read(self.config.with_file_name(DOTENV_NAME)),
             },
         }
+    }
+
+    fn typing(&self) -> Typing {
+        self.release.typing()
     }
 
     fn environment(&self, name: &str) -> Option<String> {

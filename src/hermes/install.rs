@@ -48,24 +48,25 @@ impl Profile {
     pub fn manifests(&self) -> io::Result<Vec<PathBuf>> {
         let mut plugins = Vec::new();
         // Plugins may be grouped in one more level of folders.
-        for folder in subfolders(&self.home.join("plugins"))? {
-            plugins.extend(subfolders(&folder)?.into_iter().chain([folder]));
+        for folder in subfolders(&self.home.join("plugins"), |_| true)? {
+            plugins.extend(subfolders(&folder, |_| true)?.into_iter().chain([folder]));
         }
         let own = ["profile.yaml", "distribution.yaml"].map(|name| self.home.join(name));
         let of_plugins = plugins.iter().flat_map(|folder| ["plugin.yaml", "plugin.yml"].map(|name| folder.join(name)));
-        let of_hooks = subfolders(&self.home.join("hooks"))?.into_iter().map(|folder| folder.join("HOOK.yaml"));
+        let of_hooks =
+            subfolders(&self.home.join("hooks"), |_| true)?.into_iter().map(|folder| folder.join("HOOK.yaml"));
         Ok(own.into_iter().chain(of_plugins).chain(of_hooks).filter(|path| path.is_file()).collect())
     }
 }
 
 /// Sorted. A folder that does not exist has none, but one that cannot be listed must not pass for empty.
-fn subfolders(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub(super) fn subfolders(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<PathBuf>> {
     let entries = match fs_err::read_dir(folder) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(Vec::new()),
         entries => entries?,
     };
     let mut folders = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    folders.retain(|path| path.is_dir());
+    folders.retain(|path| is_wanted(&path.file_name().unwrap_or_default().to_string_lossy()) && path.is_dir());
     folders.sort();
     Ok(folders)
 }
@@ -107,7 +108,7 @@ impl Install {
     }
 
     fn named_profiles(&self) -> io::Result<Vec<Profile>> {
-        let named = subfolders(&self.root.join("profiles"))?.into_iter().filter_map(|home| {
+        let named = subfolders(&self.root.join("profiles"), |_| true)?.into_iter().filter_map(|home| {
             let name = home.file_name()?.to_str().filter(|name| is_profile_name(name))?.to_owned();
             Some(Profile { name, home })
         });

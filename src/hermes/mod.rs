@@ -1,12 +1,15 @@
 //! A Hermes install as it lies on the disk.
 
 mod calls;
+mod code;
 mod disk;
 pub mod history;
 mod install;
 pub mod prompt_size;
+pub mod python;
 mod recognise;
 
+pub use code::{Code, last_run};
 pub use disk::{HomeOnDisk, managed_reason};
 pub use install::{CONFIG_NAME, Install, InstallError, Profile};
 pub use recognise::{Recogniser, has_telling_key};

@@ -71,6 +71,16 @@ impl Recogniser {
         candidates.find(|(_, config)| *config == real).map(|(profile, _)| profile)
     }
 
+    /// Whether this is a profile's config, or another file in a profile's home.
+    pub fn is_of_install(&self, path: &Path, dialect: &Dialect) -> bool {
+        let is_in_a_home = |path: PathBuf| self.profiles().iter().any(|(profile, _)| path.starts_with(&profile.home));
+        match dialect {
+            Dialect::Hermes(_) => self.profile_of(path).is_some(),
+            Dialect::Manifest(_) => std::path::absolute(path).is_ok_and(is_in_a_home),
+            Dialect::Yaml | Dialect::Custom(_) => false,
+        }
+    }
+
     /// Spares most files the search for their real path, whose time grows with the square of their depth.
     fn may_lead_to_a_config(&self, path: &Path) -> bool {
         let folder_id = |file: &Path| FileId::of(&file.with_file_name("."));

@@ -57,8 +57,13 @@ impl<'t> Context<'t> {
     /// Likewise for any written value, such as one that is shadowed. The field knows its path, but has no `parent`.
     pub fn field_at(&self, written: Written<'t>) -> Option<Field<'t, 't>> {
         let node = Some(written.node).filter(|_| written.file == File::Config)?;
-        let spec = node.path().iter().try_fold(self.catalog()?.root().on(self.release), Spec::step)?;
+        let spec = self.spec_at(&node.path())?;
         Some(Field { node: node.resolved(), written: node, key: node.key(), spec, parent: None })
+    }
+
+    /// What the catalogue says of a path on this file's releases.
+    pub fn spec_at(&self, path: &[Step]) -> Option<Spec> {
+        path.iter().try_fold(self.catalog()?.root().on(self.release), Spec::step)
     }
 
     /// Marks one more place, which may be in another file of the home.
@@ -175,6 +180,12 @@ impl<'a, 't> Field<'a, 't> {
         let mut path = parent.path();
         path.0.push(if self.key.is_some() { Step::from(self.name()) } else { Step::Index(self.written.index()) });
         path
+    }
+
+    /// Whether it was written as this value, whatever YAML makes of its text.
+    pub fn spells(&self, value: &Value) -> bool {
+        let is_bare_off = self.node.as_bool() == Some(false) && value.as_str() == Some("off");
+        is_bare_off || *value == self.node.value() || value.as_str() == Some(self.node.text())
     }
 
     pub fn has(&self, flag: Traits) -> bool {

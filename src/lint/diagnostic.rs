@@ -161,6 +161,8 @@ pub struct Diagnostic {
     pub explains_repeats: bool,
     /// Whether Hermes's `load_config` falls back to its defaults. Some errors stop only the gateway's parser, or none.
     pub stops_loading: bool,
+    /// The key of each finding that this one sums up.
+    pub summed_keys: Vec<String>,
 }
 
 impl Diagnostic {
@@ -180,6 +182,7 @@ impl Diagnostic {
             is_slip: false,
             explains_repeats: false,
             stops_loading: false,
+            summed_keys: Vec::new(),
         }
     }
 

@@ -22,10 +22,10 @@ pub use diagnostic::{Diagnostic, Fix, Group, Repair, Risk, Rule, Safety, Severit
 pub use spelling::closest;
 pub use summary::sum_up;
 
-use crate::catalog::{Catalog, Release, Version, builtin};
+use crate::catalog::{Catalog, Release, Version, builtin, stamp_of};
 use crate::model::{Effective, Home};
 use crate::secret::Secrets;
-use crate::yaml::{Node, Parsed, Tree};
+use crate::yaml::{Limit, Node, Parsed, Tree};
 
 /// What a file is read as.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +88,8 @@ pub struct Options {
     pub dialect: Dialect,
     /// The release that the user names.
     pub hermes_version: Option<Version>,
+    /// That of the installed Hermes, for a file that it reads.
+    pub installed: Option<Release>,
     /// What lies around the file.
     pub home: Arc<Home>,
     pub keep: Option<Keep>,
@@ -105,6 +107,7 @@ impl Options {
         Options {
             dialect,
             hermes_version: None,
+            installed: None,
             home: Arc::default(),
             keep: None,
             severities: Severities::new(),
@@ -116,11 +119,17 @@ impl Options {
 
     /// The releases that a file may run on.
     pub fn release(&self, tree: Option<&Tree>) -> Release {
-        match (self.dialect, tree) {
-            (Dialect::Hermes(_), Some(config)) => Release::of_config(self.hermes_version, config),
-            (Dialect::Hermes(_) | Dialect::Manifest(_), _) => Release::choose(self.hermes_version, None),
-            (Dialect::Yaml | Dialect::Custom(_), _) => Release::default(),
-        }
+        let stamp = || stamp_of(tree.filter(|_| self.dialect.is_hermes_config())?);
+        let chosen =
+            self.hermes_version.map(Release::named).or(self.installed).or_else(|| stamp().map(Release::writing));
+        chosen.filter(|_| self.dialect.is_read_by_hermes()).unwrap_or_default()
+    }
+
+    /// Parses a text as its release does.
+    pub fn parse<'t>(&self, text: &'t str) -> Result<Parsed<'t>, Limit> {
+        let parsed = Parsed::new(text)?;
+        let typing = self.release(parsed.tree.as_ref().ok()).typing();
+        Ok(parsed.typed(typing))
     }
 
     /// What the agent reads with this config, or with none.
@@ -155,7 +164,7 @@ fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let mut diagnostics = match &parsed.tree {
         Ok(tree) => run::all_rules(secrets, tree, options),
         Err(error) => {
-            let finding = rules::syntax::explain(parsed.source, error, &options.dialect);
+            let finding = rules::syntax::explain(parsed.source, error, options);
             vec![rules::masked_value::in_place_of_syntax_error(parsed.source, &finding).unwrap_or(finding)]
         }
     };

@@ -82,7 +82,8 @@ fn summary(members: &[Diagnostic], likeness: &Likeness) -> Diagnostic {
     }
     let message = format!("{} {}", enumerate(&names, "and"), likeness.predicate());
     let related = members[1..].iter().map(|member| (member.span, member.label.clone().unwrap_or_default())).collect();
-    Diagnostic { message, related, help: common_help(members, likeness), ..first }
+    let summed_keys = members.iter().filter_map(|member| member.key.clone()).collect();
+    Diagnostic { message, related, summed_keys, help: common_help(members, likeness), ..first }
 }
 
 fn common_help(members: &[Diagnostic], likeness: &Likeness) -> Option<String> {

@@ -1,16 +1,17 @@
 //! Walks the data beside the catalogue, and hands each place to the rules that have something to say about it.
 
-use super::Diagnostic;
 use super::context::{Context, Field};
 use super::hermes_keys::HermesKeys;
 use super::judge::{Misfit, Reader};
 use super::rules::stringified_collection::Verdict;
 use super::rules::unknown_key::Unlisted;
 use super::rules::{
-    bad_value, dead_key, folded_items, indexed_list, misplaced_key, misread_scalar, missing_key, mistyped_line,
-    null_section, path_debris, plaintext_secret, quoted_boolean, retired_key, shadowed_provider, shifted_key,
-    stringified_collection, unexpanded_variable, unknown_key, unknown_provider, unknown_toolset, wrong_type,
+    bad_value, dead_key, dropped_setting, folded_items, indexed_list, later_key, misplaced_key, misread_scalar,
+    missing_key, mistyped_line, null_section, path_debris, plaintext_secret, quoted_boolean, retired_key,
+    shadowed_provider, shifted_key, stringified_collection, unexpanded_variable, unknown_key, unknown_provider,
+    unknown_toolset, wrong_type,
 };
+use super::{Diagnostic, Severity};
 use crate::catalog::{Format, Key, Shapes, Status, Traits, Version};
 use crate::model::variables;
 use crate::yaml::{Entry, Kind, Node};
@@ -32,7 +33,20 @@ pub fn value<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
         _ if field.node.is_empty() => null_section::check(cx, field).or_else(|| misread_scalar::check_comment(field)),
         _ => scalar(cx, field),
     };
-    cx.report(finding);
+    let is_idle = !field.node.is_empty() && finding.is_some() && is_switched_off(field);
+    cx.report(
+        finding.map(|finding| if is_idle { Diagnostic { severity: Severity::Warning, ..finding } } else { finding }),
+    );
+}
+
+/// Whether a section around the value says `enabled: false`, so that a fault in it changes nothing yet.
+fn is_switched_off(field: &Field) -> bool {
+    let is_off = |switch: Field| switch.spec.is_read() && switch.node.as_bool() == Some(false);
+    field
+        .ancestry()
+        .skip(1)
+        .any(|section| section.spec.named("enabled").is_some() && section.get("enabled").is_some_and(is_off))
+        && field.name() != "enabled"
 }
 
 fn wrong_collection<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
@@ -57,7 +71,9 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
         }
     }
     let failing = field.spec.variants().find_map(|spec| Some((spec, Reader::new(spec.key).judge(field.node)?)));
-    let Some((spec, misfit)) = failing else { return format(cx, field) };
+    let Some((spec, misfit)) = failing else {
+        return misread_scalar::check_later_parser(cx, field).or_else(|| format(cx, field));
+    };
     let field = &Field { spec, ..*field };
     let finding = match misfit {
         _ if folded_items::is_folded(field.node) => return None,
@@ -117,7 +133,7 @@ fn entry<'t>(cx: &mut Context<'t>, parent: &Field<'_, 't>, Entry { key, value: n
     let named = parent.spec.named(key.resolved().text());
     let wildcard = parent.spec.any_child.filter(|any| named.is_none() && is_meant_for(any, parent, node));
     let field = parent.below(Some(key), node, parent.spec.below(named.or(wildcard).unwrap_or(&UNKNOWN)));
-    let is_stray = named.is_none_or(|facts| facts.status != Status::Read);
+    let is_stray = named.is_none_or(|facts| facts.at(cx.release.newest()).status != Status::Read);
     if is_stray {
         mistyped_line::note_stray_key(cx, &field, wildcard.is_some());
     }
@@ -150,23 +166,59 @@ fn is_meant_for(wildcard: &Key, parent: &Field, value: Node) -> bool {
         || value.is_empty()
 }
 
+/// A key that only some candidates read is judged as the newest has it.
 fn known_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
-    let Some(spec) = field.spec.variants().find(|spec| !spec.is_read()) else { return value(cx, field) };
-    let field = &Field { spec, ..*field };
-    // Beside `belongs` or `dead`, `since` is the release that begins to read the key here as well.
-    let since = if spec.base.is_read() { None } else { spec.key.since };
-    let finding = match field.spec.status {
-        Status::Read | Status::AliasOf(_) => return value(cx, field),
-        // The facts of such a key describe its other place, so only its secrets are of interest here.
-        _ if since.is_some() && spec.is_in_every_candidate() => {
-            return value(cx, &Field { spec: field.spec.below(&UNKNOWN), ..*field });
-        }
+    let spec = field.spec;
+    if spec.base.changes.is_empty() && spec.is_read() && spec.key.since.is_none() {
+        return value(cx, field);
+    }
+    let newest = spec.on_newest();
+    let later = if newest.is_read() { None } else { newest.first_change(Key::is_read) };
+    let not_yet = spec.key.since.filter(|&since| since > cx.release.newest());
+    let finding = match newest.status {
+        _ if let Some(since) = not_yet => later_key::check(cx, field, since),
+        Status::Read | Status::AliasOf(_) => match misplaced_on_earlier(cx, field) {
+            None => {
+                let readers = spec.status_since().map_or(spec, |since| spec.on(spec.release.since(since)));
+                return value(cx, &Field { spec: readers, ..*field });
+            }
+            finding => finding,
+        },
+        _ => unread_entry(cx, field, newest.status).map(|finding| noting_accepted(cx, finding, later)),
+    };
+    cx.report(finding);
+    cx.report(plaintext_secret::check(cx, field));
+}
+
+/// A key that the newest candidate reads here, while all of them read it in another place.
+fn misplaced_on_earlier(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let Status::Belongs(path) = field.spec.status else { return None };
+    let destination = cx.spec_at(&misplaced_key::listed_destination(field, path))?;
+    if !destination.is_in_every_candidate() || destination.variants().any(|spec| !spec.is_read()) {
+        return None;
+    }
+    Some(noting_accepted(cx, misplaced_key::check_listed(cx, field, path)?, field.spec.status_since()))
+}
+
+fn unread_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>, status: Status) -> Option<Diagnostic> {
+    let until = field.spec.status_since();
+    let losses = until.map(|until| dropped_setting::check(cx, field, until)).unwrap_or_default();
+    if !losses.is_empty() {
+        losses.into_iter().for_each(|loss| cx.report(loss));
+        return None;
+    }
+    let is_read_by_some = until.is_some_and(|until| until > cx.release.oldest());
+    let field = &Field { spec: field.spec.on_newest(), ..*field };
+    let finding = match status {
         Status::Belongs(path) => misplaced_key::check_listed(cx, field, path),
         Status::Moved(path) => retired_key::check_moved(cx, field, path),
-        Status::Retired => Some(retired_key::check_retired(field)),
         Status::Dead(advice) => dead_key::check(cx, field, advice),
-    };
-    let since = since.or_else(|| spec.first_change(Key::is_read));
-    cx.report(finding.map(|finding| noting_accepted(cx, finding, since)));
-    cx.report(plaintext_secret::check(cx, field));
+        // It works on some, and does no harm on the others.
+        _ if is_read_by_some => None,
+        _ => Some(retired_key::check_retired(field)),
+    }?;
+    let Some(until) = until.filter(|_| is_read_by_some) else { return Some(finding) };
+    // No one form works on all of them, so there is nothing to write in its place.
+    let message = format!("{} (from Hermes {until} on)", finding.message);
+    Some(Diagnostic { message, severity: Severity::Warning, fix: None, ..finding })
 }

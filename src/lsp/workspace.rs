@@ -38,6 +38,10 @@ impl Workspace {
         let target = Target::of_file(document.path.clone().unwrap_or_else(stand_in));
         let Some(text) = document.text.as_ref().filter(|_| !settings.excludes(&target.path)) else { return Ok(None) };
         let Loaded { parsed, options, mistake, .. } = self.project.load(&target, text.as_bytes(), None)?;
+        // An update of Hermes changes what is right.
+        if let Some(file) = self.project.installed.defaults_file() {
+            self.stamps.entry(file.to_owned()).or_insert_with_key(|file| stamp(file));
+        }
         Ok(Some(Reading { document, parsed, positions: Positions::new(text, unit), options, mistake }))
     }
 

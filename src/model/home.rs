@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::dotenv::Dotenv;
 use crate::text::Span;
-use crate::yaml::{Kind, Limit, Parsed};
+use crate::yaml::{Kind, Limit, Parsed, Typing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum File {
@@ -44,6 +44,8 @@ pub struct Text {
 pub trait Disk: Send + Sync {
     /// `None` if Hermes would not find the file, or would pass over it.
     fn read(&self, file: File) -> Option<Text>;
+    /// How Hermes reads the unquoted values of these files.
+    fn typing(&self) -> Typing;
     /// A variable that Hermes inherits.
     fn environment(&self, name: &str) -> Option<String>;
 }
@@ -84,7 +86,8 @@ impl Home {
     }
 
     fn overlay_file(&self) -> Option<&Overlay> {
-        let parse = |text| Overlay::try_new::<Limit>(text, |text| Parsed::new(&text.source)).ok();
+        let typing = self.disk.as_ref()?.typing();
+        let parse = |text| Overlay::try_new::<Limit>(text, |text| Ok(Parsed::new(&text.source)?.typed(typing))).ok();
         self.overlay.get_or_init(|| self.read(File::Overlay).and_then(parse)).as_ref()
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Mistake, Project, ReadAs, SETTINGS_NAME, Target};
+use super::{Choice, Mistake, Project, ReadAs, SETTINGS_NAME, Target};
 use crate::hermes::{self, HomeOnDisk};
 use crate::lint::{self, Diagnostic, Dialect, Options, rules};
 use crate::model::Home;
@@ -16,6 +16,8 @@ pub struct Loaded<'t> {
     pub name: String,
     pub parsed: Parsed<'t>,
     pub options: Options,
+    /// The release that it is judged for.
+    pub choice: Choice,
     /// With a mistake in the settings, `options` are the defaults.
     pub mistake: Option<Arc<Mistake>>,
     /// The file's bytes, if they are not UTF-8. `parsed` then has the text before the first that is not, and no tree.
@@ -47,12 +49,15 @@ impl Project {
         };
         let dialect = stated.unwrap_or_else(|| self.recogniser.dialect(&target.path, &parsed));
         let mut options = settings.options(&target.path, dialect);
-        options.hermes_version = self.hermes_version.or(options.hermes_version);
+        let is_of_install = || target.profile.is_some() || self.recogniser.is_of_install(&target.path, &dialect);
+        let choice = self.choose_release(&mut options, parsed.tree.as_ref().ok(), is_of_install);
+        let parsed = parsed.typed(choice.release.typing());
         if dialect.is_hermes_config() && !target.is_stdin() {
-            let disk = HomeOnDisk::new(target.path.clone(), target.profile.clone(), self.recogniser.clone());
+            let disk =
+                HomeOnDisk::new(target.path.clone(), target.profile.clone(), self.recogniser.clone(), choice.release);
             options.home = Arc::new(Home::new(disk));
         }
-        Ok(Loaded { name: target.name(), parsed, options, mistake, undecodable, is_guessed: stated.is_none() })
+        Ok(Loaded { name: target.name(), parsed, options, choice, mistake, undecodable, is_guessed: stated.is_none() })
     }
 
     /// For a file that is about to be edited or asked, whose settings must have no mistake.
@@ -74,7 +79,7 @@ impl Loaded<'_> {
     /// It takes [`Loaded::secrets`], since the caller goes on to show the text and would otherwise find them twice.
     pub fn findings(&self, secrets: &Secrets) -> Vec<Diagnostic> {
         match self.undecodable {
-            Some(bytes) => vec![rules::syntax::not_utf8(bytes, self.parsed.source.len(), &self.options.dialect)],
+            Some(bytes) => vec![rules::syntax::not_utf8(bytes, self.parsed.source.len(), &self.options)],
             None => lint::lint_with(secrets, &self.options),
         }
     }

@@ -1,6 +1,8 @@
 //! The loader. It reads each file by the `asmeant.toml` above it and by what it looks like, for every front end.
 
+mod installed;
 mod load;
+mod release;
 mod settings;
 mod target;
 
@@ -10,11 +12,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+pub use installed::Installed;
 pub use load::Loaded;
+pub use release::{Choice, Reason};
 pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, Settings, load_schema};
 pub use target::{Target, display};
 
-use crate::catalog::{Catalog, Version, builtin};
+use crate::catalog::{Catalog, Release, Version, builtin};
 use crate::hermes::Recogniser;
 use crate::lint::Dialect;
 
@@ -33,6 +37,7 @@ pub struct Project {
     /// The release that the command line or the environment names. It wins over the settings.
     pub hermes_version: Option<Version>,
     pub recogniser: Arc<Recogniser>,
+    pub installed: Installed,
     by_folder: Mutex<FxHashMap<OsString, Found>>,
 }
 
@@ -41,11 +46,12 @@ impl Project {
         Project { hermes_version, ..Project::default() }
     }
 
-    /// The catalogue of Hermes's keys, with what the settings of the current folder add to it.
-    pub fn local_catalog(&self) -> anyhow::Result<Catalog> {
+    /// The catalogue of Hermes's keys, with what the settings of the current folder and the installed Hermes add to it.
+    pub fn local_catalog(&self) -> anyhow::Result<(Catalog, Release)> {
         let here = Path::new(SETTINGS_NAME);
-        let options = self.sound_settings(here)?.options(here, Dialect::hermes());
-        Ok(options.dialect.catalog().copied().unwrap_or(builtin::HERMES))
+        let mut options = self.sound_settings(here)?.options(here, Dialect::hermes());
+        let choice = self.choose_release(&mut options, None, || true);
+        Ok((options.dialect.catalog().copied().unwrap_or(builtin::HERMES), choice.release))
     }
 
     /// The nearest settings at or above the file's folder, or the defaults.

@@ -26,6 +26,8 @@ struct Finding<'a> {
     rule: &'a str,
     severity: Severity,
     key: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    keys: &'a [String],
     message: &'a str,
     help: Option<&'a str>,
     fix: Option<Safety>,
@@ -44,6 +46,7 @@ pub fn object(file: &Located, finding: &Diagnostic, wasted_tokens: Option<usize>
         rule: finding.rule.name,
         severity: finding.severity,
         key: finding.key.as_deref(),
+        keys: &finding.summed_keys,
         message: &finding.message,
         help: finding.help.as_deref(),
         fix: finding.fix.as_ref().map(|fix| fix.safety()),

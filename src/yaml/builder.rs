@@ -50,6 +50,7 @@ impl<'a> Builder<'a> {
             documents: Vec::new(),
             duplicates: Vec::new(),
             indexes: Vec::new(),
+            typing: Default::default(),
         };
         Builder {
             tree,

@@ -19,6 +19,6 @@ pub use error::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, RECURSIVE_ALIAS, Syntax
 pub use node::Node;
 pub use parse::{Parsed, parse};
 pub use path::{KeyPath, PathError, Step};
-pub use scalar::Type;
+pub use scalar::{Type, Typing};
 pub use tree::{Document, Kind, NodeId, Style, Tree};
 pub use value::{MapKey, Mapping, Value};

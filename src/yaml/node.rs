@@ -64,7 +64,13 @@ impl<'t> Node<'t> {
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        (self.kind() == Kind::Scalar(Type::Bool)).then(|| scalar::read_bool(self.text())).flatten()
+        (self.kind() == Kind::Scalar(Type::Bool)).then(|| scalar::read_typed_bool(self.text())).flatten()
+    }
+
+    /// The type that ruamel gives a value which this tree holds as text.
+    pub fn type_in_ruamel(self) -> Option<Type> {
+        let is_bare_text = self.kind() == Kind::Scalar(Type::String) && self.style() == Style::Plain && !self.is_key();
+        is_bare_text.then(|| scalar::type_in_ruamel(self.text())).flatten().filter(|_| self.tag().is_none())
     }
 
     pub fn is_null(self) -> bool {

@@ -4,7 +4,7 @@ use saphyr_parser::{ParseOptions, Parser};
 
 use super::builder::Builder;
 use super::input::Remaining;
-use super::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, SyntaxError, Tree};
+use super::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, SyntaxError, Tree, Typing};
 use crate::text;
 
 /// A text within the limits, and its tree or the reason that it has none.
@@ -20,6 +20,14 @@ impl<'a> Parsed<'a> {
             Err(ParseError::Syntax(error)) => Ok(Parsed { source, tree: Err(error) }),
             Err(ParseError::Limit(limit)) => Err(limit),
         }
+    }
+
+    /// A text is parsed with PyYAML's types, since what it holds may say whose are right.
+    pub fn typed(mut self, typing: Typing) -> Self {
+        if let (Ok(tree), Typing::Ruamel) = (&mut self.tree, typing) {
+            tree.retype_for_ruamel();
+        }
+        self
     }
 }
 

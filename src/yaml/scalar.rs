@@ -17,6 +17,15 @@ pub enum Type {
     Equals,
 }
 
+/// Whose reading of YAML 1.1 gives unquoted values their types.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Typing {
+    #[default]
+    PyYaml,
+    /// As PyYAML, but for [`type_in_ruamel`]. Keys keep PyYAML's types.
+    Ruamel,
+}
+
 pub const CORE_TAG_PREFIX: &str = "tag:yaml.org,2002:";
 
 /// The type of a scalar, given whether it is unquoted and its full tag.
@@ -48,14 +57,14 @@ pub fn resolve_plain(text: &str) -> Type {
     }
 }
 
-/// Whether ruamel, which later Hermes uses, reads a boolean or a number where PyYAML reads this text.
-pub fn only_pyyaml_reads_as_text(text: &str) -> bool {
+/// The boolean or number that ruamel reads where PyYAML reads this unquoted text as text.
+pub fn type_in_ruamel(text: &str) -> Option<Type> {
     let exponent_form = || {
         let Some((mantissa, exponent)) = unsigned(text).split_once(['e', 'E']) else { return false };
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         is_decimal(whole) && all_digits(fraction, 10) && is_digits(unsigned(exponent), 1..=usize::MAX)
     };
-    matches!(text, "y" | "Y" | "n" | "N") || exponent_form()
+    if matches!(text, "y" | "Y" | "n" | "N") { Some(Type::Bool) } else { exponent_form().then_some(Type::Float) }
 }
 
 fn resolve_numeric(text: &str) -> Type {
@@ -128,7 +137,7 @@ fn is_float(text: &str) -> bool {
 pub fn construct(text: &str, kind: Type) -> Option<Value> {
     match kind {
         Type::Null => Some(Value::Null),
-        Type::Bool => read_bool(text).map(Value::Bool),
+        Type::Bool => read_typed_bool(text).map(Value::Bool),
         Type::Int => read_int(text),
         Type::Float => read_float(text).map(Value::Float),
         Type::Timestamp => Timestamp::read(text)?.exists().then(|| Value::Verbatim(text.to_owned())),
@@ -140,6 +149,15 @@ pub fn construct(text: &str, kind: Type) -> Option<Value> {
 pub fn read_bool(text: &str) -> Option<bool> {
     let is_one_of = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     if is_one_of(["true", "yes", "on"]) { Some(true) } else { is_one_of(["false", "no", "off"]).then_some(false) }
+}
+
+/// Likewise for a text that has been typed as a boolean, which ruamel does with one letter too.
+pub(super) fn read_typed_bool(text: &str) -> Option<bool> {
+    match text {
+        "y" | "Y" => Some(true),
+        "n" | "N" => Some(false),
+        word => read_bool(word),
+    }
 }
 
 fn read_int(text: &str) -> Option<Value> {

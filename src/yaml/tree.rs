@@ -1,6 +1,6 @@
 //! The parsed file: a flat list of nodes in the order of the text.
 
-use super::{Entry, Node, Type};
+use super::{Entry, Node, Type, Typing};
 use crate::text::{Span, lines, search};
 
 /// The index of a node in its tree. A node's descendants follow it directly.
@@ -89,6 +89,7 @@ pub struct Tree<'a> {
     pub(super) duplicates: Vec<Vec<NodeId>>,
     /// The keys of each mapping with more than [`UNINDEXED_KEYS`], sorted by their hashes, end to end.
     pub(super) indexes: Vec<(u64, NodeId)>,
+    pub(super) typing: Typing,
 }
 
 pub(super) const UNINDEXED_KEYS: usize = 12;
@@ -96,6 +97,19 @@ pub(super) const UNINDEXED_KEYS: usize = 12;
 impl<'a> Tree<'a> {
     pub fn source(&self) -> &'a str {
         self.source
+    }
+
+    pub fn typing(&self) -> Typing {
+        self.typing
+    }
+
+    /// Gives the values the types that ruamel does.
+    pub(super) fn retype_for_ruamel(&mut self) {
+        let retyped: Vec<_> = self.nodes().filter_map(|node| Some((node.id(), node.type_in_ruamel()?))).collect();
+        for (id, kind) in retyped {
+            self.nodes[id.0 as usize].kind = Kind::Scalar(kind);
+        }
+        self.typing = Typing::Ruamel;
     }
 
     /// Never empty: a file without content has one document, which is null.

@@ -75,7 +75,7 @@ fn can_be_plain(text: &str, in_flow: bool) -> bool {
         && !text.contains(" #")
         && !(in_flow && (text.contains([',', '[', ']', '{', '}', '?', ':']) || text.ends_with(" -")))
         && scalar::resolve_plain(text) == Type::String
-        && !scalar::only_pyyaml_reads_as_text(text)
+        && scalar::type_in_ruamel(text).is_none()
         && !resembles_number(text)
 }
 

@@ -14,7 +14,7 @@ fn keys() -> Vec<(KeyPath, Spec)> {
             spec.children.iter().filter(|_| spec.shapes.contains(Shapes::MAP)).map(|&(name, _)| Step::from(name));
         let chosen = spec.any_child.map(|_| "demo".into()).into_iter().chain(spec.item.map(|_| Step::Index(0)));
         let below = named.chain(chosen).filter_map(|step| Some((path.join(step.clone()), spec.step(&step)?)));
-        found.extend(below.filter(|(_, spec)| spec.is_read()));
+        found.extend(below.filter(|(_, spec)| spec.is_read() && spec.is_in_every_candidate()));
         next += 1;
     }
     found.split_off(1)

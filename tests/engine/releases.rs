@@ -45,7 +45,7 @@ fn among_several_releases_a_value_has_to_work_on_all() {
 #[test]
 fn defaults_are_those_of_the_newest_candidate() {
     let limits = catalog().find(&KeyPath::from_names(["limits"])).unwrap();
-    let default = |config_version| limits.on(Release::choose(None, config_version)).default_value();
+    let default = |stamp: Option<i128>| limits.on(stamp.map(Release::writing).unwrap_or_default()).default_value();
     assert_eq!(default(Some(33)), Value::from_json_text(r#"{"scan": true, "turns": 90}"#));
     assert_eq!(default(Some(44)), Value::from_json_text(r#"{"scan": true, "turns": 60}"#));
     assert_eq!(default(None), Value::from_json_text(r#"{"turns": 60}"#));

@@ -3,14 +3,14 @@ use asmeant::key::input::{Arguments, ValueType};
 use asmeant::key::request::{Action, Request, RequestError};
 use asmeant::lint::{self, Diagnostic, Dialect, Options, Safety};
 use asmeant::text::{ColumnUnit, LineIndex};
-use asmeant::yaml::{self, KeyPath, Parsed};
+use asmeant::yaml::{self, KeyPath};
 
 pub fn hermes() -> Options {
     Options::new(Dialect::hermes())
 }
 
 pub fn findings(text: &str, options: &Options) -> Vec<Diagnostic> {
-    lint::lint(&Parsed::new(text).unwrap(), options)
+    lint::lint(&options.parse(text).unwrap(), options)
 }
 
 pub fn line_of(text: &str, finding: &Diagnostic) -> usize {
@@ -20,9 +20,12 @@ pub fn line_of(text: &str, finding: &Diagnostic) -> usize {
 /// The fixed text. Every fix in the tests comes through here, which proves that it parses and that it settles.
 #[track_caller]
 pub fn fixed(text: &str, options: &Options, allowed: Safety) -> String {
-    let run = |text: &str| lint::fix::fix(&Parsed::new(text).unwrap(), options, allowed).text;
+    let run = |text: &str| lint::fix::fix(&options.parse(text).unwrap(), options, allowed).text;
     let Some(result) = run(text) else { return text.to_owned() };
-    assert!(yaml::parse(&result).is_ok() && edit::load_documents(&result).is_some(), "does not parse:\n{result}");
+    assert!(
+        yaml::parse(&result).is_ok() && edit::load_documents(&result, Default::default()).is_some(),
+        "does not parse:\n{result}"
+    );
     assert_eq!(run(&result), None, "a second run changes it again:\n{result}");
     result
 }

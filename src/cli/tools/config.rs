@@ -22,8 +22,9 @@ pub struct Config {
 impl Config {
     /// The defaults of the release that the user names, or else of the newest whose tools were measured.
     pub fn without_install(project: &Project) -> Config {
-        let measured = Release::default().each().map(Release::newest).filter(|version| version.unreleased.is_none());
-        let release = Release::choose(project.hermes_version.or_else(|| measured.last()), None);
+        let measured = Release::default().candidates().iter().rfind(|known| !known.is_only_read);
+        let version = project.hermes_version.or(measured.map(|known| known.version));
+        let release = version.map_or_else(Release::default, Release::named);
         Config { setup: Setup { release, ..Setup::default() }, notes: Vec::new(), obstacle: None }
     }
 

@@ -61,7 +61,7 @@ impl<'f> Batch<'f> {
 fn splice(parsed: &Parsed, splices: Vec<Splice>) -> Option<String> {
     let text = apply_splices(parsed.source, splices);
     let is_better = match (&parsed.tree, Parsed::new(&text).ok()?.tree) {
-        (_, Ok(_)) => edit::load_documents(&text).is_some(),
+        (_, Ok(new)) => edit::load_documents(&text, new.typing()).is_some(),
         // Offsets are counted from the end, since the repair moved what follows it.
         (Err(old), Err(new)) => text.len() - new.offset < parsed.source.len() - old.offset,
         (Ok(_), Err(_)) => false,

@@ -75,7 +75,7 @@ impl<'a> Gate<'a> {
         let mut text = self.step(self.parsed, batch, &mut touched)?;
         let mut applied = batch.findings.len();
         for _ in 0..MAX_PASSES {
-            let parsed = Parsed::new(&text).map_err(|_| Risk::Unproved)?;
+            let parsed = self.options.parse(&text).map_err(|_| Risk::Unproved)?;
             let findings = diagnose(&parsed, self.options);
             let mut open: Vec<&Diagnostic> = findings.iter().collect();
             if let Ok(tree) = &parsed.tree {
@@ -104,6 +104,16 @@ impl<'a> Gate<'a> {
         let Ok(tree) = &self.parsed.tree else { return Ok(()) };
         let effective = self.options.effective(Some(tree));
         let mut keys = Vec::new();
+        // A release that refuses the file for a duplicate has read neither of its values, so each counts as new.
+        for finding in batch.findings.iter().filter(|finding| finding.stops_loading && !is_syntax(finding)) {
+            let key = key_of(tree, finding);
+            let written = tree.root().find(&key).map_or(Value::Null, Node::value);
+            let new = key.iter().rev().fold(written, |value, step| match step.name() {
+                Some(name) => Value::map([(name, value)]),
+                None => Value::List(vec![value]),
+            });
+            keys.extend(grants::between(&self.options.dialect, &effective, &Value::Null, &new));
+        }
         for operation in batch.fixes().flat_map(Fix::operations) {
             let Operation::Insert { map, path, value } = operation else { continue };
             let key = inserted_key(tree.node(*map), path);
@@ -125,7 +135,8 @@ impl<'a> Gate<'a> {
         let keeps_text = match &old.tree {
             Err(_) => losses::keeps_words(old.source, &splices),
             Ok(old) => {
-                let new = crate::yaml::parse(&text).map_err(|_| Risk::Unproved)?;
+                let new =
+                    Parsed::new(&text).ok().and_then(|new| new.typed(old.typing()).tree.ok()).ok_or(Risk::Unproved)?;
                 // With `--keep`, the user has chosen which of two values is to go.
                 if self.options.keep.is_none() || old.duplicates().next().is_none() {
                     forbid(Risk::Loses, losses::lost_values(old, &new))?;

@@ -52,7 +52,7 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
     let mut applied = 0;
     for _ in 0..MAX_PASSES {
         let Some(progress) = next.take() else { break };
-        let Ok(parsed) = Parsed::new(&progress.text) else { break };
+        let Ok(parsed) = options.parse(&progress.text) else { break };
         let remaining;
         (next, remaining) = pass(&parsed);
         applied += progress.applied;

@@ -14,18 +14,15 @@ what happens anyway, is not reported.",
 };
 
 pub fn check(cx: &Context, field: &Field, advice: &str) -> Option<Diagnostic> {
-    if field.node.is_empty() || field.spec.default_value().is_some_and(|default| spells(field, &default)) {
+    if field.node.is_empty() || field.spec.default_value().is_some_and(|default| field.spells(&default)) {
         return None;
     }
-    let predicate = format!("has no effect, since {} never reads it", cx.reader());
+    let predicate = match field.spec.status_since() {
+        Some(_) => format!("has no effect, since {} no longer reads it", cx.reader()),
+        None => format!("has no effect, since {} never reads it", cx.reader()),
+    };
     let finding = field.finding_at_key(&RULE, Severity::Warning, predicate);
     Some(finding.label("never read").help(advice).fix(invert(field)))
-}
-
-/// Whether the field was written as this value, whatever YAML makes of its text.
-fn spells(field: &Field, value: &Value) -> bool {
-    let is_bare_off = field.node.as_bool() == Some(false) && value.as_str() == Some("off");
-    is_bare_off || *value == field.node.value() || value.as_str() == Some(field.node.text())
 }
 
 /// `disabled: true` as `enabled: false`, where the catalogue has such a key.

@@ -1,8 +1,8 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::catalog::Shapes;
-use crate::catalog::Traits;
+use super::syntax;
+use crate::catalog::{Quirk, Shapes, Traits};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Fix, Keep, Rule, Severity};
@@ -13,8 +13,8 @@ pub static RULE: Rule = Rule {
     name: "duplicate-key",
     summary: "A mapping has the same key twice.",
     explanation:
-        "Hermes 0.19.0 keeps the last of two equal keys without a word, and of two sections it loses the first \
-whole. Later releases refuse the file. Keys are equal when they load as equal, as `x` and `\"x\"` do. A key that \
+        "Before 0.22.2, Hermes keeps the last of two equal keys without a word, and of two sections it loses the \
+first whole. From then on it refuses the file, and runs on its last good copy. Keys are equal when they load as equal, as `x` and `\"x\"` do. A key that \
 overrides one from `<<` is no duplicate.
 
 The fix keeps one entry where the values are equal, where one is empty, or where two mappings do not conflict. As a \
@@ -84,7 +84,15 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
     let times = if losers.len() == 1 { "twice".to_owned() } else { format!("{} times", group.len()) };
     let winning = winner.value.value();
     let lost = losers.iter().rev().find(|loser| !loser.value.is_empty() && loser.value.value() != winning);
-    let outcome = match lost {
+    // ruamel looks for no repeats in a mapping that merges another.
+    let is_checked = winner.is_merge() || !winner.key.parent().is_some_and(Node::has_merge);
+    let is_refused = is_checked && cx.options.dialect.is_read_by_hermes() && cx.release.has(Quirk::ParsesWithRuamel);
+    let stops_loading = is_refused && !cx.release.has(Quirk::ParsesWithLibyaml);
+    let mut outcome = match lost {
+        _ if stops_loading && cx.options.dialect.is_hermes_config() => {
+            format!(", so Hermes refuses the whole file and {}", syntax::fallback(cx.release))
+        }
+        _ if stops_loading => ", so Hermes refuses the whole file".to_owned(),
         _ if winner.is_merge() => ", which many parsers refuse".to_owned(),
         Some(lost)
             if [lost, &winner].iter().all(|entry| entry.value.kind() == Kind::Map && !entry.value.is_empty()) =>
@@ -108,13 +116,16 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
         Some(lost) => format!(": {} gets {} and loses {}", cx.reader(), cx.show(winner.value), cx.show(lost.value)),
         None => "; no value is lost yet, but an edit to the earlier one would do nothing".to_owned(),
     };
+    if is_refused && !stops_loading {
+        outcome += &format!(" ({} refuses the whole file)", Quirk::ParsesWithRuamel.range());
+    }
+    let [lost_label, last_label] =
+        if stops_loading { ["set here", "and again here"] } else { ["this one is lost", "this one wins"] };
     let finding =
         Diagnostic::new(&RULE, Severity::Error, winner.key.span(), format!("`{key}` is set {times}{outcome}"));
-    let finding = losers
-        .iter()
-        .take(MOST_MARKED)
-        .fold(finding, |finding, loser| finding.related(loser.key.span(), "this one is lost"));
-    let finding = finding.label("this one wins").key(key);
+    let finding =
+        losers.iter().take(MOST_MARKED).fold(finding, |finding, loser| finding.related(loser.key.span(), lost_label));
+    let finding = Diagnostic { stops_loading, ..finding }.label(last_label).key(key);
     let values: Vec<Node> = group.iter().map(|entry| entry.value).collect();
     if winner.is_merge() {
         return finding.help("merge them in one entry, as in `<<: [*first, *second]`");

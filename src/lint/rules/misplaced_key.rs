@@ -1,4 +1,4 @@
-use crate::catalog::Status;
+use crate::catalog::{Spec, Status};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::could_ever_take;
@@ -67,11 +67,9 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
             || if here.is_empty() { !pattern.contains('.') } else { pattern.is_empty() || pattern.starts_with(section) }
     };
     let reachable = places.filter(may_be_near).filter_map(|pattern| bind(pattern, &here)).filter(|parent| {
-        let spec = catalog.find(&parent.join(name));
+        let spec = cx.spec_at(&parent.join(name)).map(Spec::on_newest);
         spec.is_some_and(|spec| {
-            spec.status == Status::Read
-                && could_ever_take(spec.base, field.node)
-                && spec.on(cx.release).is_in_every_candidate()
+            spec.status == Status::Read && could_ever_take(spec.base, field.node) && spec.is_in_every_candidate()
         })
     });
     let reachable: Vec<KeyPath> = reachable.collect();
@@ -86,12 +84,12 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
         (Some(parent), _) => parent,
         (_, [parent]) if is_distinctive || field.node.kind() == Kind::Map => parent,
         // Set in its own section as well, it is more likely a wish for a setting of the same kind here.
-        (_, []) if is_unique && name.contains('_') && cx.release.is_catalogued() => {
+        (_, []) if is_unique && name.contains('_') => {
             reachable.first().filter(|parent| cx.tree.root().find(&parent.join(name)).is_none())?
         }
         _ => return None,
     };
-    Some(report(cx, field, &parent.join(name), Severity::error_if(cx.release.is_catalogued()), false))
+    Some(report(cx, field, &parent.join(name), Severity::error_if(cx.release.knows_every_key()), false))
 }
 
 /// The mapping that `pattern` means as seen from `here`. Its `*` and `[]` must lie on the way to here.
@@ -111,6 +109,9 @@ fn bind(pattern: &str, here: &[Step]) -> Option<KeyPath> {
 pub fn report(cx: &Context, field: &Field, destination: &KeyPath, severity: Severity, certain: bool) -> Diagnostic {
     let shown = secret::scrub_path(destination);
     let predicate = format!("is ignored in this place; {} reads it at `{shown}`", cx.reader());
+    // A stray value that changes nothing.
+    let is_idle = field.node.is_empty() || cx.effective.find(destination).value() == Some(field.node.value());
+    let severity = if is_idle { Severity::Warning } else { severity };
     relocation(cx, field, destination, certain, field.finding_at_key(&RULE, severity, predicate))
 }
 

@@ -1,4 +1,4 @@
-use crate::catalog::{Shapes, Traits, Unit};
+use crate::catalog::{Quirk, Shapes, Traits, Unit};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "YAML 1.1 makes something else of a value than its text says.",
     explanation:
         "Hermes reads YAML 1.1, where `off` and `no` are false, `0123` is 83, `22:30` is 1350, `3.10` is 3.1 and \
-`+4420` loses its plus. A word that begins with `#` is a comment, and in double quotes `C:\\temp` holds a tab. This is \
+`+4420` loses its plus. From 0.22.2, `n` is false too, and `12e45` is a number. A word that begins with `#` is a comment, and in double quotes `C:\\temp` holds a tab. This is \
 reported only where it changes the outcome: bare `off` works for `approvals.mode`, and does the opposite of `\"off\"` \
 for `approvals.cron_mode`.
 
@@ -47,6 +47,20 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
         .finding(&RULE, Severity::error_if(is_meant_as_text), reading + &field.consequence("the text is lost"))
         .help("put it in quotes")
         .fix(field.rewrite("Quote it", text.into()).certain_if(is_meant_as_text))
+}
+
+/// Text that the oldest candidate reads as written, and that one with ruamel takes for a boolean or a number.
+pub fn check_later_parser(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let quirk = Quirk::ParsesWithRuamel;
+    if !field.spec.shapes.intersects(Shapes::TEXT) || field.spec.shapes.intersects(Shapes::NUMERIC) {
+        return None;
+    }
+    let kind =
+        field.node.type_in_ruamel().filter(|_| cx.options.dialect.is_read_by_hermes() && cx.release.has(quirk))?;
+    let noun = if kind == Type::Bool { "a boolean" } else { "a number" };
+    let predicate = format!("is {}, which Hermes {} reads as {noun}", cx.show(field.node), quirk.range());
+    let fix = field.rewrite("Quote it", field.node.text().into()).certain();
+    Some(field.finding(&RULE, Severity::Error, predicate).help("put it in quotes").fix(fix))
 }
 
 /// A name that the user chose, and that is not loaded as it is spelled.

@@ -76,7 +76,7 @@ pub fn explain(cx: &Context, findings: &mut Vec<Diagnostic>, check: impl Fn(&Par
     let splices: Vec<Splice> = slips.iter().flat_map(|slip| slip.splices.clone()).collect();
     let shifts = Shifts::of(&splices);
     let repaired = apply_splices(cx.tree.source(), splices);
-    let Ok(repaired) = Parsed::new(&repaired) else { return };
+    let Ok(repaired) = cx.options.parse(&repaired) else { return };
     // The search saw only an excerpt, and not whether the key's new section has it already.
     if !repaired.tree.as_ref().is_ok_and(|tree| tree.duplicates().count() <= cx.tree.duplicates().count()) {
         return;

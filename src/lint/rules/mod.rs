@@ -2,11 +2,13 @@
 
 pub mod bad_value;
 pub mod dead_key;
+pub mod dropped_setting;
 pub mod duplicate_key;
 pub mod folded_items;
 pub(super) mod hermes;
 pub mod indexed_list;
 pub mod ineffective;
+pub mod later_key;
 pub mod masked_value;
 pub mod misplaced_key;
 pub mod misread_scalar;
@@ -60,6 +62,8 @@ static UNGROUPED: &[&Rule] = &[
     &misplaced_key::RULE,
     &unknown_key::RULE,
     &path_debris::RULE,
+    &later_key::RULE,
+    &dropped_setting::RULE,
     &retired_key::RULE,
     &dead_key::RULE,
     &missing_key::RULE,

@@ -21,8 +21,11 @@ pub fn check(cx: &Context, field: &Field, meant: bool) -> Diagnostic {
         }
         _ => format!(" and not a boolean{}", field.consequence(&format!("{} ignores it or fails on it", cx.reader()))),
     };
+    // A string that is ignored leaves the default, which may be what was meant.
+    let is_ignored = !field.spec.shapes.intersects(Shapes::BOOL | Shapes::BOOL_WORD);
+    let happens_to_work = is_ignored && field.spec.default_value() == Some(Value::Bool(meant));
     field
-        .finding(&RULE, Severity::Error, format!("is the string {}{outcome}", cx.show(field.node)))
+        .finding(&RULE, Severity::error_if(!happens_to_work), format!("is the string {}{outcome}", cx.show(field.node)))
         .help(format!("write {meant}, without quotes"))
         .fix(field.rewrite(format!("Write {meant}"), Value::Bool(meant)).certain())
 }

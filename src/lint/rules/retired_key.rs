@@ -18,7 +18,7 @@ up in one warning a file; `--unsafe` removes them.",
 
 pub fn check_moved(cx: &Context, field: &Field, pattern: &str) -> Option<Diagnostic> {
     let destination = misplaced_key::listed_destination(field, pattern);
-    let default = cx.catalog()?.find(&destination).and_then(|spec| spec.on(cx.release).default_value());
+    let default = cx.spec_at(&destination).and_then(|spec| spec.default_value());
     let is_setting = |node: Node| !node.is_empty() && Some(node.value()) != default;
     let is_dropped = HermesKeys::of(cx).is_some_and(|hermes| hermes.migration_drops(field));
     if !is_setting(field.node) || is_dropped || cx.tree.root().find(&destination).is_some_and(is_setting) {

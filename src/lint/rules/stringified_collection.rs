@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     explanation:
         "`hermes config set KEY '[\"a\",\"b\"]'` stores one string and reports success. Most readers then ignore \
 it, or walk it a character at a time. The few keys whose reader decodes JSON are not reported. Where later releases \
-decode it, this is a warning in files that they wrote.
+decode it, this is a warning on those.
 
 The fix writes the real collection, from JSON or Python spelling.",
     bad: "agent:\n  disabled_toolsets: '[\"tts\",\"clarify\"]'\n",
@@ -47,7 +47,12 @@ pub fn check(cx: &Context, field: &Field) -> Verdict {
     let has_come_to_decode = value.is_some() && !decodes(field.spec.base);
     let tolerated = has_come_to_decode && field.spec.variants().all(|spec| decodes(spec.key));
     let outcome = if tolerated {
-        format!("; the Hermes that wrote this file decodes it, but {} does not", Release::default().oldest())
+        let since = field.spec.on(Release::default()).first_change(decodes);
+        format!(
+            "; {} decodes it{}",
+            cx.reader(),
+            since.map_or(String::new(), |since| format!(", but only from {since} on"))
+        )
     } else {
         let since = if has_come_to_decode { field.spec.first_change(decodes) } else { None };
         field.consequence(&format!("{} does not read it as one", cx.reader())) + &cx.release.accepted_note(since)

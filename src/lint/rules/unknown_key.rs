@@ -1,5 +1,5 @@
 use super::{misplaced_key, misread_scalar, shifted_key};
-use crate::catalog::{Catalog, Key, Shapes, Status};
+use crate::catalog::{Key, Shapes, Spec, Status};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::hermes_keys::HermesKeys;
@@ -7,14 +7,14 @@ use crate::lint::judge::could_ever_take;
 use crate::lint::{Diagnostic, Fix, Rule, Severity, spelling};
 use crate::secret;
 use crate::text::enumerate;
-use crate::yaml::{Kind, Type};
+use crate::yaml::{KeyPath, Kind, Type};
 
 pub static RULE: Rule = Rule {
     name: "unknown-key",
     summary: "Nothing reads a key of this name.",
     explanation: "The key is misspelt, comes from another tool, or was made up. This is always a warning, since a \
-plugin may read it; [a catalogue of your own](catalogues.md) makes it known. In a file from a Hermes newer than the \
-catalogue, and in mappings that take keys of your choice, only near misses are reported. Keys without a suggestion are summed up in one warning. A root key is left alone if it \
+plugin may read it; [a catalogue of your own](catalogues.md) makes it known. For a Hermes newer than the \
+catalogue whose code is not at hand, and in mappings that take keys of your choice, only near misses are reported. Keys without a suggestion are summed up in one warning. A root key is left alone if it \
 holds an anchor, begins with `x-`, or is a text that the gateway exports as a variable.
 
 The fix renames the key. It is a guess unless the two names differ in nothing but case and separators.",
@@ -49,7 +49,7 @@ pub fn check(cx: &Context, field: &Field, unlisted: Unlisted) -> Option<Diagnost
         }
         return misread_scalar::check_variable(cx, field);
     }
-    if let Some((meant, key)) = mistaken_for(&parent.spec, name) {
+    if let Some((meant, key)) = mistaken_for(parent.spec, name) {
         if let Status::Belongs(place) = key.status {
             let destination = misplaced_key::listed_destination(field, place);
             let finding = misplaced_key::report(cx, field, &destination, Severity::Warning, false);
@@ -74,10 +74,10 @@ pub fn check(cx: &Context, field: &Field, unlisted: Unlisted) -> Option<Diagnost
     // The gateway exports a text at the root as a variable, which the file may rely on.
     let is_exported = hermes.is_some() && is_root_key && field.node.as_str().is_some();
     let may_be_meant = is_exported && cx.catalog()?.places_of(name).len() == 0 && !cx.options.doubts_root_texts;
-    if may_be_meant || !cx.release.is_catalogued() {
+    if may_be_meant || !cx.release.knows_every_key() {
         return None;
     }
-    Some(unknown(cx, field).help(advice(cx.catalog()?, field, parent)))
+    Some(unknown(cx, field).help(advice(cx, field, parent)))
 }
 
 fn misspelt(cx: &Context, field: &Field, parent: &Field) -> Option<Diagnostic> {
@@ -100,17 +100,24 @@ fn misspelt_in_open_mapping(cx: &Context, field: &Field, parent: &Field) -> Opti
 fn closest_key(field: &Field, parent: &Field, fits: impl Fn(&'static Key) -> bool) -> Option<&'static str> {
     let names = parent.spec.children.iter().map(|&(name, _)| name);
     spelling::closest_where(field.name(), names, |name| {
-        parent.spec.named(name).is_some_and(|key| key.is_read() && fits(key))
+        parent.spec.named(name).is_some_and(|key| key.at(field.spec.release.newest()).is_read() && fits(key))
     })
 }
 
-fn advice(catalog: &Catalog, field: &Field, parent: &Field) -> String {
+fn advice(cx: &Context, field: &Field, parent: &Field) -> String {
     let name = field.name();
-    let places: Vec<String> = catalog
-        .places_of(name)
+    // A name of one word, such as `port`, means something else in each section.
+    let is_distinctive = name.contains('_') || parent.parent.is_none();
+    let is_read = |path: &KeyPath| {
+        cx.spec_at(path).map(Spec::on_newest).is_some_and(|it| it.is_read() && it.is_in_every_candidate())
+    };
+    let places: Vec<String> = (cx.catalog().filter(|_| is_distinctive).into_iter())
+        .flat_map(|catalog| catalog.places_of(name))
         .filter(|place| place.matches('.').count() < 2 && !place.contains(['*', '[']))
+        .map(|place| KeyPath::from_names(place.split('.').filter(|step| !step.is_empty())).join(name))
+        .filter(is_read)
         .take(4)
-        .map(|place| format!("`{}`", format!("{place}.{name}").trim_start_matches('.')))
+        .map(|path| format!("`{path}`"))
         .collect();
     if (1..=3).contains(&places.len()) {
         return format!("a key of this name is read at {}", enumerate(&places, "and"));
@@ -122,8 +129,9 @@ fn advice(catalog: &Catalog, field: &Field, parent: &Field) -> String {
 }
 
 /// The key that people write `name` in place of: one that is read here, or else one that belongs elsewhere.
-fn mistaken_for(parent: &Key, name: &str) -> Option<(&'static str, &'static Key)> {
-    let keys = parent.children.iter().copied().filter(|(_, key)| key.mistaken.contains(&name));
+fn mistaken_for(parent: Spec, name: &str) -> Option<(&'static str, &'static Key)> {
+    let keys = parent.children.iter().map(|&(meant, key)| (meant, key.at(parent.release.newest())));
+    let keys = keys.filter(|(_, key)| key.mistaken.contains(&name));
     keys.filter(|(_, key)| key.is_read() || matches!(key.status, Status::Belongs(_)))
         .min_by_key(|(_, key)| !key.is_read())
 }

@@ -84,7 +84,7 @@ fn without_an_install_the_toolsets_are_listed() {
     let sandbox = Sandbox::new();
     std::fs::remove_dir(sandbox.path(".hermes")).unwrap();
     let run = sandbox.run(&["tools"]).exits(0).says("38,588");
-    let release = asmeant::catalog::Release::choose("0.19.0".parse().ok(), None);
+    let release = asmeant::catalog::Release::named("0.19.0".parse().unwrap());
     let names = asmeant::catalog::toolsets::all(release).filter(|toolset| {
         use asmeant::catalog::toolsets::ToolsetKind::{Bundle, Composite, Configurable, Extra};
         matches!(toolset.kind, Configurable | Extra | Composite | Bundle)

@@ -1,6 +1,6 @@
 //! Characters that PyYAML refuses or takes for a line break, and those that only look like its punctuation.
 
-use super::{Cause, Failure};
+use super::{Cause, Failure, Refusal};
 use crate::lint::Fix;
 use crate::lint::slips::look_alikes;
 use crate::text::{Span, Splice, apply_splices, lines};
@@ -100,6 +100,7 @@ pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
             let what = format!("YAML 1.1 breaks the line at the invisible character U+{:04X}", u32::from(char));
             causes.push(
                 Cause::new(span, what, "replace it with a space")
+                    .refused_by(Refusal::PyYaml)
                     .fix(Fix::new("Write a space", vec![Splice::replace(span, " ")]).certain()),
             );
         }

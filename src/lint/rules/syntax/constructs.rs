@@ -76,12 +76,15 @@ fn anchor<'a>(source: &'a str, span: Span, seen: &mut FxHashMap<&'a str, Span>) 
         })
     {
         let help = "put the value in quotes if it is text, or name the anchor with letters, digits, `-` and `_`";
-        return Some(Cause::new(span, "`&` begins an anchor, and this is no name for one", help));
+        return Some(
+            Cause::new(span, "`&` begins an anchor, and this is no name for one", help).refused_by(Refusal::PyYaml),
+        );
     }
     let first = seen.insert(name, span)?;
     Some(
         Cause::new(span, "this anchor is defined twice", "give it another name, here and in the aliases below")
-            .related(first, "first defined here"),
+            .related(first, "first defined here")
+            .refused_by(Refusal::AllButPythonRuamel),
     )
 }
 
@@ -113,6 +116,7 @@ fn key(entry: Entry) -> Option<Cause> {
             "a list or mapping stands where a key should be",
             "put it in quotes if it is text, such as a `{{ template }}`",
         );
+        let cause = cause.refused_by(if key.resolved().kind() == Kind::List { Refusal::PyYaml } else { Refusal::All });
         let template = key.parent().filter(|map| map.spelling().starts_with("{{") && !lines::has_break(map.spelling()));
         let quote = |map: Node| vec![Splice::replace(map.content_span(), write::quoted(map.spelling(), false))];
         return Some(
@@ -147,7 +151,7 @@ fn key(entry: Entry) -> Option<Cause> {
     }
     (key.style() == Style::Plain && rest.starts_with([',', ']', '}'])).then(|| {
         let cause = Cause::new(Span::of_char(source, colon), "no space follows this colon", "add a space or a value")
-            .refused_by(Refusal::Cli);
+            .refused_by(Refusal::Libyaml);
         cause.fix(Fix::new("Add a space", vec![Splice::insert(colon + 1, " ")]).certain())
     })
 }
@@ -177,9 +181,14 @@ fn in_flow(node: Node) -> Option<Cause> {
     } else if node.text().starts_with([':', '|', '>']) {
         Some(quoting(node, "inside brackets, an unquoted value cannot begin with `:`, `|` or `>`"))
     } else {
-        node.text()
-            .rfind('?')
-            .is_some_and(|at| at > 0)
-            .then(|| quoting(node, "inside brackets, an unquoted value cannot hold a `?`").refused_by(Refusal::Gateway))
+        node.text().rfind('?').is_some_and(|at| at > 0).then(|| {
+            quoting(node, "inside brackets, an unquoted value cannot hold a `?`").refused_by(Refusal::AllButLibyaml)
+        })
     }
+}
+
+/// As in `[http://host]`, which ruamel's parser in C refuses.
+pub fn has_colon_in_flow(tree: &Tree) -> bool {
+    tree.nodes()
+        .any(|node| node.in_flow() && node.is_scalar() && node.style() == Style::Plain && node.text().contains(':'))
 }

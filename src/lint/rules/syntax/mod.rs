@@ -1,25 +1,31 @@
 //! Text that a parser refuses: what saphyr refuses is traced to its cause, and what it accepts is held against
-//! the three parsers that Hermes uses.
+//! the parsers that Hermes uses.
 
 mod characters;
 mod constructs;
+mod parsers;
 mod quoting;
 mod structure;
 mod tabs;
 
+pub use parsers::fallback;
+
+use crate::catalog::{Quirk, Release};
 use crate::lint::context::Context;
 use crate::lint::slips::{Mistake, Search, Slip};
-use crate::lint::{Diagnostic, Dialect, Fix, Repair, Rule, Severity};
+use crate::lint::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
 use crate::text::{Span, apply_splices, lines};
 use crate::yaml::{self, ParseError, SyntaxError, Tree};
+use parsers::{Outcome, Parsers, Refusal};
 
 pub static RULE: Rule = Rule {
     name: "syntax",
     summary: "The file is not valid YAML, or one of Hermes's parsers refuses it.",
-    explanation: "Hermes prints one warning about a file that it cannot parse, and then runs on its defaults. It also \
-reads the same file with two parsers, and later releases with a third: one tab after a value leaves the CLI working \
-while the gateway drops every setting. So a Hermes config must be what all three accept: UTF-8, one document, a \
-mapping at the root, no tabs outside quotes and comments, no unknown tags and no anchor defined twice.
+    explanation: "Hermes prints one warning about a file that it cannot parse, and then runs on its defaults or, from \
+0.21.3, on its last good copy. Before 0.21.5 it reads the same file with two parsers, so one tab after a value leaves the \
+CLI working while the gateway drops every setting. A config must be what each parser of its release accepts: UTF-8, one \
+document, a mapping at the root, no unknown tags and, on earlier releases, no tab outside quotes and comments and no anchor \
+defined twice.
 
 A few forms are invalid YAML that Hermes tolerates, such as a continuation line that is not indented. They are errors \
 too, because the rest of the file cannot be checked. In other YAML, a closing bracket that is not indented is a warning.
@@ -30,24 +36,6 @@ key in just one of the places that it could go.",
     bad: "agent:\n  max_turns: 60\t\n",
     good: "agent:\n  max_turns: 60\n",
 };
-
-/// Which of Hermes's parsers refuse the text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Refusal {
-    All,
-    /// Pure Python PyYAML, which the gateway and the scheduler use.
-    Gateway,
-    /// That one, and libyaml too in some surroundings.
-    GatewayAtLeast,
-    /// libyaml, which everything else uses.
-    Cli,
-    /// None: the text is invalid, and PyYAML is lenient.
-    Tolerated,
-    /// None, and next to no other parser either, since JSON is commonly laid out this way.
-    ByFew,
-    /// It depends on the rest of the file.
-    Unknown,
-}
 
 /// A fault in the user's words.
 struct Cause {
@@ -76,27 +64,31 @@ impl Cause {
         Cause { fix: Some(fix), ..self }
     }
 
-    fn diagnostic(self, dialect: &Dialect) -> Diagnostic {
-        let outcome = match (dialect, self.refusal) {
-            (Dialect::Yaml | Dialect::Custom(_), Refusal::ByFew) => {
-                "; most parsers tolerate that, but the rest of the file cannot be checked"
+    fn diagnostic(self, dialect: &Dialect, parsers: Parsers) -> Diagnostic {
+        let (outcome, releases) = parsers.outcome(self.refusal);
+        let instead = fallback(parsers.release);
+        let clause = match (dialect, outcome) {
+            (Dialect::Yaml | Dialect::Custom(_), _) if self.refusal == Refusal::ByFew => {
+                "; most parsers tolerate that, but the rest of the file cannot be checked".to_owned()
             }
-            (Dialect::Yaml | Dialect::Custom(_), _) | (_, Refusal::Unknown) => "",
-            (_, Refusal::Tolerated | Refusal::ByFew) => {
-                "; Hermes tolerates that, but the rest of the file cannot be checked"
+            (Dialect::Yaml | Dialect::Custom(_), _) | (_, Outcome::Unknown) => String::new(),
+            (_, Outcome::Loads) => "; Hermes tolerates that, but the rest of the file cannot be checked".to_owned(),
+            (Dialect::Manifest(_), _) => format!(", so Hermes cannot load this file{releases}"),
+            (_, Outcome::Refused) => format!(", so Hermes cannot load this file and {instead}{releases}"),
+            (_, Outcome::MainLoaderRefuses) => {
+                format!(", so Hermes's main loader refuses this file and {instead}{releases}")
             }
-            (Dialect::Manifest(_), _) => ", so Hermes cannot load this file",
-            (_, Refusal::All) => ", so Hermes cannot load this file and runs on its defaults",
-            (_, Refusal::Gateway) => {
-                ", so Hermes's gateway and scheduler drop this whole file, although the CLI reads it"
+            (_, Outcome::GatewayDropsAtLeast) => {
+                format!(", so Hermes's gateway drops this whole file, and its CLI may too{releases}")
             }
-            (_, Refusal::GatewayAtLeast) => ", so Hermes's gateway drops this whole file, and its CLI may too",
-            (_, Refusal::Cli) => ", so Hermes's main loader refuses this file and runs on its defaults",
+            (_, Outcome::GatewayDrops) => {
+                format!(", so Hermes's gateway and scheduler drop this whole file, although the CLI reads it{releases}")
+            }
         };
         let severity = Severity::error_if(self.refusal != Refusal::ByFew || dialect.is_read_by_hermes());
         let mut finding =
-            Diagnostic::new(&RULE, severity, self.span, self.what + outcome).help(self.help).fix(self.fix);
-        finding.stops_loading = dialect.is_hermes_config() && matches!(self.refusal, Refusal::All | Refusal::Cli);
+            Diagnostic::new(&RULE, severity, self.span, self.what + &clause).help(self.help).fix(self.fix);
+        finding.stops_loading = dialect.is_hermes_config() && outcome <= Outcome::MainLoaderRefuses;
         match self.related {
             Some((span, label)) => finding.related(span, label),
             None => finding,
@@ -134,7 +126,8 @@ impl Failure<'_> {
 }
 
 /// The finding for a text that saphyr refuses.
-pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnostic {
+pub fn explain(source: &str, error: &SyntaxError, options: &Options) -> Diagnostic {
+    let (dialect, release) = (&options.dialect, options.release(None));
     let failure =
         Failure { source, offset: error.offset, reason: &error.reason, line: lines::around(source, error.offset) };
     let mut search = Search::new(source, dialect.catalog());
@@ -149,11 +142,16 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
         .or_else(|| structure::cause(&failure).map(or_look_alike))
         .or_else(|| search.behind_failure(error.offset).map(|slip| slip_cause(slip, &failure)))
         .unwrap_or_else(|| or_look_alike(structure::unexplained(&failure)));
-    if matches!(cause.refusal, Refusal::Tolerated | Refusal::ByFew)
+    let parsers = Parsers { release, needs_python_ruamel: false };
+    if parsers.outcome(cause.refusal).0 == Outcome::Loads
         && let Some(Fix { repair: Repair::Text(splices), .. }) = &cause.fix
     {
         let is_only_fault = match yaml::parse(&apply_splices(source, splices.clone())) {
-            Ok(tree) => !dialect.is_read_by_hermes() || refusals(&tree).is_empty(),
+            Ok(tree) => {
+                let (causes, parsers) = refusals(&tree, release);
+                !dialect.is_read_by_hermes()
+                    || (causes.is_empty() && parsers.outcome(cause.refusal).0 == Outcome::Loads)
+            }
             // Who lays out one list like JSON does so with the next.
             Err(ParseError::Syntax(next)) => {
                 cause.refusal == Refusal::ByFew && next.offset > error.offset && next.reason == error.reason
@@ -164,11 +162,11 @@ pub fn explain(source: &str, error: &SyntaxError, dialect: &Dialect) -> Diagnost
             cause.refusal = Refusal::Unknown;
         }
     }
-    cause.diagnostic(dialect)
+    cause.diagnostic(dialect, parsers)
 }
 
 /// The finding for bytes that are not UTF-8, at the end of the text before them.
-pub fn not_utf8(bytes: &[u8], valid_up_to: usize, dialect: &Dialect) -> Diagnostic {
+pub fn not_utf8(bytes: &[u8], valid_up_to: usize, options: &Options) -> Diagnostic {
     let span = Span::at(valid_up_to);
     let what = match bytes {
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "the file is saved as UTF-16".to_owned(),
@@ -177,25 +175,35 @@ pub fn not_utf8(bytes: &[u8], valid_up_to: usize, dialect: &Dialect) -> Diagnost
             bytes[valid_up_to]
         ),
     };
-    Cause::new(span, what, "save it as UTF-8").diagnostic(dialect)
+    let parsers = Parsers { release: options.release(None), needs_python_ruamel: false };
+    Cause::new(span, what, "save it as UTF-8").diagnostic(&options.dialect, parsers)
 }
 
-/// Whether the parser of the gateway, and of the managed overlay, accepts a text.
-pub fn pure_pyyaml_loads(source: &str) -> bool {
-    yaml::parse(source).is_ok_and(|tree| refusals(&tree).iter().all(|cause| cause.refusal == Refusal::Cli))
+/// Whether the release loads a text as its managed overlay, which it parses as the gateway does.
+pub fn loads_as_overlay(source: &str, release: Release) -> bool {
+    let Ok(tree) = yaml::parse(source) else { return false };
+    let (causes, parsers) = refusals(&tree, release);
+    let is_only_libyaml = |cause: &Cause| matches!(cause.refusal, Refusal::C | Refusal::Libyaml);
+    let has_refused_duplicate = !release.has(Quirk::ParsesWithLibyaml) && tree.duplicates().next().is_some();
+    !has_refused_duplicate && causes.iter().all(|cause| parsers.has_pure_pyyaml() && is_only_libyaml(cause))
 }
 
 pub fn check_hermes_parsers(cx: &mut Context) {
-    for cause in refusals(cx.tree) {
-        cx.report(cause.diagnostic(&cx.options.dialect));
+    let (causes, parsers) = refusals(cx.tree, cx.release);
+    for cause in causes {
+        cx.report(cause.diagnostic(&cx.options.dialect, parsers));
     }
 }
 
-/// What saphyr accepts and one of Hermes's parsers does not.
-fn refusals(tree: &Tree) -> Vec<Cause> {
+/// What saphyr accepts and one of the release's parsers does not.
+fn refusals(tree: &Tree, release: Release) -> (Vec<Cause>, Parsers) {
     let mut causes = Vec::new();
     characters::check(tree, &mut causes);
     tabs::check(tree, &mut causes);
     constructs::check(tree, &mut causes);
-    causes
+    let needs_python_ruamel = causes.iter().any(|cause| cause.refusal.needs_python_ruamel())
+        || (!causes.is_empty() && constructs::has_colon_in_flow(tree));
+    let parsers = Parsers { release, needs_python_ruamel };
+    causes.retain(|cause| parsers.outcome(cause.refusal).0 != Outcome::Loads);
+    (causes, parsers)
 }

@@ -17,7 +17,7 @@ fn glued_comment(failure: &Failure) -> Option<Cause> {
     let hash = failure.reason.starts_with("comments must be separated").then_some(failure.offset)?;
     let cause = Cause::new(Span::of_char(failure.source, hash), "no space stands before this comment", "add a space");
     let follows_bracket_or_quote = failure.source[..hash].ends_with(['"', '\'', ']', '}', '[', '{', ',']);
-    let refusal = if follows_bracket_or_quote { Refusal::Tolerated } else { Refusal::Gateway };
+    let refusal = if follows_bracket_or_quote { Refusal::Tolerated } else { Refusal::Python };
     Some(cause.refused_by(refusal).fix(Fix::new("Add a space", vec![Splice::insert(hash, " ")]).certain()))
 }
 

@@ -33,7 +33,8 @@ pub fn cause(failure: &Failure) -> Option<Cause> {
     }
     let tab = failure.line.start + failure.line.slice(source).find('\t')?;
     let span = blanks_around(source, tab);
-    let cause = Cause::new(span, "a tab stands where YAML wants a space", "use a space").refused_by(Refusal::Gateway);
+    let cause =
+        Cause::new(span, "a tab stands where YAML wants a space", "use a space").refused_by(Refusal::PythonAtLeast);
     Some(cause.fix(Fix::new("Write a space", vec![Splice::replace(span, " ")]).certain()))
 }
 
@@ -100,7 +101,9 @@ pub fn check(tree: &Tree, causes: &mut Vec<Cause>) {
                 let quoted = Splice::replace(scalar.content_span(), write::quoted(scalar.text(), false));
                 let cause =
                     Cause::new(span, "a tab stands in an unquoted value", "put the value in quotes, or use a space");
-                Some(cause.refused_by(Refusal::GatewayAtLeast).fix(Fix::new("Quote the value", vec![quoted]).certain()))
+                let refusal =
+                    if lines::begins_line(source, span.start) { Refusal::PythonAtLeast } else { Refusal::Python };
+                Some(cause.refused_by(refusal).fix(Fix::new("Quote the value", vec![quoted]).certain()))
             }
             Some(scalar) if scalar.style() != Style::BlockScalar => None,
             Some(scalar) if !is_in_header(scalar, span) => opens_block_scalar(scalar, span),
@@ -123,7 +126,7 @@ fn opens_block_scalar(scalar: Node, blanks: Span) -> Option<Cause> {
         header.split_whitespace().next().is_some_and(|header| header.contains(|char: char| char.is_ascii_digit()));
     (blanks.contains(first) && !has_indicator).then(|| {
         Cause::new(blanks, "a block scalar begins with a tab", "begin it with text, or use double quotes")
-            .refused_by(Refusal::Cli)
+            .refused_by(Refusal::C)
     })
 }
 
@@ -140,7 +143,9 @@ fn stray(source: &str, span: Span) -> Cause {
         _ if at_line_end => ("a tab ends this line", "remove it"),
         _ => ("a tab stands where YAML 1.1 wants a space", "use a space"),
     };
-    let refusal = if in_margin { Refusal::GatewayAtLeast } else { Refusal::Gateway };
+    let follows_dash =
+        source[lines::start(source, span.start)..span.start].trim_start().bytes().all(|byte| b"-?: ".contains(&byte));
+    let refusal = if in_margin || follows_dash { Refusal::PythonAtLeast } else { Refusal::Python };
     Cause::new(span, what, help)
         .refused_by(refusal)
         .fix(Fix::new("Remove the tab", vec![Splice::replace(span, spaces)]).certain())
