@@ -6,6 +6,7 @@
 import json
 import re
 import tomllib
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,19 @@ def order(release: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", release)))
 
 
-def known_releases() -> list[str]:
+def release_lines() -> list[dict[str, Any]]:
     """Oldest first."""
-    return [line["version"] for line in tomllib.loads((RULES / "releases.toml").read_text())["releases"]]
+    return list(tomllib.loads((RULES / "releases.toml").read_text())["releases"])
+
+
+def known_releases() -> list[str]:
+    return [line["version"] for line in release_lines()]
+
+
+def only_read_after(release: str) -> list[str]:
+    """The releases between this one and the next that was run."""
+    later = release_lines()[known_releases().index(release) + 1 :]
+    return [line["version"] for line in takewhile(lambda line: line.get("only_read"), later)]
 
 
 def is_same(one: Any, other: Any) -> bool:
@@ -69,9 +80,9 @@ def record(area: str, release: str, facts: Facts) -> None:
     """Sets the facts of one release. Those that were only read after it follow, but for what is stated of them."""
     by_release = read(area)
     before = by_release[release]
-    for later, stated in by_release.items():
-        if later.startswith(f"{release}/"):
-            own = {name: value for name, value in stated.items() if name not in before or before[name] != value}
-            kept = {name: value for name, value in facts.items() if name in stated or name not in before}
-            by_release[later] = kept | own
+    for later in only_read_after(release):
+        stated = by_release[later]
+        own = {name: value for name, value in stated.items() if name not in before or before[name] != value}
+        kept = {name: value for name, value in facts.items() if name in stated or name not in before}
+        by_release[later] = kept | own
     write(area, by_release | {release: facts})

@@ -10,13 +10,11 @@ use serde::Deserialize;
 #[serde(try_from = "String")]
 pub struct Version {
     pub number: [u16; 3],
-    /// For upstream's code after that release, which has no number yet: the config version that it writes.
-    pub unreleased: Option<u16>,
 }
 
 impl Version {
     /// Stands for the oldest release, in which a history begins.
-    pub const OLDEST: Version = Version { number: [0; 3], unreleased: None };
+    pub const OLDEST: Version = Version { number: [0; 3] };
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -26,20 +24,17 @@ pub struct NoVersion(String);
 impl FromStr for Version {
     type Err = NoVersion;
 
-    /// Takes `0.21.3`, `v0.21.3`, a package's `0.21.3.post1`, `0.21` for `0.21.0`, and `0.22.2/51`.
+    /// Takes `0.21.3`, `v0.21.3`, a package's `0.21.3.post1`, and `0.21` for `0.21.0`.
     fn from_str(text: &str) -> Result<Version, NoVersion> {
         let error = || NoVersion(text.to_owned());
         let bare = text.trim().strip_prefix('v').unwrap_or(text.trim());
-        let (bare, unreleased) = match bare.split_once('/') {
-            Some((release, config_version)) => (release, Some(config_version.parse().map_err(|_| error())?)),
-            None => (bare.split_once(".post").map_or(bare, |(release, _)| release), None),
-        };
+        let bare = bare.split_once(".post").map_or(bare, |(release, _)| release);
         let numbers: Result<Vec<u16>, _> = bare.split('.').map(str::parse).collect();
         match numbers.as_deref() {
             // Hermes's git tags are dates, such as v2026.7.20, which would count as newer than every release.
             Ok([major, ..]) if *major >= 1000 => Err(error()),
-            Ok(&[major, minor]) => Ok(Version { number: [major, minor, 0], unreleased }),
-            Ok(&[major, minor, patch]) => Ok(Version { number: [major, minor, patch], unreleased }),
+            Ok(&[major, minor]) => Ok(Version { number: [major, minor, 0] }),
+            Ok(&[major, minor, patch]) => Ok(Version { number: [major, minor, patch] }),
             _ => Err(error()),
         }
     }
@@ -56,10 +51,7 @@ impl TryFrom<String> for Version {
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [major, minor, patch] = self.number;
-        match self.unreleased {
-            Some(config_version) => write!(f, "config version {config_version}"),
-            None => write!(f, "{major}.{minor}.{patch}"),
-        }
+        write!(f, "{major}.{minor}.{patch}")
     }
 }
 
