@@ -113,13 +113,14 @@ fn plain_fields(key: &Key) -> Result<String> {
     let Key { status, format, unit, doc, effect, env, default, strictest, shorthand, version, min, max, since, .. } =
         key;
     let Key { values, synonyms, examples, true_words, mistaken, suggest, replaced_by, lost, acts_as, .. } = key;
+    let fallback = key.fallback;
     write!(
         code,
         "status: {status:?}, format: {format:?}, unit: {unit:?}, doc: {doc:?}, effect: {effect:?}, env: {env:?}, \
          default: {default:?}, strictest: {strictest:?}, shorthand: {shorthand:?}, version: {version:?}, \
          min: {min:?}, max: {max:?}, since: {since:?}, values: &{values:?}, synonyms: &{synonyms:?}, \
          examples: &{examples:?}, true_words: &{true_words:?}, mistaken: &{mistaken:?}, suggest: &{suggest:?}, \
-         replaced_by: &{replaced_by:?}, lost: {lost:?}, acts_as: {acts_as:?}, "
+         replaced_by: &{replaced_by:?}, lost: {lost:?}, acts_as: {acts_as:?}, fallback: {fallback:?}, "
     )?;
     Ok(code)
 }

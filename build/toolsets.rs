@@ -15,7 +15,8 @@ pub fn toolsets(code: &mut String) -> Result<()> {
         return Err(format!("rules/toolsets.toml: no release has the toolset `{name}`").into());
     }
     let retired = retired.into_iter().map(|name| (name, None, "retired"));
-    for (name, since, kind) in retired.chain(external.into_iter().map(|(name, since)| (name, Some(since), "external"))) {
+    for (name, since, kind) in retired.chain(external.into_iter().map(|(name, since)| (name, Some(since), "external")))
+    {
         let value = ToolsetFacts { kind: kind.to_owned(), ..ToolsetFacts::default() };
         histories.entry(name).or_default().push(Dated { since, until: None, value });
     }

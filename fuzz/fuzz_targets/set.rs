@@ -31,6 +31,6 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         2 => (path, Action::Add(arguments)),
         _ => (path, Action::Unset),
     };
-    let result = Request { key, action }.apply(tree, &dialect);
+    let result = Request { key, action }.apply(tree, &asmeant::lint::Options::new(dialect));
     assert!(!matches!(result, Err(RequestError::Edit(EditError::Unverified))));
 });

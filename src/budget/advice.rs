@@ -55,7 +55,7 @@ impl Advice {
                 "Disabling `browser` {}{}, so {}. They {}.",
                 browser::SIDE_EFFECT,
                 browser::releases(release),
-browser::remedy(release),
+                browser::remedy(release),
                 browser::LIMIT
             ));
         }

@@ -122,7 +122,15 @@ impl Sheet {
 
 impl Row {
     fn unpriced(name: &str, provider: Provider, state: State) -> Row {
-        Row { name: name.to_owned(), provider, state, tools: Vec::new(), size: None, is_measured: false, deferred: Vec::new() }
+        Row {
+            name: name.to_owned(),
+            provider,
+            state,
+            tools: Vec::new(),
+            size: None,
+            is_measured: false,
+            deferred: Vec::new(),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A key's facts in words, for messages, `explain` and hover.
 
-use super::{Format, Key, Range, Shapes, Spec, Status, Traits};
+use super::{Format, Key, Range, Release, Shapes, Spec, Status, Traits, Version};
 use crate::text::enumerate;
 
 impl Key {
@@ -44,23 +44,34 @@ impl Key {
 }
 
 impl Spec {
-    /// Everything known about the key besides its description, as labelled facts.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let has = |flag| self.traits.contains(flag);
-        let list = |words: &[&str]| (!words.is_empty()).then(|| words.join(", "));
+    /// Why the key is not read under this name, if it is not.
+    pub fn status_in_words(&self) -> Option<String> {
         let since = self.version.map_or(String::new(), |version| format!(" (config version {version})"));
-        let status = match self.status {
+        match self.status {
             Status::Read => None,
             Status::AliasOf(path) => Some(format!("another name for {path}")),
             Status::Belongs(path) => Some(format!("not read here, only at {path}")),
             Status::Moved(path) => Some(format!("moved to {path}{since}")),
+            Status::Retired if let Some(lost) = self.lost => Some(format!("no longer read, so {lost}")),
             Status::Retired => Some(format!("retired{since}")),
             Status::Dead(advice) => Some(format!("not read; {advice}")),
-        };
+        }
+    }
+
+    /// Everything known about the key besides its description, as labelled facts. They are those of the newest
+    /// candidate, or of the first release that has the key.
+    pub fn facts(self) -> Vec<(&'static str, String)> {
+        let version = self.since.unwrap_or(Version::OLDEST).max(self.release.newest());
+        self.on(Release::named(version)).facts_of_one_release()
+    }
+
+    fn facts_of_one_release(self) -> Vec<(&'static str, String)> {
+        let has = |flag| self.traits.contains(flag);
+        let list = |words: &[&str]| (!words.is_empty()).then(|| words.join(", "));
         let mut names: Vec<&str> = self.current_children().map(|(name, _)| name).collect();
         names.sort_unstable();
         let facts = [
-            ("Status", status),
+            ("Status", self.status_in_words()),
             ("Takes", (!self.shapes.is_empty()).then(|| self.expectation())),
             ("Each item", self.item.map(Key::expectation)),
             ("Each entry", self.any_child.map(Key::expectation)),
@@ -70,8 +81,8 @@ impl Spec {
             ("Keys", list(&names)),
             ("If wrong", self.effect.map(str::to_owned)),
             ("Overridden by", self.env.map(|name| format!("{name} in .env"))),
-            ("Release", self.releases()),
-            ("Changes", self.changes_in_words()),
+            ("Read by", self.readers()),
+            ("Differences", self.differences()),
             ("Variables", has(Traits::LITERAL).then(|| "${NAME} is not expanded here".into())),
             ("Secret", has(Traits::SECRET).then(|| "masked in all output".into())),
             ("Caution", has(Traits::GRANTS).then(|| "a change may let the agent do or reach more".into())),
@@ -80,27 +91,43 @@ impl Spec {
         facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
     }
 
-    fn releases(&self) -> Option<String> {
-        let since = self.since.filter(|&since| since > super::Release::default().oldest());
-        let until = if self.is_read() { self.first_change(|key| !key.is_read()) } else { None };
-        let range = Range { since, until };
-        (range != Range::ALWAYS).then(|| format!("read by Hermes {range}"))
+    /// The releases that read the key, unless all or none do.
+    fn readers(self) -> Option<String> {
+        let ranges = self.ranges_by(|_| ());
+        let ranges = Vec::from_iter(ranges.iter().filter(|(range, _)| *range != Range::ALWAYS));
+        let ranges = Vec::from_iter(ranges.iter().map(|(range, _)| range.to_string()));
+        (!ranges.is_empty()).then(|| format!("Hermes {}", enumerate(&ranges, "and")))
     }
 
-    /// What later releases take, and their defaults.
-    fn changes_in_words(&self) -> Option<String> {
+    /// What other releases take, and their defaults.
+    fn differences(self) -> Option<String> {
         let mut clauses = Vec::new();
-        let mut before = self.key;
-        for &(since, key) in self.base.changes.iter().filter(|(since, _)| *since > self.release.oldest()) {
-            let when = format!("from {since}");
-            if key.expectation() != before.expectation() {
-                clauses.push(format!("{when} it takes {}", key.expectation()));
-            }
-            if key.default != before.default {
-                clauses.push(format!("{when} the default is {}", key.default.unwrap_or("null")));
-            }
-            before = key;
+        for (range, takes) in self.ranges_by(Key::expectation) {
+            clauses.extend((takes != self.expectation()).then(|| format!("Hermes {range} takes {takes}")));
+        }
+        for (range, default) in self.ranges_by(|key| key.default) {
+            let shown = default.unwrap_or("null");
+            clauses.extend((default != self.default).then(|| format!("Hermes {range} has the default {shown}")));
         }
         (!clauses.is_empty()).then(|| clauses.join("; "))
+    }
+
+    /// The known releases that read the key, in ranges over which one of its facts stays the same.
+    fn ranges_by<Fact: PartialEq>(self, fact_of: impl Fn(&Key) -> Fact) -> Vec<(Range, Fact)> {
+        let mut ranges: Vec<(Range, Fact)> = Vec::new();
+        for (index, known) in Release::default().candidates().iter().enumerate() {
+            let key = self.base.at(known.version);
+            let is_read = key.is_read() && self.since.is_none_or(|since| since <= known.version);
+            let fact = is_read.then(|| fact_of(key));
+            if let Some((range, running)) = ranges.last_mut().filter(|(range, _)| range.until.is_none()) {
+                if fact.as_ref() == Some(running) {
+                    continue;
+                }
+                range.until = Some(known.version);
+            }
+            let since = (index > 0).then_some(known.version);
+            ranges.extend(fact.map(|fact| (Range { since, until: None }, fact)));
+        }
+        ranges
     }
 }

@@ -19,6 +19,7 @@ pub struct Line {
     acts_as: Option<serde_json::Value>,
     effect: Option<String>,
     lost: Option<String>,
+    fallback: Option<String>,
     env: Option<String>,
     shorthand: Option<String>,
     format: Option<Format>,
@@ -158,6 +159,7 @@ impl Line {
         key.effect = leak_text(&self.effect).or(key.effect);
         key.lost = leak_text(&self.lost).or(key.lost);
         key.acts_as = leak_text(&self.acts_as.as_ref().map(ToString::to_string)).or(key.acts_as);
+        key.fallback = leak_text(&self.fallback).or(key.fallback);
         key.env = leak_text(&self.env).or(key.env);
         key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
         key.format = self.format.or(key.format);

@@ -57,7 +57,7 @@ impl Catalog {
     }
 
     pub fn find(&self, path: &[Step]) -> Option<Spec> {
-        path.iter().try_fold(self.root(), Spec::step)
+        self.root().find(path)
     }
 
     /// The key at `path` or, where the catalogue ends sooner, the last one on the way. Its inherited traits apply.
@@ -97,9 +97,9 @@ impl Key {
         self.any_child.is_none() && !self.children.is_empty() && !self.traits.contains(Traits::OPEN)
     }
 
-    /// The children that are read under these very names.
-    pub fn current_children(&self) -> impl Iterator<Item = (&'static str, &'static Key)> + use<> {
-        self.children.iter().copied().filter(|(_, child)| child.status == Status::Read)
+    /// Whether this release is no earlier than the first that has the key.
+    pub fn has_begun(&self, version: Version) -> bool {
+        self.since.is_none_or(|since| since <= version)
     }
 
     /// Whether `text` is among `words`, by this key's rule for letter case.

@@ -125,6 +125,8 @@ pub struct Key {
     pub lost: Option<&'static str>,
     /// The value that describes what Hermes does without the key, as JSON.
     pub acts_as: Option<&'static str>,
+    /// The word that the reader takes in place of one that is not among the `values`.
+    pub fallback: Option<&'static str>,
     /// The child that a bare scalar in this place is meant for.
     pub shorthand: Option<&'static str>,
     /// The config version whose migration moved or retired the key.
@@ -166,6 +168,7 @@ impl Key {
         strictest: None,
         lost: None,
         acts_as: None,
+        fallback: None,
         shorthand: None,
         version: None,
         min: None,

@@ -139,6 +139,10 @@ impl Release {
         !self.is_newer_than_known()
     }
 
+    pub fn has_installed_keys(self) -> bool {
+        self.has_installed_keys
+    }
+
     /// Whether a key that the catalogue lacks is one that Hermes lacks too.
     pub fn knows_every_key(self) -> bool {
         !self.is_newer_than_known() || self.has_installed_keys

@@ -1,20 +1,20 @@
 //! A catalogue as a JSON Schema, for editors and validators that do not run our rules.
 //!
-//! It rejects only what is certain to fail. A schema has no warnings and no version tiers, so unknown keys and
-//! everything that later releases accept pass, but for a list written as a string.
+//! It rejects only what is certain to fail. A schema has no warnings, so unknown keys pass, and so does all that any of
+//! the releases accepts, but for a list written as a string.
 
 use std::collections::HashMap;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Catalog, Key, Shapes, Traits, Words};
+use super::{Catalog, Key, Release, Shapes, Spec, Traits, Words};
 
 /// Validators read YAML 1.2, where the other words for a boolean are strings.
 const BOOLEAN_WORDS: &str = "yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF";
 const VARIABLE: &str = r".*\$\{.+\}.*";
 
-pub fn json_schema(catalog: &Catalog) -> Json {
-    let mut writer = Writer { uses: HashMap::new(), names: HashMap::new(), definitions: Map::new() };
+pub fn json_schema(catalog: &Catalog, release: Release) -> Json {
+    let mut writer = Writer { release, uses: HashMap::new(), names: HashMap::new(), definitions: Map::new() };
     writer.count_uses(catalog.root);
     let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "Hermes Agent config.yaml"});
     let body = writer.body(catalog.root, "");
@@ -24,6 +24,7 @@ pub fn json_schema(catalog: &Catalog) -> Json {
 }
 
 struct Writer {
+    release: Release,
     uses: HashMap<*const Key, usize>,
     /// A key that templates put in several places is defined once, under the first path that it is found at.
     names: HashMap<*const Key, String>,
@@ -59,26 +60,27 @@ impl Writer {
     }
 
     fn body(&mut self, key: &'static Key, path: &str) -> Map<String, Json> {
+        let spec = Spec::new(key).on(self.release);
+        let newest = spec.on_newest();
         let mut schema = Map::new();
         let mut put = |name: &str, value: Json| drop(schema.insert(name.to_owned(), value));
         if !key.doc.is_empty() {
             put("description", key.doc.into());
         }
-        if !key.is_read() {
-            let status = super::Spec::new(key).facts().swap_remove(0).1;
+        if !newest.is_read() {
             put("deprecated", true.into());
-            put("deprecationMessage", status.into());
+            put("deprecationMessage", newest.status_in_words().into());
             return schema;
         }
-        key.default
-            .and_then(|default| serde_json::from_str(default).ok())
-            .into_iter()
-            .for_each(|default| put("default", default));
-        if !key.examples.is_empty() {
-            put("examples", json!(key.examples));
+        if let Some(default) = newest.default.and_then(|default| serde_json::from_str(default).ok()) {
+            put("default", default);
         }
-        if !key.shapes.contains(Shapes::ANY) {
-            put("anyOf", forms(key).into());
+        if !newest.examples.is_empty() {
+            put("examples", json!(newest.examples));
+        }
+        let readers = Vec::from_iter(spec.variants().map(|spec| spec.key).filter(|key| key.is_read()));
+        if !readers.iter().any(|key| key.shapes.contains(Shapes::ANY)) {
+            put("anyOf", forms(&readers).into());
         }
         if !key.children.is_empty() {
             put(
@@ -102,17 +104,18 @@ impl Writer {
     }
 }
 
-/// The alternatives that a value may match.
-fn forms(key: &'static Key) -> Vec<Json> {
-    let mut shapes: Shapes = key.history().map(|key| key.shapes).collect();
-    // Later releases take one name as a string here, but a string is far more often a list that was quoted.
-    let bars_brackets = shapes.intersects(Shapes::COLLECTION) && !key.shapes.contains(Shapes::JSON);
-    shapes.set(Shapes::JSON, key.shapes.contains(Shapes::JSON));
+/// The alternatives that a value may match, given the key on each release that reads it, oldest first.
+fn forms(readers: &[&Key]) -> Vec<Json> {
+    let mut shapes: Shapes = readers.iter().map(|key| key.shapes).collect();
+    // Later releases decode more strings than earlier ones, and a list that was quoted is always a finding.
+    shapes.set(Shapes::JSON, readers[0].shapes.contains(Shapes::JSON));
     let takes = |wanted| shapes.intersects(wanted);
-    let is_free_text = takes(Shapes::JSON) || (takes(Shapes::TEXT) && key.values.is_empty());
-    let takes_any_scalar = is_free_text && key.shapes.intersects(Shapes::STRING | Shapes::CSV);
+    let bars_brackets = takes(Shapes::COLLECTION) && !takes(Shapes::JSON);
+    let takes_any = |text| readers.iter().any(|key| key.shapes.intersects(text) && key.values.is_empty());
+    let is_free_text = takes(Shapes::JSON) || takes_any(Shapes::TEXT);
+    let takes_any_scalar = takes_any(Shapes::STRING | Shapes::CSV);
     let types = [
-        ("null", !key.traits.contains(Traits::NULL_CRASHES)),
+        ("null", !readers.iter().all(|key| key.traits.contains(Traits::NULL_CRASHES))),
         ("object", takes(Shapes::MAP)),
         ("array", takes(Shapes::LIST)),
         ("boolean", takes(Shapes::BOOLEAN) || takes_any_scalar),
@@ -122,30 +125,33 @@ fn forms(key: &'static Key) -> Vec<Json> {
     let mut forms = Vec::from_iter((!types.is_empty()).then(|| json!({"type": types})));
     if takes(Shapes::NUMERIC) {
         let mut number = json!({"type": if takes(Shapes::FRACTIONAL | Shapes::INT) { "number" } else { "integer" }});
-        // A key that later releases read differently may have other bounds there.
-        for (name, bound) in [("minimum", key.min), ("maximum", key.max)] {
-            bound
-                .filter(|_| key.history().all(|later| later.shapes == key.shapes))
-                .into_iter()
-                .for_each(|bound| number[name] = bound.into());
+        let widest = |bound: fn(&Key) -> Option<f64>, wider: fn(f64, f64) -> f64| {
+            readers.iter().map(|key| bound(key)).reduce(|one, other| Some(wider(one?, other?))).flatten()
+        };
+        let bounds = [("minimum", widest(|key| key.min, f64::min)), ("maximum", widest(|key| key.max, f64::max))];
+        for (name, bound) in bounds {
+            if let Some(bound) = bound {
+                number[name] = bound.into();
+            }
         }
         forms.push(number);
     } else if takes(Shapes::BOOL | Shapes::BOOL_WORD) {
         forms.push(json!({"enum": [0, 1]}));
     }
-    forms.extend((!key.values.is_empty()).then(|| json!({"enum": words_of(key, |key| key.values)})));
+    let values = words_of(readers, |key| key.values);
+    forms.extend((!values.is_empty()).then(|| json!({"enum": values})));
     forms.push(match is_free_text {
         true if bars_brackets => json!({"type": "string", "not": {"pattern": r#"^\s*[\[{]\s*(["'\]}{]|[\w-]+\s*,)"#}}),
         true => json!({"type": "string"}),
-        false => json!({"type": "string", "pattern": format!("^({})$", string_patterns(key, shapes).join("|"))}),
+        false => json!({"type": "string", "pattern": format!("^({})$", string_patterns(readers, shapes).join("|"))}),
     });
     forms
 }
 
-/// The words of one attribute on all releases, each once.
-fn words_of(key: &'static Key, attribute: fn(&Key) -> Words) -> Vec<&'static str> {
+/// The words of one attribute on all of these releases, each once.
+fn words_of(readers: &[&Key], attribute: fn(&Key) -> Words) -> Vec<&'static str> {
     let mut words = Vec::new();
-    for word in key.history().flat_map(attribute) {
+    for word in readers.iter().flat_map(|key| attribute(key)) {
         if !words.contains(word) {
             words.push(*word);
         }
@@ -154,8 +160,8 @@ fn words_of(key: &'static Key, attribute: fn(&Key) -> Words) -> Vec<&'static str
 }
 
 /// The strings that a key takes although it takes no free text.
-fn string_patterns(key: &'static Key, shapes: Shapes) -> Vec<String> {
-    let exact = key.traits.contains(Traits::EXACT_CASE);
+fn string_patterns(readers: &[&Key], shapes: Shapes) -> Vec<String> {
+    let exact = readers.iter().all(|key| key.traits.contains(Traits::EXACT_CASE));
     let spelled = |word: &&str| -> String {
         let letter = |char: char| match char {
             _ if char.is_ascii_alphabetic() && !exact => {
@@ -166,7 +172,8 @@ fn string_patterns(key: &'static Key, shapes: Shapes) -> Vec<String> {
         };
         word.chars().map(letter).collect()
     };
-    let words = [words_of(key, |key| key.values), words_of(key, |key| key.synonyms), key.true_words.to_vec()].concat();
+    let attributes: [fn(&Key) -> Words; 3] = [|key| key.values, |key| key.synonyms, |key| key.true_words];
+    let words = attributes.map(|attribute| words_of(readers, attribute)).concat();
     let by_shape = [
         (Shapes::BOOLEAN, BOOLEAN_WORDS),
         (Shapes::BOOL | Shapes::BOOL_WORD, "true|True|TRUE|1"),

@@ -1,6 +1,6 @@
 //! A key in its place: its facts on the releases in question, with what it has from the keys above it.
 
-use super::{Key, Range, Release, Traits, Version};
+use super::{Key, Range, Release, Status, Traits, Version};
 use crate::yaml::{MapKey, Mapping, Step, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,21 @@ impl Spec {
         step.name().map_or_else(|| self.item(), |name| self.child(name))
     }
 
+    pub fn find(self, path: &[Step]) -> Option<Spec> {
+        path.iter().try_fold(self, Spec::step)
+    }
+
+    /// The children that the newest candidate reads under these very names.
+    pub fn current_children(self) -> impl Iterator<Item = (&'static str, Spec)> {
+        let newest = self.release.newest();
+        let is_current = move |key: &'static Key| key.at(newest).status == Status::Read && key.has_begun(newest);
+        self.key
+            .children
+            .iter()
+            .filter(move |(_, key)| is_current(key))
+            .map(move |&(name, key)| (name, self.below(key)))
+    }
+
     /// This key on the oldest candidate, then on each later one that changes it.
     pub fn variants(self) -> impl Iterator<Item = Spec> {
         let among_candidates = self.release.oldest()..=self.release.newest();
@@ -100,7 +115,7 @@ impl Spec {
             return Value::from_json_text(default);
         }
         let mut entries = Mapping::default();
-        let is_read = |child: &'static Key| child.at(version).is_read() && child.since.is_none_or(|it| it <= version);
+        let is_read = |child: &'static Key| child.at(version).is_read() && child.has_begun(version);
         for &(name, child) in self.key.children.iter().filter(|(_, child)| is_read(child)) {
             entries.extend(self.below(child).default_value().map(|default| (MapKey::from(name), default)));
         }

@@ -107,7 +107,8 @@ pub fn is_retired(name: &str, release: Release) -> bool {
 
 /// Those worth suggesting.
 pub fn current(release: Release) -> impl Iterator<Item = &'static Toolset> {
-    all(release).filter(|toolset| !matches!(toolset.kind, ToolsetKind::Reserved | ToolsetKind::Legacy | ToolsetKind::Retired))
+    all(release)
+        .filter(|toolset| !matches!(toolset.kind, ToolsetKind::Reserved | ToolsetKind::Legacy | ToolsetKind::Retired))
 }
 
 /// The toolset that a tool belongs to first: `web_search` is also in `search`, but is `web`'s.

@@ -97,7 +97,7 @@ impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (self.since, self.until) {
             (Some(since), Some(until)) => write!(f, "from {since} and before {until}"),
-            (Some(since), None) => write!(f, "{since} and later"),
+            (Some(since), None) => write!(f, "from {since} on"),
             (None, Some(until)) => write!(f, "before {until}"),
             (None, None) => write!(f, "of any release"),
         }

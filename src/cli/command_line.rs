@@ -31,10 +31,10 @@ pub struct Cli {
     /// How to print findings and values
     #[arg(long, global = true, value_enum, default_value = "rich", display_order = 100)]
     pub format: Format,
-    /// When to use colour; `auto` follows the terminal and NO_COLOR
+    /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 101)]
     pub color: ColorChoice,
-    /// The release of Hermes that reads the files [default: by asmeant.toml, or else by `_config_version`]
+    /// The release of Hermes to judge by [default: the installed one, or by `_config_version`]
     #[arg(
         long,
         global = true,
@@ -114,8 +114,12 @@ Examples:
     Audit(audit::AuditArgs),
     /// Project the tokens of an agent loop, with documents loaded up front or in stages
     Cost(cost::CostArgs),
-    /// Describe a rule or a key, or list the rules
-    #[command(after_help = "Examples:\n  asmeant explain duplicate-key\n  asmeant explain approvals.cron_mode")]
+    /// Describe a rule, a key or a toolset, or search them for a word
+    #[command(after_help = "\
+Examples:
+  asmeant explain duplicate-key
+  asmeant explain approvals.cron_mode
+  asmeant explain timeout")]
     Explain(explain::ExplainArgs),
     /// Print the catalogue of Hermes's keys as a JSON Schema
     #[command(after_help = "Example:\n  asmeant schema > ~/.hermes/config.schema.json")]

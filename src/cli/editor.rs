@@ -124,13 +124,13 @@ impl Editor<'_> {
                 ..Plan::default()
             });
         };
-        let edited = request.apply(tree, dialect).map_err(|error| match error {
+        let edited = request.apply(tree, options).map_err(|error| match error {
             RequestError::Input(error) => anyhow::Error::new(error),
             error => Refused(format!("{name} was not changed: {error}")).into(),
         })?;
         if edited == old.source {
             return Ok(Plan {
-                notes: vec![format!("{name} was not changed: {}", request.why_void(tree, dialect))],
+                notes: vec![format!("{name} was not changed: {}", request.why_void(tree, options))],
                 ..Plan::default()
             });
         }
@@ -141,12 +141,12 @@ impl Editor<'_> {
             return Ok(Plan { refusal: Some(format!("{name} {}", masked_value::REFUSAL)), ..Plan::default() });
         }
         let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, options)));
-        let path = request.path(tree, dialect);
+        let (path, root) = (request.path(tree, dialect), options.root_spec(Some(tree)));
         let emptied = match &new.tree {
-            Ok(new) => objection::emptied_allowlists(dialect, tree, new),
+            Ok(new) => objection::emptied_allowlists(root, tree, new),
             Err(_) => Vec::new(),
         };
-        let refusal = match objection::find(request, dialect, &path, &added, &emptied) {
+        let refusal = match objection::find(request, root, &path, &added, &emptied) {
             Some(objection) if !self.args.force => {
                 Some(format!("{name} was not changed, since {objection}; `--force` writes it anyway"))
             }

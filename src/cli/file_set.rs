@@ -13,7 +13,7 @@ use super::status::Status;
 use crate::lint::rules::schema::Schema;
 use crate::lint::{self, Dialect};
 use crate::project::{self, Choice, Loaded, Mistake, Project, ReadAs, Target};
-use crate::report::{Format, Report, Style};
+use crate::report::{Format, Report, Style, terminal};
 use crate::text::{counted, enumerate};
 
 /// More arguments than this are not repeated in advice.
@@ -196,10 +196,10 @@ impl Tally {
         let note = self.report.note.take();
         let findings = self.report.finish(output.style.format, self.read.iter().sum());
         if output.style.format == Format::Rich {
-            output.print(&(findings + &summary));
+            output.print(&(findings + &terminal::wrap(&summary, output.style.width, "", "")));
         } else {
             output.print(&findings);
-            output.aside(&summary);
+            output.say_aside(&summary);
         }
         note.inspect(|note| output.note(note));
         self.worst_failure.map_or(earned, |failure| failure.max(earned))

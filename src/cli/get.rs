@@ -13,7 +13,9 @@ use crate::report::terminal::escape;
 use crate::report::{Format, Report, Style};
 use crate::secret;
 use crate::yaml::write::{self, Quoting};
-use crate::yaml::{self, KeyPath, Step, Value};
+use crate::yaml::{self, KeyPath, MapKey, Step, Value};
+
+const ANY_NAME: &str = "*";
 
 #[derive(clap::Args)]
 pub struct GetArgs {
@@ -66,7 +68,7 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
     let (catalog, secrets) = (options.dialect.catalog(), loaded.secrets());
     let (blocking, others): (Vec<_>, Vec<_>) = loaded.findings(&secrets).into_iter().partition(request::is_blocking);
     let Some(tree) = parsed.tree.as_ref().ok().filter(|_| blocking.is_empty()) else {
-        let style = Style { format: Format::Rich, colour: false };
+        let style = Style::plain(Format::Rich);
         output.aside(&Report::of_file(style, name, &secrets, &blocking).finish(style.format, 1));
         return Err(Refused(writing::in_doubt(name, target)).into());
     };
@@ -83,20 +85,37 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
         Some(overlay) if written.file == File::Overlay => overlay.value(written.node),
         _ => secrets.value(written.node),
     };
-    // A known key without a default is null. An item or an unknown key that the file lacks is nothing.
-    let is_known = setting.spec.is_some_and(|spec| spec.is_read()) && !matches!(path.last(), Some(Step::Index(_)));
-    let Some(value) = setting.value_as(&read).or(is_known.then_some(Value::Null)) else {
-        let meant = catalog.and_then(|catalog| suggest(catalog, &path));
+    let Some(value) = value_at(effective.find(&[]), &path, &read) else {
+        let meant = catalog.and_then(|catalog| suggest(catalog, effective.release, &path));
         let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
         return Err(Refused(format!("`{key}` is not set in {name}, and has no default{advice}")).into());
     };
-    let mut notes = notes_on_origin(&setting);
+    let stands_for_many = setting.origin().is_none() && path.contains(&ANY_NAME.into());
+    let mut notes = if stands_for_many { Vec::new() } else { notes_on_origin(&setting) };
     notes
         .extend(others.into_iter().filter(|finding| finding.key.as_ref() == Some(&key)).map(|finding| finding.message));
     if write::flow(&value, Quoting::default()).contains(secret::HIDDEN) {
         notes.push("`--show-secrets` prints what is masked".to_owned());
     }
     Ok((value, notes))
+}
+
+/// The value at `path` below a setting. A `*` that is no name in the file stands for each name that is.
+fn value_at<'t>(mut setting: Setting<'_, 't>, path: &[Step], read: &impl Fn(Written<'t>) -> Value) -> Option<Value> {
+    for (depth, step) in path.iter().enumerate() {
+        let child = setting.step(step);
+        if step.name() == Some(ANY_NAME) && child.origin().is_none() {
+            let value_of = |entry: Setting<'_, 't>| {
+                Some((MapKey::from(&*secret::scrub(entry.name())), value_at(entry, &path[depth + 1..], read)?))
+            };
+            return Some(Value::Map(setting.entries().filter_map(value_of).collect()));
+        }
+        setting = child;
+    }
+    // A known key without a default is null. An item or an unknown key that the file lacks is nothing.
+    let is_known = setting.spec.is_some_and(|spec| spec.variants().any(|it| it.is_read()))
+        && !matches!(path.last(), Some(Step::Index(_)));
+    setting.value_as(read).or(is_known.then_some(Value::Null))
 }
 
 fn notes_on_origin(setting: &Setting) -> Vec<String> {

@@ -60,7 +60,8 @@ fn dispatch(command: Command, project: &Project, output: &mut Output) -> Result<
         Command::Cost(args) => cost::run(&args, output),
         Command::Lsp { .. } => crate::lsp::serve(project.hermes_version).map(|()| Status::Done),
         Command::Schema => {
-            output.print_json(&crate::catalog::json_schema(&project.local_catalog()?.0));
+            let (catalog, release) = project.local_catalog()?;
+            output.print_json(&crate::catalog::json_schema(&catalog, release));
             Ok(Status::Done)
         }
         Command::Completions { shell } => {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstream::AutoStream;
 use anyhow::{Result, ensure};
 use clap::ColorChoice;
+use terminal_size::terminal_size_of;
 
 use super::status::Status;
 use crate::lint::Severity;
@@ -14,6 +15,7 @@ use crate::report::{Format, Style};
 pub struct Output {
     pub style: Style,
     colour_errors: bool,
+    width_of_errors: Option<usize>,
     failure: Option<io::Error>,
 }
 
@@ -28,13 +30,13 @@ impl Output {
         };
         let colour = decide(AutoStream::choice(&io::stdout())) && !format.is_for_programs();
         Output {
-            style: Style { format, colour },
+            style: Style { format, colour, width: terminal::width(terminal_size_of(io::stdout())) },
+            width_of_errors: terminal::width(terminal_size_of(io::stderr())),
             colour_errors: decide(AutoStream::choice(&io::stderr())),
             failure: None,
         }
     }
 
-    /// Prints a result. After a failure nothing more is tried, and the command still runs to its end.
     /// Figures have no form as findings.
     pub fn wants_json(&self) -> Result<bool> {
         let format = self.style.format;
@@ -45,6 +47,7 @@ impl Output {
         Ok(format == Format::Json)
     }
 
+    /// Prints a result. After a failure nothing more is tried, and the command still runs to its end.
     pub fn print(&mut self, text: &str) {
         let write = |stream: &mut dyn Write| stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).err();
         if self.failure.is_none() {
@@ -67,13 +70,18 @@ impl Output {
         let _ = AutoStream::always(io::stderr()).write_all(text.as_bytes());
     }
 
+    /// Likewise, for sentences, which are wrapped to the terminal.
+    pub fn say_aside(&self, text: &str) {
+        self.aside(&terminal::wrap(text, self.width_of_errors, "", ""));
+    }
+
     pub fn note(&self, message: &str) {
-        self.aside(&format!("{}: {}\n", paint("note", CYAN.bold(), self.colour_errors), escape(message)));
+        self.say_aside(&format!("{}: {}", paint("note", CYAN.bold(), self.colour_errors), escape(message)));
     }
 
     pub fn error(&self, error: &anyhow::Error) -> Status {
         let label = paint("error", terminal::severity_style(Severity::Error), self.colour_errors);
-        self.aside(&format!("{label}: {}\n", escape(&format!("{error:#}"))));
+        self.say_aside(&format!("{label}: {}", escape(&format!("{error:#}"))));
         Status::of_error(error)
     }
 

@@ -35,10 +35,9 @@ pub struct Code {
 impl Code {
     pub fn find(install: &Install) -> Option<Code> {
         let chosen = env::var_os("HERMES_INSTALL_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        if let Some(own) =
-            chosen.into_iter().chain([install.root.join("hermes-agent")]).find_map(|root| Code::at(&root))
-        {
-            return Some(Code { is_own: true, ..own });
+        let own = Code::at(chosen.as_deref().unwrap_or(&install.root.join("hermes-agent")));
+        if own.is_some() || chosen.is_some() {
+            return own.map(|own| Code { is_own: true, ..own });
         }
         let behind_launcher = launcher().and_then(|launcher| Code::behind(&launcher, MOST_WRAPPERS));
         behind_launcher.or_else(|| SHARED_FOLDERS.iter().find_map(|root| Code::at(Path::new(root))))

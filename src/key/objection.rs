@@ -3,7 +3,7 @@
 use super::input::Arguments;
 use super::request::{Action, Request, is_command_line};
 use crate::catalog::{Shapes, Spec, Traits};
-use crate::lint::{Diagnostic, Dialect};
+use crate::lint::Diagnostic;
 use crate::secret;
 use crate::yaml::{KeyPath, Node, Step, Tree, Value};
 
@@ -21,13 +21,13 @@ pub enum Objection {
 /// `added` and `emptied` are the findings that the edit adds, and its [`emptied_allowlists`].
 pub fn find(
     request: &Request,
-    dialect: &Dialect,
+    root: Option<Spec>,
     path: &KeyPath,
     added: &[Diagnostic],
     emptied: &[String],
 ) -> Option<Objection> {
     if let Action::Set(arguments) | Action::Add(arguments) = &request.action
-        && let Some(spec) = dialect.catalog().and_then(|catalog| catalog.find(path))
+        && let Some(spec) = root.and_then(|root| root.find(path))
         && has_blank(arguments)
         && !takes_blank(request, path, spec)
     {
@@ -65,10 +65,10 @@ fn takes_blank(request: &Request, path: &KeyPath, spec: Spec) -> bool {
 }
 
 /// The keys of the lists that restricted something before an edit, and are empty or gone after it.
-pub fn emptied_allowlists(dialect: &Dialect, old: &Tree, new: &Tree) -> Vec<String> {
+pub fn emptied_allowlists(root: Option<Spec>, old: &Tree, new: &Tree) -> Vec<String> {
     let mut emptied = Vec::new();
-    if let Some(catalog) = dialect.catalog() {
-        collect_emptied(catalog.root(), &KeyPath::default(), old.root(), Some(new.root()), &mut emptied);
+    if let Some(root) = root {
+        collect_emptied(root, &KeyPath::default(), old.root(), Some(new.root()), &mut emptied);
     }
     emptied
 }

@@ -9,7 +9,7 @@ use crate::catalog::{Catalog, Shapes, Spec, toolsets};
 use crate::edit::keys::{self, PlanError};
 use crate::edit::{self, EditError, Operation};
 use crate::lint::rules::{dead_key, duplicate_key, missing_key, syntax, unknown_key};
-use crate::lint::{Diagnostic, Dialect, Severity, closest, interpret};
+use crate::lint::{Diagnostic, Dialect, Options, Severity, closest, interpret};
 use crate::model::toolsets::default_list;
 use crate::secret;
 use crate::yaml::{KeyPath, Kind, Node, Step, Tree, Value};
@@ -77,11 +77,12 @@ impl Request {
     }
 
     /// Why the edit changes nothing.
-    pub fn why_void(&self, tree: &Tree, dialect: &Dialect) -> String {
-        let path = self.path(tree, dialect);
+    pub fn why_void(&self, tree: &Tree, options: &Options) -> String {
+        let path = self.path(tree, &options.dialect);
         let key = secret::scrub_path(&path);
         let is_unknown = |catalog: &&Catalog| catalog.find(&path).is_none() && tree.root().find(&path).is_none();
-        let meant = dialect.catalog().filter(is_unknown).and_then(|catalog| suggest(catalog, &path));
+        let catalog = options.dialect.catalog().filter(is_unknown);
+        let meant = catalog.and_then(|catalog| suggest(catalog, options.release(Some(tree)), &path));
         let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
         match self.action {
             Action::Set(_) => format!("`{key}` already has this value"),
@@ -98,7 +99,10 @@ impl Request {
                 // Other items may be secret.
                 let list = tree.root().find(&path).map(Node::resolved);
                 let names = || {
-                    list.into_iter().flat_map(Node::items).map(Node::text).filter(|name| !toolsets::history(name).is_empty())
+                    list.into_iter()
+                        .flat_map(Node::items)
+                        .map(Node::text)
+                        .filter(|name| !toolsets::history(name).is_empty())
                 };
                 let meant = items.texts.iter().find_map(|item| closest(item, names()));
                 format!(
@@ -110,12 +114,12 @@ impl Request {
     }
 
     /// The text after the edit.
-    pub fn apply(&self, tree: &Tree, dialect: &Dialect) -> Result<String, RequestError> {
+    pub fn apply(&self, tree: &Tree, options: &Options) -> Result<String, RequestError> {
         if tree.documents().len() > 1 {
             return Err(RequestError::SeveralDocuments);
         }
-        let path = self.path(tree, dialect);
-        let spec = dialect.catalog().and_then(|catalog| catalog.find(&path));
+        let (path, root) = (self.path(tree, &options.dialect), options.root_spec(Some(tree)));
+        let spec = root.and_then(|root| root.find(&path));
         let current = tree.root().find(&path).map(Node::value);
         let value = match &self.action {
             Action::Unset => None,
@@ -140,7 +144,7 @@ impl Request {
                 Some(Value::List(new))
             }
         };
-        let (path, value) = with_shorthand(tree, dialect, path, value);
+        let (path, value) = with_shorthand(tree, root, path, value);
         let operations = keys::assign(tree, &path, value)?;
         Ok(if operations.is_empty() { tree.source().to_owned() } else { edit::apply(tree, &operations)? })
     }
@@ -244,9 +248,9 @@ fn without_items(old: &[Value], items: &[Value]) -> Vec<Value> {
 }
 
 /// `model: NAME` is short for `model: {default: NAME}`. Writing in one form must not lose what the other holds.
-fn with_shorthand(tree: &Tree, dialect: &Dialect, path: KeyPath, value: Option<Value>) -> (KeyPath, Option<Value>) {
+fn with_shorthand(tree: &Tree, root: Option<Spec>, path: KeyPath, value: Option<Value>) -> (KeyPath, Option<Value>) {
     let short_form = |path: &[Step]| {
-        let spec = dialect.catalog()?.find(path).filter(|spec| spec.shapes.intersects(Shapes::TEXT))?;
+        let spec = root?.find(path).filter(|spec| spec.shapes.intersects(Shapes::TEXT))?;
         Some((spec.shorthand?, tree.root().find(path).filter(|node| !node.is_empty())?.resolved()))
     };
     let Some(new) = &value else {

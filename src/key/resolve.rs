@@ -1,6 +1,6 @@
 //! From the dotted text of a key to the path that it means in one file.
 
-use crate::catalog::{Catalog, Shapes, Spec};
+use crate::catalog::{Catalog, Release, Shapes, Spec};
 use crate::lint::closest;
 use crate::yaml::{KeyPath, Kind, Node, Step};
 
@@ -51,16 +51,17 @@ fn next_step(rest: &[Step], node: Option<Node>, spec: Option<Spec>) -> (Step, us
 }
 
 /// The known key that `path` is probably a slip for: a near miss, or the same name in its only place.
-pub fn suggest(catalog: &Catalog, path: &[Step]) -> Option<String> {
-    let known = (0..path.len()).rev().find(|&depth| catalog.find(&path[..depth]).is_some())?;
-    let name = path[known].name()?;
-    let near = closest(name, catalog.find(&path[..known])?.current_children().map(|(name, _)| name));
-    let near = near.map(|meant| KeyPath([&path[..known], &[meant.into()], &path[known + 1..]].concat()).to_string());
+pub fn suggest(catalog: &Catalog, release: Release, path: &[Step]) -> Option<String> {
+    let root = catalog.root().on(release);
+    let known = (0..path.len()).rev().find(|&depth| root.find(&path[..depth]).is_some())?;
+    let names = root.find(&path[..known])?.current_children().map(|(name, _)| name);
+    if let Some(meant) = closest(path[known].name()?, names) {
+        return Some(KeyPath([&path[..known], &[meant.into()], &path[known + 1..]].concat()).to_string());
+    }
+    // A name of one word, such as `port`, means something else in each section.
     let last = path.last()?.name()?;
-    near.or_else(|| {
-        catalog
-            .places_of(last)
-            .min_by_key(|place| place.len())
-            .map(|place| format!("{place}.{last}").trim_start_matches('.').to_owned())
-    })
+    let places = catalog.places_of(last);
+    let is_distinctive = last.contains('_') || (path.len() == 1 && places.len() == 1);
+    let place = places.filter(|_| is_distinctive).min_by_key(|place| place.len())?;
+    Some(format!("{place}.{last}").trim_start_matches('.').to_owned())
 }

@@ -22,7 +22,7 @@ pub use diagnostic::{Diagnostic, Fix, Group, Repair, Risk, Rule, Safety, Severit
 pub use spelling::closest;
 pub use summary::sum_up;
 
-use crate::catalog::{Catalog, Release, Version, builtin, stamp_of};
+use crate::catalog::{Catalog, Release, Spec, Version, builtin, stamp_of};
 use crate::model::{Effective, Home};
 use crate::secret::Secrets;
 use crate::yaml::{Limit, Node, Parsed, Tree};
@@ -123,6 +123,11 @@ impl Options {
         let chosen =
             self.hermes_version.map(Release::named).or(self.installed).or_else(|| stamp().map(Release::writing));
         chosen.filter(|_| self.dialect.is_read_by_hermes()).unwrap_or_default()
+    }
+
+    /// The catalogue's root on the releases that a file may run on.
+    pub fn root_spec(&self, tree: Option<&Tree>) -> Option<Spec> {
+        Some(self.dialect.catalog()?.root().on(self.release(tree)))
     }
 
     /// Parses a text as its release does.

@@ -174,7 +174,7 @@ fn known_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
     }
     let newest = spec.on_newest();
     let later = if newest.is_read() { None } else { newest.first_change(Key::is_read) };
-    let not_yet = spec.key.since.filter(|&since| since > cx.release.newest());
+    let not_yet = spec.key.since.filter(|&since| since > spec.release.newest());
     let finding = match newest.status {
         _ if let Some(since) = not_yet => later_key::check(cx, field, since),
         Status::Read | Status::AliasOf(_) => match misplaced_on_earlier(cx, field) {
@@ -201,20 +201,23 @@ fn misplaced_on_earlier(cx: &Context, field: &Field) -> Option<Diagnostic> {
 }
 
 fn unread_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>, status: Status) -> Option<Diagnostic> {
-    let until = field.spec.status_since();
+    let (until, candidates) = (field.spec.status_since(), field.spec.release);
     let losses = until.map(|until| dropped_setting::check(cx, field, until)).unwrap_or_default();
     if !losses.is_empty() {
         losses.into_iter().for_each(|loss| cx.report(loss));
         return None;
     }
-    let is_read_by_some = until.is_some_and(|until| until > cx.release.oldest());
+    let is_read_by_some = until.is_some_and(|until| until > candidates.oldest());
     let field = &Field { spec: field.spec.on_newest(), ..*field };
     let finding = match status {
         Status::Belongs(path) => misplaced_key::check_listed(cx, field, path),
         Status::Moved(path) => retired_key::check_moved(cx, field, path),
         Status::Dead(advice) => dead_key::check(cx, field, advice),
-        // It works on some, and does no harm on the others.
-        _ if is_read_by_some => None,
+        // It does no harm where it is not read, and has to work where it is.
+        _ if let Some(readers) = until.and_then(|until| candidates.before(until)) => {
+            value(cx, &Field { spec: field.spec.on(readers), ..*field });
+            None
+        }
         _ => Some(retired_key::check_retired(field)),
     }?;
     let Some(until) = until.filter(|_| is_read_by_some) else { return Some(finding) };

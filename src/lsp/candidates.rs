@@ -25,7 +25,7 @@ impl Candidate {
 pub struct Additions {
     servers: Vec<String>,
     providers: Vec<String>,
-    release: Release,
+    pub release: Release,
 }
 
 impl Additions {
@@ -49,7 +49,6 @@ impl Additions {
 
     /// The scalars for the key at `path`. One may come twice.
     pub fn candidates(&self, path: &KeyPath, spec: Spec) -> Vec<Candidate> {
-        let spec = spec.on(self.release);
         let words = [spec.values, spec.examples].concat();
         let mut found: Vec<_> = words.into_iter().map(|word| Candidate::word(word, None)).collect();
         match spec.format {
@@ -60,7 +59,7 @@ impl Additions {
         let flags = [true, false].into_iter().filter(|&flag| !(flag && spec.traits.contains(Traits::TRUE_FAILS)));
         let flags = flags.filter(|_| spec.shapes.intersects(Shapes::BOOLEAN)).map(Value::Bool);
         found.extend(flags.map(|value| Candidate { value, origin: None, toolset: None }));
-        let default = spec.default.and_then(Value::from_json_text);
+        let default = spec.on_newest().default.and_then(Value::from_json_text);
         let default = default.filter(|value| !value.is_empty() && !matches!(value, Value::List(_) | Value::Map(_)));
         default
             .map(|value| Candidate { value, origin: Some("default"), toolset: None })

@@ -11,15 +11,17 @@ use super::client::Client;
 use super::cursor::{Cursor, Role};
 use super::document::Reading;
 use super::markup::Markup;
-use crate::catalog::{Catalog, Shapes, Spec};
+use crate::catalog::{Shapes, Spec};
 use crate::report::terminal::escape;
 use crate::yaml::write::{self, Quoting};
 use crate::yaml::{KeyPath, Value};
 
 pub fn complete(reading: &Reading, client: &Client, params: CompletionParams) -> Option<Vec<CompletionItem>> {
-    let (text, catalog) = (reading.parsed.source, reading.options.dialect.catalog()?);
+    let text = reading.parsed.source;
+    let additions = Additions::of(&reading.parsed, &reading.options);
+    let root = reading.options.dialect.catalog()?.root().on(additions.release);
     let cursor = Cursor::at(text, reading.positions.offset(params.text_document_position_params.position))?;
-    let spec = catalog.find(&cursor.path)?;
+    let spec = root.find(&cursor.path)?;
     let quote = cursor.word.slice(text).chars().next().filter(|first| matches!(first, '"' | '\''));
     let range = reading.positions.range(cursor.word);
     let menu = Menu { cursor: &cursor, range, quote, markup: client.completion_markup };
@@ -28,10 +30,9 @@ pub fn complete(reading: &Reading, client: &Client, params: CompletionParams) ->
         params.context.is_none_or(|context| context.trigger_kind != CompletionTriggerKind::TriggerCharacter);
     let mut items = Vec::new();
     if is_asked_for && cursor.role != Role::Value {
-        items.extend(menu.keys(catalog, spec));
+        items.extend(menu.keys(root, spec));
     }
     if !cursor.is_key() {
-        let additions = Additions::of(&reading.parsed, &reading.options);
         if is_asked_for || !spec.shapes.intersects(Shapes::COLLECTION) {
             items.extend(menu.values(&additions, spec, Wrapping::None));
         }
@@ -65,11 +66,11 @@ struct Menu<'a> {
 }
 
 impl Menu<'_> {
-    fn keys(&self, catalog: &Catalog, parent: Spec) -> Vec<CompletionItem> {
-        let mut children: Vec<_> = parent.current_children().map(|(name, key)| (name, parent.below(key))).collect();
+    fn keys(&self, root: Spec, parent: Spec) -> Vec<CompletionItem> {
+        let mut children: Vec<_> = parent.current_children().collect();
         // The catalogue takes any name here, and lists the platforms in another place.
         if self.cursor.path == KeyPath::from_names(["platform_toolsets"]) {
-            let platforms = catalog.root.named("platforms").into_iter().flat_map(|key| key.current_children());
+            let platforms = root.child("platforms").into_iter().flat_map(Spec::current_children);
             let names = platforms.map(|(name, _)| name).chain(["cli", "cron"]);
             children.extend(names.filter_map(|name| Some((name, parent.child(name)?))));
         }

@@ -11,17 +11,16 @@ use crate::text::Span;
 use crate::yaml::{KeyPath, Step};
 
 pub fn hover(reading: &Reading, client: &Client, params: HoverParams) -> Option<Hover> {
-    let catalog = reading.options.dialect.catalog()?;
+    let root = reading.options.root_spec(reading.parsed.tree.as_ref().ok())?;
     let (mut path, span, word) =
         subject(reading, reading.positions.offset(params.text_document_position_params.position))?;
-    let names_toolset = catalog.find(&path)?.format == Some(Format::Toolset);
-    let release = reading.options.release(reading.parsed.tree.as_ref().ok());
-    let contents = match toolsets::find(&word, release).filter(|_| names_toolset) {
+    let names_toolset = root.find(&path)?.format == Some(Format::Toolset);
+    let contents = match toolsets::find(&word, root.release).filter(|_| names_toolset) {
         Some(toolset) => client.hover_markup.toolset(toolset),
         None => {
             // It is the list that has a description and a default.
             while path.0.pop_if(|step| matches!(step, Step::Index(_))).is_some() {}
-            client.hover_markup.key(&secret::scrub_path(&path), catalog.find(&path).filter(|_| !path.is_empty())?)
+            client.hover_markup.key(&secret::scrub_path(&path), root.find(&path).filter(|_| !path.is_empty())?)
         }
     };
     Some(Hover { contents: Contents::MarkupContent(contents), range: Some(reading.positions.range(span)) })

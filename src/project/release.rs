@@ -45,30 +45,29 @@ impl Choice {
     /// Words that follow "Judged for".
     pub fn describe(&self) -> String {
         let release = self.release;
-        let other = |version: Version| Some(version).filter(|&version| version != release.newest());
-        let named = |version| other(version).map_or("it".to_owned(), |version| version.to_string());
-        let reason = match &self.reason {
-            Reason::Option(version) => format!("`--hermes-version` names {}", named(*version)),
-            Reason::Variable(version) => format!("{VARIABLE} names {}", named(*version)),
-            Reason::Settings(version) => format!("{SETTINGS_NAME} names {}", named(*version)),
-            Reason::LastRun(version) => format!("the gateway last ran {}", named(*version)),
-            Reason::Installed { folder, version: Some(version), config_version }
-                if is_known(release, *config_version) =>
-            {
-                format!("{} is installed in {folder}", named(*version))
+        let unless_same = |version: &Version| (*version != release.newest()).then(|| version.to_string());
+        let (actual, source) = match &self.reason {
+            Reason::Nothing => return "every known Hermes; `--hermes-version` names the one that you run".to_owned(),
+            Reason::Stamp if release.is_newer_than_known() => {
+                return format!("Hermes {release}, the newest known; `_config_version` is newer");
             }
-            Reason::Installed { folder, config_version, .. } => {
-                format!("the Hermes in {folder} has config version {config_version}")
+            Reason::Stamp => (None, "going by `_config_version`".to_owned()),
+            Reason::Option(version) => (unless_same(version), "named by `--hermes-version`".to_owned()),
+            Reason::Variable(version) => (unless_same(version), format!("named by {VARIABLE}")),
+            Reason::Settings(version) => (unless_same(version), format!("named in {SETTINGS_NAME}")),
+            Reason::LastRun(version) => (unless_same(version), "which the gateway last ran".to_owned()),
+            Reason::Installed { folder, version, config_version } => {
+                let actual = match is_known(release, *config_version) {
+                    true => version.as_ref().and_then(unless_same),
+                    false => Some(format!("one with config version {config_version}")),
+                };
+                (actual, format!("installed in {folder}"))
             }
-            Reason::Stamp => "`_config_version` says so".to_owned(),
-            Reason::Nothing => "nothing says which one runs; `--hermes-version` does".to_owned(),
         };
-        match (release.is_newer_than_known(), release.knows_every_key(), &self.reason) {
-            (false, ..) => format!("Hermes {release}, as {reason}"),
-            (true, true, _) => format!("Hermes {release}, the newest known, and the keys of a newer one: {reason}"),
-            (true, false, Reason::Stamp) => format!("Hermes {release}, the newest known; `_config_version` is newer"),
-            (true, false, _) => format!("Hermes {release}, the newest known; {reason}, which is newer"),
-        }
+        let newest = if release.is_newer_than_known() { ", the newest known" } else { "" };
+        let actual = actual.map_or(String::new(), |actual| format!(", in place of {actual}"));
+        let keys = if release.has_installed_keys() { ", with the keys and defaults found there" } else { "" };
+        format!("Hermes {release}{newest}{actual}, {source}{keys}")
     }
 }
 

@@ -40,6 +40,14 @@ impl Format {
 pub struct Style {
     pub format: Format,
     pub colour: bool,
+    /// The columns at which prose is wrapped, if it is.
+    pub width: Option<usize>,
+}
+
+impl Style {
+    pub fn plain(format: Format) -> Style {
+        Style { format, colour: false, width: None }
+    }
 }
 
 /// The findings of any number of files, rendered. Files are rendered on their own, in parallel, and then joined.
@@ -108,7 +116,7 @@ impl Report {
         match style.format {
             Format::Rich => {
                 let lines = rich::shown_lines(&file, source, diagnostics).into_iter().map(|line| file.index.line(line));
-                report.text = rich::render(&file, source, &mask(&lines.collect::<Vec<_>>()), diagnostics, style.colour);
+                report.text = rich::render(&file, source, &mask(&lines.collect::<Vec<_>>()), diagnostics, style);
             }
             Format::Short => report.text = each.map(|finding| short::render(&file, finding, style.colour)).collect(),
             Format::Github => report.text = each.map(|finding| github::render(&file, finding)).collect(),

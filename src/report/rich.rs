@@ -10,8 +10,8 @@ use miette::{
     SpanContents,
 };
 
-use super::Located;
 use super::terminal::escape;
+use super::{Located, Style};
 use crate::lint::{Diagnostic, Severity};
 use crate::secret::{HIDDEN, Mask};
 use crate::text::Span;
@@ -19,10 +19,16 @@ use crate::text::Span;
 /// How many bytes of a long line are shown before and after a mark, and of the mark itself.
 const CLIP: usize = 120;
 
-pub fn render(file: &Located, source: &str, mask: &Mask, findings: &[Diagnostic], colour: bool) -> String {
-    let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler =
-        GraphicalReportHandler::new_themed(theme).with_links(false).with_wrap_lines(false).with_context_lines(1);
+pub fn render(file: &Located, source: &str, mask: &Mask, findings: &[Diagnostic], style: Style) -> String {
+    let theme = if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_links(false)
+        .with_context_lines(1)
+        .with_wrap_lines(style.width.is_some())
+        .with_width(style.width.unwrap_or(usize::MAX))
+        .with_break_words(false)
+        .with_word_separator(textwrap::WordSeparator::AsciiSpace)
+        .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
     let mut output = String::new();
     for finding in findings {
         let shown = Shown { finding, excerpt: Excerpt::new(file, source, mask, finding) };

@@ -3,8 +3,12 @@
 use std::borrow::Cow;
 
 use anstyle::{AnsiColor, Style};
+use terminal_size::{Height, Width};
 
 use crate::lint::Severity;
+
+/// Wrapping for less would leave a word a line.
+const NARROWEST: usize = 40;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -19,6 +23,23 @@ pub fn paint(text: &str, style: Style, colour: bool) -> Cow<'_, str> {
 
 pub fn severity_style(severity: Severity) -> Style {
     if severity == Severity::Error { RED.bold() } else { YELLOW.bold() }
+}
+
+/// The columns that text on a stream should keep within: those of its terminal, or what `COLUMNS` says.
+pub fn width(size: Option<(Width, Height)>) -> Option<usize> {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    stated.or(size.map(|(Width(columns), _)| columns.into())).filter(|&columns| columns >= NARROWEST)
+}
+
+/// Breaks lines only at spaces, so that a key, a path or an option can be copied whole. Ends with a line break.
+pub fn wrap(text: &str, width: Option<usize>, first_indent: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(width.unwrap_or(usize::MAX))
+        .initial_indent(first_indent)
+        .subsequent_indent(indent)
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text.trim_end_matches('\n'), options) + "\n"
 }
 
 /// Controls, line separators, the marks that reorder text, and the spaces that get pasted unseen.

@@ -25,7 +25,7 @@ fn a_duplicate_shows_both_keys_and_what_is_lost() {
     assert_snapshot!(Sandbox::with_config(DUPLICATE).run(&["check"]).exits(1).stdout, @r#"
     error[duplicate-key]
 
-      × `agent.disabled_toolsets` is set twice: Hermes gets [] and loses [tts]
+      × `agent.disabled_toolsets` is set twice: Hermes gets [] and loses [tts] (Hermes from 0.22.2 on refuses the whole file)
        ╭─[~/.hermes/config.yaml:4:3]
      1 │ agent:
      2 │   disabled_toolsets: [tts]
@@ -38,6 +38,7 @@ fn a_duplicate_shows_both_keys_and_what_is_lost() {
        ╰────
       help: keep one entry with everything that is set [fix: safe]
 
+    Judged for every known Hermes; `--hermes-version` names the one that you run.
     Checked 1 Hermes config: 1 error. `asmeant fix` repairs 1.
     "#);
 }
@@ -55,7 +56,7 @@ fn each_format_gives_the_same_place() {
     assert!(json["diagnostics"][0]["message"].take().is_string() && json["diagnostics"][0]["help"].take().is_string());
     let expected = json!({"file": "a b,c.yaml", "line": 2, "column": 11, "end_line": 2, "end_column": 12, "rule": "duplicate-key",
         "severity": "error", "key": "名.😀", "message": null, "help": null, "fix": null});
-    assert_eq!(json, json!({"version": 1, "files": 1, "diagnostics": [expected]}));
+    assert_eq!(json, json!({"version": 1, "files": 1, "diagnostics": [expected], "releases": []}));
     let region = json!({"startLine": 2, "startColumn": 11, "endLine": 2, "endColumn": 12});
     let place = json!({"artifactLocation": {"uri": "a%20b%2Cc.yaml"}, "region": region});
     assert_eq!(run("sarif").json()["runs"][0]["results"][0]["locations"][0]["physicalLocation"], place);
@@ -149,6 +150,7 @@ fn like_warnings_are_summed_up_with_every_place_marked() {
        ╰────
       help: did you mean `max_turns`? [fix: unsafe, as it is a guess]
 
+    Judged for every known Hermes; `--hermes-version` names the one that you run.
     Checked 1 Hermes config: 2 warnings. `asmeant fix --unsafe` repairs 1.
     "#);
 }
@@ -224,6 +226,29 @@ fn a_closed_pipe_ends_quietly_with_the_status_earned() {
     drop(reader);
     let output = sandbox.command(&["check"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(1), &b""[..]));
+}
+
+#[test]
+fn prose_is_wrapped_to_the_terminal_and_only_at_spaces() {
+    let sandbox = Sandbox::with_config(DUPLICATE);
+    for args in
+        [&["check"][..], &["explain"], &["explain", "duplicate-key"], &["explain", "timeout"], &["set", "a", "1"]]
+    {
+        let wrapped = sandbox.finish(sandbox.command(args).env("COLUMNS", "72"), "").text();
+        let words = |text: &str| Vec::from_iter(text.split_whitespace().filter(|word| *word != "│").map(str::to_owned));
+        assert!(wrapped.lines().all(|line| line.chars().count() <= 72), "{wrapped}");
+        assert_eq!(words(&wrapped), words(&sandbox.run(args).text()));
+    }
+}
+
+#[test]
+fn explain_searches_for_a_word() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["explain", "timeout"]).exits(0).says("  approvals.timeout\n").says("  mcp_servers.*.timeout\n");
+    sandbox.run(&["explain", "Max Turns"]).exits(0).says("  agent.max_turns\n");
+    sandbox.run(&["explain", "web_extract"]).exits(0).says("Toolsets\n").says("  web\n");
+    sandbox.run(&["explain", "twice"]).exits(0).says("Rules\n").says("  duplicate-key\n");
+    sandbox.run(&["explain", "xyzzy"]).exits(2).says("no rule and no known key");
 }
 
 #[test]

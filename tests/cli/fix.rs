@@ -20,6 +20,7 @@ fn it_prints_the_diff_then_what_remains_and_what_it_held_back() {
        max_turn: 60
     Applied 1 fix in 1 file; `asmeant undo` takes that back.
     ~/.hermes/config.yaml:4:3: warning[unknown-key]: `agent.max_turn` is not a key that Hermes reads, so it has no effect; did you mean `max_turns`?
+    Judged for every known Hermes; `--hermes-version` names the one that you run.
     Checked 1 Hermes config: 1 warning. Held back: 1 fix, which `--unsafe` applies.
     "#);
     sandbox.run(&["fix"]).exits(0).says("Nothing was changed");

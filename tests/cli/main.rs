@@ -14,6 +14,7 @@ mod model;
 mod overlay_rules;
 mod platforms;
 mod providers;
+mod releases;
 mod secrets;
 mod settings;
 mod slips;

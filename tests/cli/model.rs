@@ -24,6 +24,17 @@ fn get_follows_aliases_and_short_forms() {
 }
 
 #[test]
+fn a_star_stands_for_each_name_that_the_file_has() {
+    let sandbox =
+        Sandbox::with_config("mcp_servers:\n  a: {command: x, env: {TOKEN: hunter22}}\n  b.c: {url: 'http://h'}\n");
+    let get = |key| sandbox.run(&["get", key, "--format", "json"]).exits(0).json().to_string();
+    assert_eq!(get("mcp_servers.*.command"), r#"{"a":"x","b.c":null}"#);
+    assert_eq!(get("mcp_servers.*.env.*"), r#"{"a":{"TOKEN":"********"},"b.c":{}}"#);
+    sandbox.write(".hermes/config.yaml", "quick_commands:\n  '*': {type: alias}\n  other: {type: exec}\n");
+    assert_eq!(get("quick_commands.*.type"), r#""alias""#);
+}
+
+#[test]
 fn a_null_section_at_the_root_hides_its_alias_from_the_gateway() {
     let sandbox = Sandbox::with_config("session_reset:\ngateway:\n  session_reset: {at_hour: 7}\n");
     assert_eq!(sandbox.run(&["get", "session_reset.at_hour", "--format", "json"]).exits(0).json(), 4);

@@ -50,6 +50,8 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_asmeant"));
         command.args(args).current_dir(self.0.path()).env_clear().env("HOME", self.0.path());
         command.env("HERMES_HOME", self.path(".hermes")).env("HERMES_MANAGED_DIR", self.path("managed"));
+        // So that a Hermes on the machine has no say.
+        command.env("HERMES_INSTALL_DIR", self.path(".hermes/hermes-agent"));
         command.env("ASMEANT_STATE_DIR", self.path("state"));
         command
     }

@@ -1,13 +1,32 @@
 //! Walks the catalogue and plants a fault at every key that can have one.
 
-use asmeant::catalog::{Key, Shapes, Spec, builtin::HERMES, load};
+use asmeant::catalog::{Key, Release, Shapes, Spec, builtin::HERMES, load};
+use asmeant::lint::Options;
 use asmeant::yaml::{KeyPath, Step};
 
 use crate::support::{findings, hermes, line_of};
 
-/// Every key that Hermes 0.19.0 reads, under `demo` where the user chooses a name.
+/// The oldest release, the newest that was run, and the newest that was read.
+fn releases() -> [Release; 3] {
+    let known = Release::default().candidates();
+    let last_run = known.iter().rfind(|release| !release.is_only_read).unwrap();
+    [&known[0], last_run, &known[known.len() - 1]].map(|release| Release::named(release.version))
+}
+
+fn options(spec: Spec) -> Options {
+    Options { hermes_version: Some(spec.release.newest()), ..hermes() }
+}
+
+/// Every key that the oldest release reads, and then those that are new or changed in each later one. A name that the
+/// user chooses is `demo`.
 fn keys() -> Vec<(KeyPath, Spec)> {
-    let mut found = vec![(KeyPath::default(), HERMES.root())];
+    let mut seen = std::collections::HashSet::new();
+    let all = releases().into_iter().flat_map(keys_of);
+    all.filter(|(path, spec)| seen.insert((path.to_string(), std::ptr::from_ref(spec.key)))).collect()
+}
+
+fn keys_of(release: Release) -> Vec<(KeyPath, Spec)> {
+    let mut found = vec![(KeyPath::default(), HERMES.root().on(release))];
     let mut next = 0;
     while let Some((path, spec)) = found.get(next).cloned() {
         let named =
@@ -34,15 +53,18 @@ fn sample(key: &Key) -> String {
     key.values.first().map_or(typed.unwrap_or("demo").to_owned(), |value| format!("'{value}'"))
 }
 
+/// Where a key is written, what it is on its release, and its value.
+type Fault = (KeyPath, Spec, String);
+
 /// Asserts that each fault is reported at its line by one of `rules`, and that there are at least `least`.
-fn assert_caught(kind: &str, faults: impl Iterator<Item = (KeyPath, String)>, rules: &[&str], least: usize) {
+fn assert_caught(kind: &str, faults: impl Iterator<Item = Fault>, rules: &[&str], least: usize) {
     let (mut count, mut missed) = (0, Vec::new());
-    for (path, value) in faults {
+    for (path, spec, value) in faults {
         let text = config(&path, &value);
-        let found = findings(&text, &hermes());
+        let found = findings(&text, &options(spec));
         count += 1;
         if !found.iter().any(|finding| rules.contains(&finding.rule.name) && line_of(&text, finding) == path.len()) {
-            missed.push(path.to_string());
+            missed.push(format!("{path} on {}", spec.release));
         }
     }
     println!("{kind}: {count} planted, {} missed", missed.len());
@@ -56,7 +78,7 @@ fn every_strict_list_is_reported_when_stringified() {
         .filter(|(_, spec)| spec.shapes.contains(Shapes::LIST) && !spec.shapes.intersects(Shapes::JSON | Shapes::ANY));
     assert_caught(
         "stringified lists",
-        lists.map(|(path, _)| (path, r#"'["a","b"]'"#.into())),
+        lists.map(|(path, spec)| (path, spec, r#"'["a","b"]'"#.into())),
         &["stringified-collection"],
         100,
     );
@@ -67,21 +89,27 @@ fn every_strict_boolean_is_reported_when_quoted() {
     let is_strict = |spec: &Spec| {
         spec.shapes.intersects(Shapes::BOOL | Shapes::BOOL_ONLY)
             && !spec.shapes.intersects(Shapes::TEXT | Shapes::BOOL_WORD)
+            && !spec.lists(spec.synonyms, "false")
     };
     let booleans = keys().into_iter().filter(|(_, spec)| is_strict(spec));
-    assert_caught("quoted booleans", booleans.map(|(path, _)| (path, "\"false\"".into())), &["quoted-boolean"], 100);
+    assert_caught(
+        "quoted booleans",
+        booleans.map(|(path, spec)| (path, spec, "\"false\"".into())),
+        &["quoted-boolean"],
+        100,
+    );
 }
 
 /// Each key of a closed mapping at another path, unless that is a valid key too.
-fn displaced(change: impl Fn(&[Step], &str) -> Option<KeyPath>) -> impl Iterator<Item = (KeyPath, String)> {
+fn displaced(change: impl Fn(&[Step], &str) -> Option<KeyPath>) -> impl Iterator<Item = Fault> {
     keys().into_iter().filter_map(move |(path, spec)| {
         let is_in_closed = |path: &[Step]| {
-            HERMES
-                .find(&path[..path.len() - 1])
-                .is_some_and(|parent| parent.is_closed() && parent.shapes.contains(Shapes::MAP))
+            let parent = HERMES.root().on(spec.release).find(&path[..path.len() - 1]);
+            parent.is_some_and(|parent| parent.is_closed() && parent.shapes.contains(Shapes::MAP))
         };
         let wrong = change(&path[..path.len() - 1], path.last()?.name()?)?;
-        (is_in_closed(&path) && is_in_closed(&wrong) && HERMES.find(&wrong).is_none()).then(|| (wrong, sample(&spec)))
+        (is_in_closed(&path) && is_in_closed(&wrong) && HERMES.find(&wrong).is_none())
+            .then(|| (wrong, spec, sample(&spec)))
     })
 }
 
@@ -108,11 +136,12 @@ fn every_key_is_reported_when_misplaced() {
 fn every_default_is_accepted() {
     for (path, spec) in keys() {
         let text = spec.default.map(|default| config(&path, default)).unwrap_or_default();
-        let found = findings(&text, &hermes());
+        let found = findings(&text, &options(spec));
         assert!(
             found.iter().all(|finding| ["missing-key", "ineffective-setting", "unknown-provider"]
                 .contains(&asmeant::lint::rules::group_of(finding.rule).map_or(finding.rule.name, |group| group.name))),
-            "{path}: {found:?}"
+            "{path} on {}: {found:?}",
+            spec.release
         );
     }
 }

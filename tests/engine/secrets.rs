@@ -38,7 +38,7 @@ fn all_output(text: &str, options: &Options) -> String {
     let found = lint::lint(&parsed, options);
     output.extend(found.iter().filter_map(|finding| Some(finding.fix.as_ref()?.title.clone())));
     for format in [Format::Rich, Format::Json, Format::Sarif, Format::Github] {
-        output.push(Report::of_file(Style { format, colour: false }, "f", &secrets, &found).finish(format, 1));
+        output.push(Report::of_file(Style::plain(format), "f", &secrets, &found).finish(format, 1));
     }
     if let Some(repaired) = lint::fix::fix(&parsed, options, Safety::Unsafe).text {
         let repaired = Parsed::new(&repaired).unwrap();

@@ -49,7 +49,8 @@ pub fn edited(
         "remove" => Action::Remove(arguments),
         verb => panic!("no verb {verb}"),
     };
-    Request { key: KeyPath::parse(words[1]).unwrap(), action }.apply(&yaml::parse(text).unwrap(), dialect)
+    let request = Request { key: KeyPath::parse(words[1]).unwrap(), action };
+    request.apply(&yaml::parse(text).unwrap(), &Options::new(dialect.clone()))
 }
 
 /// The same text as people also save it.

@@ -120,7 +120,8 @@ fn views(platforms: &[String], setup: &Setup, pruned: &Setup) -> Vec<View> {
 }
 
 fn require_platform(name: &str, of_profile: &[String], release: Release) -> Result<()> {
-    let known = || of_profile.iter().map(String::as_str).chain(toolsets::platforms(release).map(|name| -> &str { name }));
+    let known =
+        || of_profile.iter().map(String::as_str).chain(toolsets::platforms(release).map(|name| -> &str { name }));
     if known().any(|known| known == name) {
         return Ok(());
     }

@@ -7,9 +7,9 @@ use crate::yaml::{Value, scalar};
 pub static RULE: Rule = Rule {
     name: "bad-value",
     summary: "A value is outside its set or range, or is no URL, time zone or variable name.",
-    explanation: "Hermes falls back to a default, or clamps the number, and at most logs it. In a file from a later \
-release, which may know more values, only a near miss is an error. Where plugins can add values, as \
-for `web.backend`, only a near miss is reported, as a warning.
+    explanation: "Hermes falls back to a default, or clamps the number, and at most logs it. It is a warning where that \
+default is the word that was meant. For a Hermes newer than all that asmeant knows, only a near miss is an error. Where \
+plugins can add values, as for `web.backend`, only a near miss is reported, as a warning.
 
 The fix writes the value that was probably meant. It is a guess unless the two differ in nothing but case and \
 separators.",
@@ -23,9 +23,15 @@ pub fn check_choice(cx: &Context, field: &Field) -> Diagnostic {
     let word = interpret::quoted_word(text).unwrap_or(text);
     let exact = || spec.values.iter().copied().find(|&value| value == word);
     let meant = listed_suggestion(field).or_else(exact).or_else(|| closest(word, spec.values.iter().copied()));
-    let outcome = field.consequence(&format!("{} ignores it or fails on it", cx.reader()));
+    let happens_to_work = meant.is_some() && meant == spec.fallback;
+    let outcome = match spec.fallback {
+        Some(fallback) if happens_to_work => format!("; it works only because every wrong word counts as {fallback}"),
+        Some(fallback) => field.consequence(&format!("it counts as {fallback}")),
+        None => field.consequence(&format!("{} ignores it or fails on it", cx.reader())),
+    };
     let predicate = format!("takes {} but is {}{outcome}", spec.expectation(), cx.show(field.node));
-    let finding = field.finding(&RULE, Severity::error_if(cx.release.is_catalogued() || meant.is_some()), predicate);
+    let may_be_new = meant.is_none() && cx.release.is_newer_than_known();
+    let finding = field.finding(&RULE, Severity::error_if(!happens_to_work && !may_be_new), predicate);
     suggesting(field, finding.help(format!("write {}", spec.expectation())), meant)
 }
 
@@ -84,8 +90,7 @@ pub fn check_range(cx: &Context, field: &Field) -> Diagnostic {
     let range = field.spec.range().unwrap_or_default();
     let outcome = field.consequence(&format!("{} does not use it as it is", cx.reader()));
     let predicate = format!("must be {range} but is {}{outcome}", cx.show(field.node));
-    let severity = Severity::error_if(cx.release.is_catalogued());
-    let finding = field.finding(&RULE, severity, predicate).help(format!("write a number that is {range}"));
+    let finding = field.finding(&RULE, Severity::Error, predicate).help(format!("write a number that is {range}"));
     if interpret::is_share(&field.spec)
         && let Ok(percent @ 0..=100) = field.node.text().parse::<u8>()
     {

@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
 reset, or commands are no longer scanned. The message says what happens now. It is a warning where the key only spells \
 out its old default, or where the file may also run on a release that still reads it. There is no fix, since removing the \
 key does not bring the feature back.",
-    bad: "session_reset:\n  mode: idle\n_config_version: 50\n",
-    good: "_config_version: 50\n",
+    bad: "security:\n  tirith_fail_open: false\n_config_version: 50\n",
+    good: "security:\n  tirith_fail_open: false\n_config_version: 46\n",
 };
 
 /// What is lost at or below a key that is not read from `until` on.

@@ -117,7 +117,7 @@ fn diagnose(cx: &Context, group: &[Entry], losers: &[Entry], winner: Entry) -> D
         None => "; no value is lost yet, but an edit to the earlier one would do nothing".to_owned(),
     };
     if is_refused && !stops_loading {
-        outcome += &format!(" ({} refuses the whole file)", Quirk::ParsesWithRuamel.range());
+        outcome += &format!(" (Hermes {} refuses the whole file)", Quirk::ParsesWithRuamel.range());
     }
     let [lost_label, last_label] =
         if stops_loading { ["set here", "and again here"] } else { ["this one is lost", "this one wins"] };

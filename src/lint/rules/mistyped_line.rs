@@ -248,7 +248,7 @@ fn cast_doubt(cx: &Context, findings: &mut [Diagnostic], slip: &Slip) {
 }
 
 fn report(cx: &Context, slip: &Slip) -> Diagnostic {
-    let severity = Severity::error_if(slip.is_certain && cx.release.is_catalogued());
+    let severity = Severity::error_if(slip.is_certain);
     let read_at = cx.tree.node_before(slip.span.start).map(Node::path).unwrap_or_default();
     let (read_at, meant) = (secret::scrub_path(&read_at), secret::scrub_path(&slip.place));
     let outcome = match slip.mistake {

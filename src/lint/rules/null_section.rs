@@ -26,19 +26,16 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let predicate =
         format!("is empty, and {} fails on that where it expects {}", cx.reader(), field.spec.expectation());
-    let finding = report(cx, field, &predicate);
+    let finding = report(field, &predicate);
     // Removing the section would leave its keys with nowhere to go.
     let is_needed = super::shifted_key::is_followed_by_its_key(field);
     Some(if is_needed { finding.help("indent the lines below it").fix(None) } else { finding })
 }
 
-pub fn report(cx: &Context, field: &Field, predicate: &str) -> Diagnostic {
+pub fn report(field: &Field, predicate: &str) -> Diagnostic {
     // An unknown key right below may be the section's own, which lost its indentation.
     let is_unknown = |key: Node| field.parent.is_some_and(|parent| parent.spec.named(key.text()).is_none());
     let is_parted = field.spec.shapes.contains(Shapes::MAP) && following(field.written).is_some_and(is_unknown);
     let fix = Fix::new("Remove the empty key", vec![Operation::Retract(field.written.id())]).certain_if(!is_parted);
-    field
-        .finding_at_key(&RULE, Severity::error_if(cx.release.is_catalogued()), predicate)
-        .help("remove the key, or give it a value")
-        .fix(fix)
+    field.finding_at_key(&RULE, Severity::Error, predicate).help("remove the key, or give it a value").fix(fix)
 }

@@ -61,7 +61,7 @@ pub fn check_entry(cx: &Context, field: &Field) -> Option<Diagnostic> {
         _ if root.named(name).is_some_and(|section| describes(section, field.node)) => KeyPath::from_names([name]),
         _ => return second_heading(field, parent),
     };
-    Some(misplaced_key::report(cx, field, &destination, Severity::error_if(cx.release.is_catalogued()), false))
+    Some(misplaced_key::report(cx, field, &destination, Severity::error_if(cx.release.knows_every_key()), false))
 }
 
 /// An unknown key of one entry that is itself a whole entry.

@@ -55,7 +55,8 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         let finding = report(severity, "which is one name and not several");
         return Some(finding.help("write each name as an item of its own").fix(split_in_place(field, list, parts)));
     }
-    if let Some(owner) = toolsets::owner_on_any_release(name, cx.release).filter(|owner| is_known(cx, list, owner.name)) {
+    if let Some(owner) = toolsets::owner_on_any_release(name, cx.release).filter(|owner| is_known(cx, list, owner.name))
+    {
         return Some(bad_value::suggesting(field, report(severity, "a tool and not a toolset"), Some(owner.name)));
     }
     let meant = suggestion(cx, list, name);
@@ -134,7 +135,8 @@ fn suggestion(cx: &Context, list: &Field, name: &str) -> Option<String> {
         }
     }
     let servers = cx.effective.added_toolsets().servers.iter().copied().take(MOST_SUGGESTED_SERVERS);
-    closest(name, toolsets::current(cx.release).map(|toolset| -> &str { toolset.name }).chain(servers)).map(str::to_owned)
+    closest(name, toolsets::current(cx.release).map(|toolset| -> &str { toolset.name }).chain(servers))
+        .map(str::to_owned)
 }
 
 fn split_in_place(item: &Field, list: &Field, parts: Vec<Value>) -> Option<Fix> {

@@ -26,7 +26,8 @@ impl Selection {
         let mut servers = selector.named_servers(&names);
         // The API server leaves out the second step.
         if platform != "api_server" {
-            tools = &tools - &selector.removed_by(disabled.iter().map(String::as_str).chain(selector.always_disabled()));
+            tools =
+                &tools - &selector.removed_by(disabled.iter().map(String::as_str).chain(selector.always_disabled()));
             servers = &servers - &selector.named_servers(disabled);
         }
         for reserved in selector.of_kind(ToolsetKind::Reserved) {
@@ -167,7 +168,8 @@ impl Selector<'_> {
         names.extend(others.into_iter().cloned());
         if !list.contains("no_mcp") {
             // To list one server is to leave out the others.
-            names.extend(if servers.is_empty() { setup.servers.iter().collect() } else { servers }.into_iter().cloned());
+            names
+                .extend(if servers.is_empty() { setup.servers.iter().collect() } else { servers }.into_iter().cloned());
         }
         names
     }

@@ -11,7 +11,8 @@ pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
 pub const LISTS_KEY: &str = "platform_toolsets";
 
 /// The root keys that bear on tools.
-pub const SECTIONS: [&str; 8] = [LISTS_KEY, "known_builtin_toolsets", "agent", "cron", "mcp_servers", "memory", "context", "toolsets"];
+pub const SECTIONS: [&str; 8] =
+    [LISTS_KEY, "known_builtin_toolsets", "agent", "cron", "mcp_servers", "memory", "context", "toolsets"];
 
 /// A platform without a list of toolsets has its bundle.
 pub fn default_list(path: &[Step]) -> Option<Value> {

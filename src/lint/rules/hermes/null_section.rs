@@ -18,7 +18,7 @@ pub fn check(cx: &mut Context) {
         let is_replaced = terminal.get(name).node().is_some_and(|value| !value.is_null());
         if field.node.is_null() && !is_replaced {
             let predicate = "is empty, which reaches the docker backend as \"None\", so every command fails";
-            cx.report(report(cx, &field, predicate));
+            cx.report(report(&field, predicate));
         }
     }
 }

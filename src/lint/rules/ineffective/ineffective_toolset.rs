@@ -141,8 +141,11 @@ fn lost_web_search(cx: &Context, disabled: &Field) -> Option<Diagnostic> {
     if !cx.release.has(Quirk::BrowserHoldsWebSearch) || !has_backend || is_meant {
         return None;
     }
-    let predicate =
-        format!("is `browser`, which {}{}, so the backend under `web` searches nothing", browser::SIDE_EFFECT, browser::releases(cx.release));
+    let predicate = format!(
+        "is `browser`, which {}{}, so the backend under `web` searches nothing",
+        browser::SIDE_EFFECT,
+        browser::releases(cx.release)
+    );
     let help = format!("{}, or leave `browser` out of `platform_toolsets`", browser::remedy(cx.release));
     Some(item.finding_at_key(&RULE, Severity::Warning, predicate).help(help))
 }

@@ -66,7 +66,7 @@ fn check_nulls<'t>(cx: &mut Context<'t>, task: &Setting<'_, 't>) {
             _ => true,
         };
         if is_used && field.node.is_null() {
-            cx.report(null_section::report(cx, &field, "is empty, and Hermes takes that for the text \"None\""));
+            cx.report(null_section::report(&field, "is empty, and Hermes takes that for the text \"None\""));
         }
     }
 }
