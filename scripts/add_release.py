@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Records in `rules/derived` what the installed Hermes has. Run it with that Hermes's Python, and without a network."""
+"""Adds the installed Hermes to `rules`, and prints what is left to review.
+
+Run it with that Hermes's Python, and without a network.
+"""
 
 import argparse
 import json
@@ -9,28 +12,47 @@ import sys
 import tempfile
 from importlib import import_module
 
-from release import AREAS, history
+from release import AREAS, history, review
 
 
 def isolate(folder: str) -> None:
     """Hermes writes into its home when it is imported, and takes keys and switches from the environment."""
-    kept = {name: os.environ[name] for name in ("PATH", "HERMES_BUNDLED_PLUGINS") if name in os.environ}
+    path = os.environ.get("PATH", "")
     os.environ.clear()
-    os.environ.update(kept, HOME=folder, HERMES_HOME=f"{folder}/.hermes", HERMES_MANAGED_DIR=f"{folder}/managed")
+    os.environ.update(PATH=path, HOME=folder, HERMES_HOME=f"{folder}/.hermes", HERMES_MANAGED_DIR=f"{folder}/managed")
     os.environ["HERMES_DISABLE_LAZY_INSTALLS"] = "1"
     logging.disable()
 
 
-def differences(old: history.Facts, new: history.Facts) -> list[str]:
-    lines = []
-    for name in sorted(old | new):
-        if name not in old:
-            lines.append(f"+ {name}: {json.dumps(new[name])}")
-        elif name not in new:
-            lines.append(f"- {name}")
-        elif not history.is_same(old[name], new[name]):
-            lines.append(f"~ {name}: {json.dumps(old[name])} -> {json.dumps(new[name])}")
-    return lines
+def show(title: str, lines: list[str]) -> None:
+    if lines:
+        print(f"\n## {title}", *lines, sep="\n")
+
+
+def derive(area: str) -> history.Facts:
+    return dict(json.loads(json.dumps(import_module(f"release.{area}").facts())))
+
+
+def check(release: str, areas: list[str]) -> bool:
+    is_as_recorded = True
+    for area in areas:
+        lines = review.differences(history.read(area)[release], derive(area))
+        show(area, lines)
+        is_as_recorded &= not lines
+    return is_as_recorded
+
+
+def add(release: str, areas: list[str]) -> None:
+    # All is derived before anything is written, so that a failure leaves no half of a release.
+    derived = {area: derive(area) for area in areas}
+    is_new = history.list_release(release, import_module("hermes_cli.config").DEFAULT_CONFIG["_config_version"])
+    for area, facts in derived.items():
+        show(f"Recorded in rules/derived/{area}.json", review.differences(history.read(area)[release], facts))
+        history.record(area, release, facts)
+    earlier = [known for known in history.known_releases() if history.order(known) < history.order(release)]
+    if is_new and earlier:
+        for title, lines in review.steps(earlier[-1], release).items():
+            show(title, lines)
 
 
 def main() -> int:
@@ -39,18 +61,16 @@ def main() -> int:
     parser.add_argument("--area", action="append", choices=AREAS, help="only these facts")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if the recorded facts differ")
     args = parser.parse_args()
-    is_as_recorded = True
+    if len(history.order(args.release)) != 3:
+        parser.error("a release has three numbers, such as 0.22.2")
+    if args.check and args.release not in history.known_releases():
+        parser.error(f"{args.release} is not in rules/releases.toml")
     with tempfile.TemporaryDirectory() as folder:
         isolate(folder)
-        for area in args.area or AREAS:
-            by_release = history.read(area)
-            facts = json.loads(json.dumps(import_module(f"release.{area}").facts()))
-            if lines := differences(by_release[args.release], facts):
-                is_as_recorded = False
-                print(f"\n## {area}", *lines, sep="\n")
-            if not args.check:
-                history.record(area, args.release, facts)
-    return 1 if args.check and not is_as_recorded else 0
+        if args.check:
+            return 0 if check(args.release, args.area or AREAS) else 1
+        add(args.release, args.area or AREAS)
+    return 0
 
 
 if __name__ == "__main__":

@@ -28,6 +28,20 @@ def known_releases() -> list[str]:
     return [line["version"] for line in release_lines()]
 
 
+def list_release(release: str, config_version: int) -> bool:
+    """Gives a release that was run its line in `releases.toml`, unless it has it. Returns whether it did."""
+    path = RULES / "releases.toml"
+    own = {"version": release, "config_version": config_version}
+    if own in release_lines():
+        return False
+    lines = [line for line in release_lines() if line["version"] != release] + [own]
+    lines.sort(key=lambda line: order(line["version"]))
+    tables = [", ".join(f"{name} = {json.dumps(value)}" for name, value in line.items()) for line in lines]
+    comment = path.read_text().partition("releases = [")[0]
+    path.write_text(comment + "releases = [\n" + "".join(f"    {{ {table} }},\n" for table in tables) + "]\n")
+    return True
+
+
 def only_read_after(release: str) -> list[str]:
     """The releases between this one and the next that was run."""
     later = release_lines()[known_releases().index(release) + 1 :]

@@ -21,6 +21,7 @@ class Hermes:
         self.programs = Path(folder).absolute() / "bin"
         self.python = self.programs / "python"
         (package,) = Path(folder).glob("lib/python*/site-packages/hermes_agent*.dist-info")
+        self.packages = package.absolute().parent
         self.release = re.search(r"-(\d+\.\d+\.\d+)", package.name)[1]
 
     def since(self, release):

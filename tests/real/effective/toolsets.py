@@ -61,7 +61,9 @@ def observe():
 
     # A tool counts whether or not this machine has what it needs, and each MCP server has one.
     registry.get_definitions = lambda names, quiet: [
-        {"type": "function", "function": {"name": name, "description": ""}} for name in names if registry.get_entry(name)
+        {"type": "function", "function": {"name": name, "description": ""}}
+        for name in names
+        if registry.get_entry(name)
     ]
     discord_tool.get_dynamic_schema_core = lambda: {"name": "discord"}
     discord_tool.get_dynamic_schema_admin = lambda: {"name": "discord_admin"}

@@ -1,16 +1,13 @@
-#!/usr/bin/env python3
-"""Prints a catalogue line for each key that the installed Hermes has and `rules/hermes` lacks.
+"""The keys that Hermes's source looks up in its config, whether or not they have a default.
 
-Run it with the Python of a Hermes install and a scratch HOME. The lines are a start: the type is guessed from the
-default, and the scan of the source has false hits, so each needs a look at the code that reads the key.
+The scan has false hits, and misses a section that is passed to another function. The build does not use it: what changes
+from one release to the next shows where to read.
 """
 
-import argparse
 import ast
-import json
-import subprocess
 from collections.abc import Iterator
-from importlib import import_module, metadata
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -25,38 +22,9 @@ LOADERS = {
     "_load_gateway_runtime_config",
     "_load_cfg",
 }
-TYPE_WORDS = {bool: "bool", int: "int", float: "number", str: "string", list: "list", dict: "map"}
-
-
-class Catalogue:
-    """The built-in catalogue with its templates resolved, as `asmeant schema` prints it."""
-
-    def __init__(self, binary: Path) -> None:
-        self.schema = json.loads(subprocess.run([binary, "schema"], capture_output=True, check=True).stdout)
-
-    def resolve(self, node: dict[str, Any]) -> dict[str, Any]:
-        return self.schema["definitions"][node["$ref"].rpartition("/")[2]] if "$ref" in node else node
-
-    def find(self, keys: Keys) -> dict[str, Any] | None:
-        """The schema of a key. That is empty below a mapping that lists no keys, and None if the key is unknown."""
-        node = self.schema
-        for key in keys:
-            named, others = node.get("properties", {}), node.get("additionalProperties")
-            if key in named:
-                node = self.resolve(named[key])
-            elif named:
-                return None
-            else:
-                node = self.resolve(others) if isinstance(others, dict) else {}
-        return dict(node)
-
-
-def defaults(section: dict[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
-    """Each key below a section of the defaults, with its value."""
-    for name, value in section.items():
-        yield (*above, name), value
-        if isinstance(value, dict):
-            yield from defaults(value, (*above, name))
+# Where the code lies, in a checkout or among other packages.
+FOLDERS = ["acp_adapter", "agent", "cron", "gateway", "hermes_cli", "plugins", "providers", "tools", "tui_gateway"]
+MODULES = ["cli.py", "hermes_*.py", "model_tools.py", "run_agent.py"]
 
 
 def literal(node: ast.expr) -> str | None:
@@ -116,52 +84,45 @@ class Scanner(ast.NodeVisitor):
                 self.lines.setdefault(keys, node.lineno)
 
 
+@cache
+def sources() -> dict[str, str]:
+    """The text of each module, by its path."""
+    root = Path(import_module("hermes_cli").__path__[0]).parent
+    patterns = [*MODULES, *(f"{folder}/**/*.py" for folder in FOLDERS)]
+    files = sorted(file for pattern in patterns for file in root.glob(pattern))
+    return {file.relative_to(root).as_posix(): file.read_text(encoding="utf-8") for file in files}
+
+
 def scanned() -> Iterator[tuple[Keys, str]]:
-    """Each key that Hermes's source looks up, with the place where it does."""
-    for file in metadata.files("hermes-agent") or []:
-        if file.suffix != ".py" or ".." in file.parts:
-            continue
-        text = file.read_text(encoding="utf-8")
+    for path, text in sources().items():
         if any(name in text for name in (*LOADERS, "CLI_CONFIG")):
             tree, scanner = ast.parse(text), Scanner()
             # The second pass knows the functions that are defined below their callers.
             scanner.visit(tree)
             scanner.visit(tree)
-            yield from ((keys, f"{file}:{line}") for keys, line in scanner.lines.items())
+            yield from ((keys, f"{path}:{line}") for keys, line in scanner.lines.items())
 
 
-def skeleton() -> dict[Keys, str]:
-    """A line for every key that is found."""
+@cache
+def places() -> dict[str, list[str]]:
+    """Where each key is looked up, by its dotted path."""
+    found: dict[str, list[str]] = {}
+    for keys, place in scanned():
+        found.setdefault(".".join(keys), []).append(place)
+    return found
+
+
+def facts() -> dict[str, Any]:
+    """Those without a default, since `defaults` has the others."""
     config = import_module("hermes_cli.config")
-    lines: dict[Keys, str] = {}
+    listed = [*config._KNOWN_ROOT_KEYS, *(f"terminal.{name}" for name in config.TERMINAL_CONFIG_ENV_MAP)]
 
-    def add(keys: Keys, value: Any, origin: str) -> None:
-        has_default = value is not None and not isinstance(value, dict)
-        default = f", default = {json.dumps(value, ensure_ascii=False)}" if has_default else ""
-        attributes = f'type = "{TYPE_WORDS.get(type(value), "any")}"{default}, doc = ""'
-        lines.setdefault(keys, f'"{".".join(keys)}" = {{ {attributes} }}  # {origin}')
+    def has_default(path: str) -> bool:
+        section = config.DEFAULT_CONFIG
+        for name in path.split("."):
+            if not isinstance(section, dict) or name not in section:
+                return False
+            section = section[name]
+        return True
 
-    for keys, value in defaults(config.DEFAULT_CONFIG):
-        add(keys, value, "DEFAULT_CONFIG")
-    for name in config._KNOWN_ROOT_KEYS:
-        add((name,), None, "_KNOWN_ROOT_KEYS")
-    for name in config.TERMINAL_CONFIG_ENV_MAP:
-        add(("terminal", name), None, "TERMINAL_CONFIG_ENV_MAP")
-    for keys, origin in scanned():
-        add(keys, None, origin)
-    return lines
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", type=Path, help="asmeant, built from the catalogue to compare with")
-    parser.add_argument("--all", action="store_true", help="print the keys that the catalogue has, too")
-    args = parser.parse_args()
-    catalogue = Catalogue(args.binary)
-    for keys, line in sorted(skeleton().items()):
-        if args.all or catalogue.find(keys) is None:
-            print(line)
-
-
-if __name__ == "__main__":
-    main()
+    return {path: True for path in [*listed, *places()] if not has_default(path)}
