@@ -76,12 +76,13 @@ def errors_at(home, key, text):
 
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):
-    """For each drawn key: the trials of its two controls, and that of its fault."""
+    """For each drawn key, and any other that has a probe: the trials of its two controls, and that of its fault."""
     judge = next((judge for judge in JUDGES if judge.release == RELEASE), None)
     if judge is None:
         pytest.skip(f"the probes are written for Hermes {RELEASE}, which ASMEANT_TEST_HERMES does not name")
     home, checked = (Home(tmp_path_factory.mktemp(name), judge) for name in ("read", "checked"))
-    keys = draw(population(Home(tmp_path_factory.mktemp("oldest")), home))
+    drawn = draw(population(Home(tmp_path_factory.mktemp("oldest")), home))
+    keys = drawn + [key for key in PROBES if key not in drawn]
     planted = [(key, value) for key in keys for value in (*PROBES[key].controls, PROBES[key].fault)]
     given, readings = home.root / "trials.json", home.root / "readings.json"
     given.write_text(json.dumps([(key, config_text(key, value)) for key, value in planted]))

@@ -58,6 +58,14 @@ def archiving(maintenance):
     return call_to(database, "maybe_auto_archive", lambda: maintenance._run_state_db_auto_maintenance(database))
 
 
+def engine_candidates(hardware):
+    return call_to(import_module("hermes_cli.local_runtime.binaries"), "_installed", hardware._configured_engine)
+
+
+def local_server_starts(bootstrap):
+    return call_to(bootstrap, "adopt_legacy_models", lambda: bootstrap.ensure_local_runtime(config())) is not None
+
+
 def liveness(module):
     return module.resolve_turn_liveness_settings(config())
 
@@ -86,12 +94,15 @@ PROBES = {
     "database.wal_autocheckpoint": Probe("hermes_state_wal", checkpoint_pages, (100, 200)),
     "delegation.oneshot_max_children": Probe("tools.delegate_tool_config", "_get_oneshot_max_children", (1, 3)),
     "fallback.min_switch_reset_seconds": Probe("agent.fallback_cooldown", waits_for_reset, (60, 6000)),
+    "local_runtime.backend": Probe("hermes_cli.local_runtime.hardware", engine_candidates, ("cpu", "cuda")),
+    "local_runtime.enabled": Probe("hermes_cli.local_runtime.bootstrap", local_server_starts),
     "loops.min_interval_seconds": Probe("hermes_cli.loops", "min_interval_seconds", (10, 20)),
     "loops.self_paced_ceiling_seconds": Probe("hermes_cli.loops", "self_paced_ceiling_seconds", (300, 600)),
     "memory.prefetch_spill_enabled": Probe("agent.memory_manager", recall_limit),
     "moa.privacy_filter": Probe(
         "agent.moa_loop", lambda moa: moa._moa_privacy_mode(config()["moa"]), ("display", "full")
     ),
+    "nous.anthropic_wire": Probe("hermes_cli.providers", "_nous_anthropic_wire", ("chat", "native")),
     "sessions.auto_archive_days": Probe(
         "hermes_cli.cli_auto_maintenance", archiving, (5, 7), {"sessions.auto_archive": True}
     ),

@@ -41,6 +41,7 @@ PROBES = {
     "auth.codex_login_flow": Probe(
         "hermes_cli.auth_codex_browser", lambda auth: auth._codex_login_flow(None), ("device_code", "browser")
     ),
+    "nous.guest": Probe("hermes_cli.anon_auth", "guest_allowed"),
     "proxy.allow_env_fallback": Probe(PROXY, proxy_start, beside=PROXYING | {"proxy.credential_source": "bitwarden"}),
     "proxy.auto_install": Probe(PROXY, proxy_start, beside=PROXYING),
     "proxy.credential_source": Probe(PROXY, proxy_start, ("env", "bitwarden"), PROXYING),
