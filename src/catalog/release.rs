@@ -217,6 +217,13 @@ mod tests {
     }
 
     #[test]
+    fn a_release_that_was_only_read_can_be_named_but_is_never_exact() {
+        for (text, config_version) in [("0.22.3", 51), ("0.22.5", 51), ("0.22.7", 52), ("0.23.0", 52), ("0.23.1", 53)] {
+            assert_eq!(named(text), Release::writing(config_version), "{text}");
+        }
+    }
+
+    #[test]
     fn a_config_version_selects_the_releases_that_write_it_or_the_nearest_below() {
         let chosen = [33, 40, 12].map(|stamp| Release::writing(stamp).to_string());
         assert_eq!(chosen, ["0.19.0 to 0.20.0", "0.21.0", "0.19.0"]);
