@@ -163,7 +163,7 @@ fn is_meant_for(wildcard: &Key, parent: &Field, value: Node) -> bool {
     parent.spec.children.is_empty()
         || wildcard.shapes != Shapes::MAP
         || value.resolved().kind() == Kind::Map
-        || value.is_empty()
+        || value.is_null()
 }
 
 /// A key that only some candidates read is judged as the newest has it.

@@ -36,7 +36,7 @@ def test_the_derived_facts_are_those_of_the_release(judged_home, judge):
 
 def test_get_gives_each_default(judged_home, defaults):
     def get(path):
-        key = ".".join(json.dumps(name) if "." in name else name for name in path)
+        key = ".".join(name.replace(".", "\\.") for name in path)
         return judged_home.asmeant("get", key, "--format", "json", "--show-secrets", status=None).stdout.strip()
 
     judged_home.config.write_text("")
@@ -83,6 +83,13 @@ def test_the_defaults_of_a_newer_hermes_are_read_from_its_source(judged_home, ju
     assert stated(mirror) == stated(defaults | {"_config_version": 900})
 
 
+def changed(default):
+    """A value that someone means, since a stray one that is empty changes nothing."""
+    if isinstance(default, bool):
+        return not default
+    return default or {list: ["demo"], dict: {"demo": 1}, int: 1, float: 0.5}.get(type(default), "demo")
+
+
 def test_each_key_in_a_wrong_section_is_found(judged_home, defaults):
     """Each key goes into a random section in which Hermes has no key of its name."""
     rng = random.Random(14)
@@ -93,7 +100,7 @@ def test_each_key_in_a_wrong_section_is_found(judged_home, defaults):
         name = path[-1]
         wrong = [it for it in sections if name not in defaults[it] and f"{it}.{name}" not in looked_up]
         if path != ("_config_version",):
-            planted[f"wrong/{number}.yaml"] = path, (rng.choice(wrong), name), "demo" if value is None else value
+            planted[f"wrong/{number}.yaml"] = path, (rng.choice(wrong), name), changed(value)
     (judged_home.root / "wrong").mkdir()
     for file, (_, place, value) in planted.items():
         (judged_home.root / file).write_text(yaml.safe_dump(nested(place, value)))

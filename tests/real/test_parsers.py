@@ -6,6 +6,7 @@ import random
 import warnings
 from collections import defaultdict
 
+import pytest
 import ruamel.yaml
 from conftest import REPOSITORY
 
@@ -188,14 +189,22 @@ def refuses(load, text):
     return False
 
 
-def test_whatever_pyyaml_refuses_is_an_error(home):
+def write_slips(home, valid, count):
     rng = random.Random(2)
-    valid = [STYLES] * 6 + [path.read_text() for path in sorted((REPOSITORY / "testdata/hermes").rglob("*.yaml"))]
-    assert not any(refuses(load, text) for load in PYYAML for text in valid)
-    texts = {f"slips/{number}.yaml": slip(rng, rng.choice(valid)) for number in range(4000 * ROUNDS)}
+    texts = {f"slips/{number}.yaml": slip(rng, rng.choice(valid)) for number in range(count * ROUNDS)}
     (home.root / "slips").mkdir()
     for name, text in texts.items():
         (home.root / name).write_text(text)
+    return texts
+
+
+EXAMPLES = [path.read_text() for path in sorted((REPOSITORY / "testdata/hermes").rglob("*.yaml"))]
+
+
+def test_whatever_pyyaml_refuses_is_an_error(home):
+    valid = [STYLES] * 6 + EXAMPLES
+    assert not any(refuses(load, text) for load in PYYAML for text in valid)
+    texts = write_slips(home, valid, 4000)
     errors = defaultdict(list)
     for found in home.findings("--as", "hermes", "slips"):
         if found["rule"] == "syntax":
@@ -212,3 +221,49 @@ def test_whatever_pyyaml_refuses_is_an_error(home):
         assert not is_mapping or is_excused, (texts[name], errors[name])
     for name in refused:
         assert not any("tolerates" in message for message in errors[name]), (texts[name], errors[name])
+
+
+@pytest.fixture
+def ruamel_home(judged_home, judge):
+    if not (judge.packages / "hermes_yaml.py").exists():
+        pytest.skip("this release parses with PyYAML")
+    return judged_home
+
+
+REFUSED_BY_HERMES = """
+import json, pathlib, warnings, hermes_yaml
+warnings.simplefilter("ignore")
+def loads(file):
+    try:
+        return isinstance(hermes_yaml.safe_load(file.read_text()), dict)
+    except Exception:
+        return False
+print(json.dumps([str(file) for file in pathlib.Path("slips").iterdir() if not loads(file)]))
+"""
+
+
+def test_hermes_is_said_to_refuse_a_file_only_if_its_ruamel_does(ruamel_home):
+    texts = write_slips(ruamel_home, [STYLES] * 9 + EXAMPLES, 2000)
+    refused = set(ruamel_home.python(REFUSED_BY_HERMES))
+    errors = [found for found in ruamel_home.findings("--as", "hermes", "slips") if found["severity"] == "error"]
+    assert len(texts) / 4 < len(refused) < len(texts) * 3 / 4
+    assert [texts[name] for name in refused - {found["file"] for found in errors}] == []
+    for found in errors:
+        says_refused = any(words in found["message"] for words in ["Hermes refuses", "Hermes cannot", "gateway"])
+        if says_refused and found["rule"] in ("syntax", "duplicate-key") and "holds it" not in found["message"]:
+            assert found["file"] in refused, (found["message"], texts[found["file"]])
+
+
+def test_an_argument_is_reported_exactly_if_the_parser_makes_no_text_of_it(judged_home):
+    words = [word for word in AWKWARD if word.isascii() and word.replace(".", "").replace("_", "").isalnum()]
+    words += ["n", "Y", "12e45", "1E3", "1e+3", "0o17", "0b1", "1:2", "190:20:30", "1.5e3", "-.5", "e3", "1e", "no"]
+    items = "".join(f"      - {word}\n" for word in words if word not in ("._", "null"))
+    judged_home.config.write_text(f"mcp_servers:\n  demo:\n    command: demo\n    args:\n{items}")
+    is_text = judged_home.python(
+        "import json; from hermes_cli.config import load_config;"
+        "print(json.dumps([isinstance(item, str) for item in load_config()['mcp_servers']['demo']['args']]))"
+    )
+    reported = {found["line"] - 5 for found in judged_home.findings() if found["severity"] == "error"}
+    lines = items.splitlines()
+    assert 3 < is_text.count(True) < len(lines) - 3
+    assert [line for index, line in enumerate(lines) if is_text[index] == (index in reported)] == []
