@@ -12,9 +12,9 @@ mod catalog {
     pub mod version;
 }
 mod keys;
+mod own_names;
 mod providers;
 mod releases;
-mod reserved;
 mod toolsets;
 
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     releases::quirks(&mut code)?;
     providers::providers(&mut code)?;
     providers::vendors(&mut code)?;
-    reserved::reserved(&mut code)?;
+    own_names::own_names(&mut code)?;
     toolsets::toolsets(&mut code)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), code)?)
 }

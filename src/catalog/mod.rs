@@ -7,6 +7,7 @@ mod line;
 mod load;
 mod model;
 pub mod names;
+pub mod own_names;
 pub mod providers;
 mod release;
 mod schema;

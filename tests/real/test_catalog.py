@@ -152,20 +152,14 @@ def test_each_vendor_has_the_listed_address_and_second_names(home):
 
 def test_the_variables_reported_in_env_passthrough_are_those_that_hermes_withholds(home):
     of_vendors = [name for vendor in rules("vendors").values() for name in vendor["variables"]]
-    names = sorted({*rules("reserved")["variables"], *of_vendors, "MY_OWN_TOKEN"})
+    others = ["TELEGRAM_BOT_TOKEN", "TAVILY_API_KEY", "AUXILIARY_VISION_API_KEY", "MY_OWN_TOKEN"]
+    names = sorted({*of_vendors, *others})
     home.config.write_text(yaml.safe_dump({"terminal": {"env_passthrough": names}}))
     passed = home.python(
         "import json; from tools.env_passthrough import get_all_passthrough; print(json.dumps([*get_all_passthrough()]))"
     )
     reported = {names[found["line"] - 3] for found in home.findings(home.config)}
     assert "MY_OWN_TOKEN" in passed and reported == set(names) - set(passed)
-
-
-def test_the_reserved_commands_are_built_in(home):
-    built_in = home.python(
-        "import json; from hermes_cli.commands import GATEWAY_KNOWN_COMMANDS as names; print(json.dumps([*names]))"
-    )
-    assert set(rules("reserved")["commands"]) <= set(built_in)
 
 
 def test_the_bundled_plugin_manifests_have_no_finding(judged_home, judge):

@@ -1,10 +1,9 @@
 //! Keys that an entry needs only in some company, so that the catalogue cannot call them `required`.
 
-use crate::catalog::Quirk;
+use crate::lint::Diagnostic;
 use crate::lint::context::Context;
 use crate::lint::rules::ineffective::helpers::{is_set_or_misnamed, mcp_servers_where, raw_text, renaming, written};
 use crate::lint::rules::missing_key::report;
-use crate::lint::{Diagnostic, Severity};
 use crate::model::Setting;
 use crate::yaml::Node;
 
@@ -35,7 +34,5 @@ fn mcp_server<'t>(cx: &Context<'t>, server: &Setting<'_, 't>) -> Option<Diagnost
     if is_set_or_misnamed(server, "command") || is_set_or_misnamed(server, "url") {
         return None;
     }
-    let mut finding = report(&written(cx, server)?, "`command` or `url`", "the server cannot be reached");
-    finding.severity = Severity::error_if(cx.release.has(Quirk::McpNeedsCommandOrUrl));
-    Some(finding)
+    Some(report(&written(cx, server)?, "`command` or `url`", "the server cannot be reached"))
 }

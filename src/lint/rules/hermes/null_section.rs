@@ -1,6 +1,5 @@
 //! Empty keys that break only one backend.
 
-use crate::catalog::Quirk;
 use crate::lint::context::Context;
 use crate::lint::rules::ineffective::helpers::{raw_text, written};
 use crate::lint::rules::null_section::report;
@@ -8,7 +7,7 @@ use crate::model::tools::DOCKER_COLLECTIONS;
 
 pub fn check(cx: &mut Context) {
     let terminal = cx.effective.at(&["terminal"]);
-    if raw_text(&terminal.get("backend")) != "docker" || !cx.release.has(Quirk::DockerReadsNullAsText) {
+    if raw_text(&terminal.get("backend")) != "docker" {
         return;
     }
     // The terminal reads the file without the defaults, so a null that the model drops over a mapping still counts.

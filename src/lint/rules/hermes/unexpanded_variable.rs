@@ -14,7 +14,7 @@ pub fn check(cx: &mut Context) {
     let has_variable = |args: Node| args.items().any(|argument| editor_variable(argument).is_some());
     for server in mcp_servers_where(cx, |server| server.get("args").is_some_and(has_variable)) {
         if let Some(args) = written(cx, &server.get("args")) {
-            cx.report(args.items().find_map(|argument| check_argument(&argument)));
+            cx.report(args.items().find_map(|argument| check_argument(cx, &argument)));
         }
     }
 }
@@ -23,8 +23,9 @@ fn editor_variable(argument: Node) -> Option<&'static str> {
     ["${workspaceFolder}", "${userHome}"].into_iter().find(|variable| argument.resolved().text().contains(variable))
 }
 
-fn check_argument(argument: &Field) -> Option<Diagnostic> {
+fn check_argument(cx: &Context, argument: &Field) -> Option<Diagnostic> {
     let variable = editor_variable(argument.node)?;
-    let predicate = format!("holds `{variable}`, which only an editor sets, so the server gets that very text");
+    let note = cx.release.accepted_note(Quirk::McpKeepsEditorVariables.range().until);
+    let predicate = format!("holds `{variable}`, which only an editor sets, so the server gets that very text{note}");
     Some(argument.finding(&RULE, Severity::Warning, predicate).help("write the path itself"))
 }

@@ -1,8 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::helpers::{is_disabled, is_set_or_misnamed, written};
-use crate::catalog::Quirk;
-use crate::catalog::builtin::RESERVED_COMMANDS;
+use crate::catalog::own_names::OwnName;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::model::Setting;
@@ -36,7 +35,7 @@ pub fn check(cx: &mut Context) {
 fn quick_commands(cx: &mut Context) {
     let Some(commands) = written(cx, &cx.effective.at(&["quick_commands"])) else { return };
     for command in commands.entries() {
-        if RESERVED_COMMANDS.contains(&command.name()) {
+        if OwnName::Command.has(command.name(), cx.release) {
             let predicate = "has the name of a built-in command, which runs in its place";
             cx.report(command.finding_at_key(&RULE, Severity::Warning, predicate).help("give it another name"));
         }
@@ -62,23 +61,22 @@ fn passed_variables(cx: &mut Context) {
     let forwarded = forwarded_to_docker(&terminal);
     for variable in variables.items() {
         let name = variable.node.text();
-        if !is_withheld(name) || forwarded.contains(name) {
+        if !is_withheld(name, cx.release) || forwarded.contains(name) {
             continue;
         }
-        let severity = Severity::error_if(cx.release.has(Quirk::PassthroughWithholdsOwnKeys));
         let predicate = format!("is {name}, which Hermes keeps to itself, so commands do not get it");
         let help = "pass the value under another name, or list it in `docker_forward_env` for the docker backend";
-        cx.report(variable.finding(&RULE, severity, predicate).help(help));
+        cx.report(variable.finding(&RULE, Severity::Error, predicate).help(help));
     }
 }
 
-/// The withheld variables that reach a container all the same.
+/// The variables that reach a container even if they are withheld, among other words.
 fn forwarded_to_docker<'t>(terminal: &Setting<'_, 't>) -> FxHashSet<&'t str> {
     let mut forwarded = FxHashSet::default();
     for key in ["docker_forward_env", "docker_env"] {
         for node in terminal.get(key).sources().iter().flat_map(|source| source.value().subtree()) {
             // Either may also be JSON in a string.
-            forwarded.extend(node.resolved().text().split('"').filter(|name| is_withheld(name)));
+            forwarded.extend(node.resolved().text().split('"'));
         }
     }
     forwarded

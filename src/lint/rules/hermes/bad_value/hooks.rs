@@ -1,6 +1,6 @@
 //! Matchers of shell hooks that fit no tool (`matches_tool`).
 
-use crate::catalog::{Quirk, toolsets};
+use crate::catalog::toolsets;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value::{RULE, suggesting};
 use crate::lint::rules::ineffective::helpers::written;
@@ -14,19 +14,18 @@ pub fn check(cx: &mut Context) {
             if let Some(matcher) = hook.get("matcher")
                 && matcher.spec.is_read()
             {
-                cx.report(lone_star(cx, &matcher).or_else(|| foreign_names(&matcher)));
+                cx.report(lone_star(&matcher).or_else(|| foreign_names(&matcher)));
             }
         }
     }
 }
 
-fn lone_star(cx: &Context, matcher: &Field) -> Option<Diagnostic> {
+fn lone_star(matcher: &Field) -> Option<Diagnostic> {
     if matcher.node.text() != "*" {
         return None;
     }
-    let severity = Severity::error_if(cx.release.has(Quirk::HookMatcherIsRegex));
     let predicate = "is \"*\", which is no regular expression, so the hook runs for no tool";
-    Some(suggesting(matcher, matcher.finding(&RULE, severity, predicate), Some(".*")))
+    Some(suggesting(matcher, matcher.finding(&RULE, Severity::Error, predicate), Some(".*")))
 }
 
 fn foreign_names(matcher: &Field) -> Option<Diagnostic> {

@@ -15,7 +15,7 @@ without `hard_stop_enabled`.
 - A platform's `user_allowed_commands` limits nobody until `allow_admin_from` names an admin.
 - A Bedrock guardrail is applied only if it has a version.
 - With `ssh_host` and no `backend`, commands run on this machine.
-- An MCP server offers every tool if its `include` is empty, and also an excluded tool that `include` names.
+- An MCP server offers an excluded tool that `include` admits, and before 0.20.6 every tool if `include` is empty.
 
 It is a warning where the safeguard may be off on purpose, or `.env` may turn it on. The fix turns it on. That is a \
 guess at what was meant, so it needs `--unsafe`.",

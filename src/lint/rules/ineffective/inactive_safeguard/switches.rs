@@ -3,7 +3,7 @@
 use super::RULE;
 use crate::catalog::Quirk;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{error_if_catalogued, is_set_or_misnamed, suggest_switch, written};
+use crate::lint::rules::ineffective::helpers::{is_set_or_misnamed, suggest_switch, written};
 use crate::lint::{Diagnostic, Severity};
 use crate::yaml::Value;
 
@@ -51,7 +51,7 @@ fn bedrock_guardrail(cx: &Context) -> Option<Diagnostic> {
         return None;
     }
     let predicate = "has no `guardrail_version` beside it, so no guardrail is applied";
-    Some(id.finding_at_key(&RULE, error_if_catalogued(cx), predicate).help("add the version in quotes, or `DRAFT`"))
+    Some(id.finding_at_key(&RULE, Severity::Error, predicate).help("add the version in quotes, or `DRAFT`"))
 }
 
 fn ssh_backend(cx: &Context) -> Option<Diagnostic> {

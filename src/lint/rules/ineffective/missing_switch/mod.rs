@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
 
 - `session_reset.idle_minutes` needs `mode`, `streaming.transport` needs `enabled`, and `profile_routes` needs \
 `multiplex_profiles`.
-- An MCP server's `oauth` needs `auth: oauth`, and an address that ends in `/sse` needs `transport: sse`.
+- An MCP server's `oauth` needs `auth: oauth`, and before 0.21.3 an address that ends in `/sse` needs `transport: sse`.
 - A memory plugin in `plugins.enabled` needs `memory.provider`, and before 0.20.4 `display.personality` needs its \
 text in `agent.system_prompt`.
 - `sessions.retention_days` needs `auto_prune` where that is off by default, and `auto_archive_days` needs \

@@ -15,6 +15,7 @@ pub static RULE: Rule = Rule {
 
 - A key wins over its second name: `model.provider` over `provider`, and `streaming` over `gateway.streaming`.
 - `plugins.disabled` wins over `plugins.enabled`, and an MCP server's `url` over its `command` and `env`.
+- From 0.20.6 on, an MCP server's empty `include` wins over its `exclude`, and offers no tool.
 - In an entry of `providers`, `api` wins over `url`, and both over `base_url`.
 - A platform has several blocks. Its adapter gets most keys from one only: the root block, or else that under \
 `gateway.platforms`, or else that under `platforms`. Of a key both in and outside `extra`, it gets one.

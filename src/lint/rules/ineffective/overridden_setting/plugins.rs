@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::RULE;
+use crate::lint::Severity;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{error_if_catalogued, written};
+use crate::lint::rules::ineffective::helpers::written;
 use crate::model::Written;
 
 pub fn check(cx: &mut Context) {
@@ -20,7 +21,7 @@ pub fn check(cx: &mut Context) {
     for plugin in enabled.items() {
         let Some(winner) = disabled.get(plugin.node.text()) else { continue };
         let predicate = format!("is {}, which is disabled too, so the plugin is not loaded", cx.show(plugin.node));
-        let finding = plugin.finding_at_key(&RULE, error_if_catalogued(cx), predicate);
+        let finding = plugin.finding_at_key(&RULE, Severity::Error, predicate);
         cx.report(cx.relate(finding, winner.place(), "this wins").help("remove it from one of the lists"));
     }
 }
