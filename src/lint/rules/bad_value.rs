@@ -1,4 +1,4 @@
-use crate::catalog::{Format, Shapes, Traits};
+use crate::catalog::{Format, Shapes, Status, Traits};
 use crate::lint::context::{Context, Field};
 use crate::lint::hermes_keys::HermesKeys;
 use crate::lint::{Diagnostic, Rule, Severity, closest, interpret, spelling};
@@ -104,6 +104,9 @@ pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagn
     let text = field.node.text().trim();
     let (otherwise, help, meant) = match format {
         Format::Url if !is_url(text) => {
+            if let Some(finding) = passed_over_address(cx, field) {
+                return Some(finding);
+            }
             ("no request can reach it", "write a whole URL, such as https://example.com/v1", meant_url(text))
         }
         Format::Url if field.has(Traits::BASE_ADDRESS) => return endpoint_for_base(field),
@@ -126,6 +129,15 @@ pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagn
         (Format::Url, Some(url)) => finding.fix(field.rewrite("Mend the URL", Value::String(url))),
         (_, meant) => suggesting(field, finding, meant.as_deref()),
     })
+}
+
+/// A second name for an address, where the main one wins. Other programs write the protocol under `api`.
+fn passed_over_address(cx: &Context, field: &Field) -> Option<Diagnostic> {
+    let Status::AliasOf(path) = field.spec.status else { return None };
+    let main = path.rsplit('.').next()?;
+    field.parent?.node.get(main).filter(|url| is_url(url.text()))?;
+    let predicate = format!("takes a URL but is {}, and is passed over for `{main}`", cx.show(field.node));
+    Some(field.finding(&RULE, Severity::Warning, predicate).help("remove it; a protocol belongs in `api_mode`"))
 }
 
 pub fn check_id(field: &Field) -> Option<Diagnostic> {

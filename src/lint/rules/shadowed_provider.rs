@@ -1,6 +1,5 @@
 use super::unknown_provider::address_beside;
-use crate::catalog::Quirk;
-use crate::catalog::builtin::SHADOWING_PROVIDERS;
+use crate::catalog::{providers, vendors};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::model::provider::{address, normalised};
@@ -17,7 +16,7 @@ given beside the name.",
 
 pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     let name = normalised(field.node.text());
-    if !SHADOWING_PROVIDERS.contains(&name.as_str()) {
+    if !providers::is_shadowing(&name, cx.release) {
         return None;
     }
     let meant = format!("custom:{name}");
@@ -26,17 +25,14 @@ pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> 
     let is_repeated = address_beside(cx, field).is_some_and(|own| address::is_same(own.text(), url.value().text()));
     // An entry that restates the vendor's own address loses nothing to it.
     let company = name.split('-').next().unwrap_or_default();
-    let is_vendors_own = address::host(url.value().text()).replace('.', "").contains(company);
+    let is_vendors_own = address::host(url.value().text()).replace('.', "").contains(company)
+        || vendors::named(&name, cx.release)
+            .and_then(|it| it.address)
+            .is_some_and(|it| address::is_same(it, url.value().text()));
     if is_repeated || is_vendors_own {
         return None;
     }
-    let quirk = Quirk::BuiltinShadowsProvidersEntry;
-    let note = match entry.id {
-        Some(_) if !cx.release.has(quirk) => return None,
-        Some(_) => cx.release.accepted_note(quirk.range().until),
-        None => String::new(),
-    };
-    let predicate = format!("selects the built-in provider `{name}`, so the custom one of that name is not used{note}");
+    let predicate = format!("selects the built-in provider `{name}`, so the custom one of that name is not used");
     let finding = field
         .finding(&RULE, Severity::Error, predicate)
         .help(format!("write `{meant}`"))

@@ -1,6 +1,5 @@
 use super::bad_value;
-use crate::catalog::builtin::BUILTIN_PROVIDERS;
-use crate::catalog::providers;
+use crate::catalog::{Range, providers};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity, closest};
 use crate::model::provider::normalised;
@@ -32,10 +31,15 @@ pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> 
     }
     let is_custom = name.starts_with("custom:");
     let meant = suggestion(cx, &name, has_address);
-    if !cx.release.is_catalogued() && !is_custom && meant.is_none() {
+    if cx.release.is_newer_than_known() && !is_custom && meant.is_none() {
         return None;
     }
-    let note = cx.release.accepted_note(providers::range_of(&name).and_then(|range| range.since));
+    let note = match range_in(field, &name) {
+        Some(Range { until: Some(until), .. }) if until <= cx.release.newest() => {
+            format!(" (Hermes dropped it in {until})")
+        }
+        range => cx.release.accepted_note(range.and_then(|range| range.since)),
+    };
     let predicate = format!("is {}, but no provider has that name, so its requests fail{note}", cx.show(field.node));
     let finding = field
         .finding(&RULE, Severity::error_if(is_custom), predicate)
@@ -43,14 +47,22 @@ pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> 
     Some(bad_value::suggesting(field, finding, meant.as_deref()))
 }
 
-fn is_built_in(cx: &Context, field: &Field, name: &str) -> bool {
-    match name {
-        // Auxiliary tasks have an alias of their own for OpenAI.
-        "openai" if field.section() == "auxiliary" => true,
+/// The releases that resolve the name in this place.
+fn range_in(field: &Field, name: &str) -> Option<Range> {
+    match (name, field.section()) {
+        // Auxiliary tasks have an alias of their own for OpenAI, and failover has none.
+        ("openai", "auxiliary") => Some(Range::ALWAYS),
+        ("openai", "fallback_providers" | "fallback_model") => None,
         // This stands for the provider of the main model, which cannot itself use it.
-        "main" => field.section() != "model",
-        _ => providers::range_of(name).is_some_and(|range| cx.release.is_within(range)),
+        ("main", "model") => None,
+        _ => providers::range_of(name),
     }
+}
+
+fn is_built_in(cx: &Context, field: &Field, name: &str) -> bool {
+    // `openai-api` works on every release, so only `openai` has to.
+    let release = if name == "openai" { cx.release } else { cx.release.only_newest() };
+    range_in(field, name).is_some_and(|range| release.is_within(range))
 }
 
 /// The `base_url` that goes with the name of a provider. It may stand under a second name, or in the overlay.
@@ -82,7 +94,16 @@ fn suggestion(cx: &Context, name: &str, has_address: bool) -> Option<String> {
         // Groq is another company than the maker of Grok.
         "groq" => return None,
         _ if providers::range_of(name).is_some() => return None,
-        _ => closest(name, candidates.chain(BUILTIN_PROVIDERS.iter().copied()))?,
+        _ => closest(name, candidates.chain(providers::names(cx.release).map(|known| -> &str { known })))
+            .filter(|meant| region(meant) == region(name))?,
     };
     Some(meant.to_owned())
+}
+
+/// The ending by which a name asks for the servers of one country. No suggestion may send requests to another.
+fn region(name: &str) -> Option<&str> {
+    if name.ends_with("cn") || name.ends_with("china") {
+        return Some("cn");
+    }
+    name.rsplit_once(['-', '_']).map(|(_, last)| last).filter(|last| last.len() <= 2 && !matches!(*last, "ai" | "go"))
 }

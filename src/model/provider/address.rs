@@ -1,6 +1,8 @@
 //! What Hermes concludes from the address of an API.
 
-use super::{ANTHROPIC_MESSAGES, CHAT_COMPLETIONS, CODEX_RESPONSES};
+use super::{ANTHROPIC_MESSAGES, CHAT_COMPLETIONS};
+use crate::catalog::Release;
+use crate::catalog::vendors::{self, Vendor};
 
 pub fn is_same(left: &str, right: &str) -> bool {
     left.trim_end_matches('/') == right.trim_end_matches('/')
@@ -27,27 +29,40 @@ pub fn is_openrouter(url: &str) -> bool {
     is_under(url, "openrouter.ai")
 }
 
-pub(super) fn is_loopback(url: &str) -> bool {
+pub fn is_loopback(url: &str) -> bool {
     matches!(host(url).as_str(), "localhost" | "127.0.0.1" | "::1" | "0.0.0.0")
 }
 
-/// The protocol that is used where none is given (`_detect_api_mode_for_url`).
-pub fn guessed_api_mode(url: &str) -> &'static str {
-    let url = url.to_lowercase();
-    match host(&url).as_str() {
-        "api.x.ai" | "api.openai.com" => CODEX_RESPONSES,
-        "api.anthropic.com" => ANTHROPIC_MESSAGES,
-        "api.kimi.com" if url.contains("/coding") => ANTHROPIC_MESSAGES,
-        _ if url.trim_end_matches('/').trim_end_matches("/v1").ends_with("/anthropic") => ANTHROPIC_MESSAGES,
-        _ => CHAT_COMPLETIONS,
-    }
+/// The built-in provider whose servers these are. On Azure, each customer has a host of their own.
+pub fn owner(url: &str, release: Release) -> Option<&'static Vendor> {
+    let host = host(url);
+    vendors::all(release).find(|vendor| vendor.address.is_some() && vendor.hosts().any(|own| own == host))
+}
+
+/// Whether the path is that of a vendor's imitation of Anthropic's API.
+pub fn has_anthropic_path(url: &str) -> bool {
+    url.to_lowercase().trim_end_matches('/').trim_end_matches("/v1").ends_with("/anthropic")
+}
+
+fn is_anthropic_elsewhere(url: &str) -> bool {
+    has_anthropic_path(url) || (host(url) == "api.kimi.com" && url.to_lowercase().contains("/coding"))
+}
+
+/// The protocol that the address shows (`_detect_api_mode_for_url`).
+pub(super) fn shown_api_mode(url: &str, release: Release) -> Option<&'static str> {
+    vendors::api_mode_of_host(&host(url), release).or(is_anthropic_elsewhere(url).then_some(ANTHROPIC_MESSAGES))
+}
+
+/// The protocol that an endpoint of the user's gets where none is given.
+pub fn guessed_api_mode(url: &str, release: Release) -> &'static str {
+    shown_api_mode(url, release).unwrap_or(CHAT_COMPLETIONS)
 }
 
 /// `_anthropic_base_url_override_ok`
 pub(super) fn looks_like_anthropic(url: &str) -> bool {
     let host = host(url);
     [".anthropic.com", ".claude.com", ".azure.com"].iter().any(|domain| host.ends_with(domain))
-        || guessed_api_mode(url) == ANTHROPIC_MESSAGES
+        || is_anthropic_elsewhere(url)
 }
 
 /// The variable that is tried last for a key: ACME_API_KEY for a host under acme.com (`_host_derived_api_key`).

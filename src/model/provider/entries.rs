@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::Source;
-use crate::catalog::builtin::{CUSTOM_PROVIDER_NAMES, PROVIDERS_RESOLVED_FIRST, SHADOWING_PROVIDERS};
+use crate::catalog::builtin::PROVIDERS_RESOLVED_FIRST;
 use crate::catalog::vendors::{self, Vendor};
+use crate::catalog::{Quirk, Release, providers};
 use crate::model::aliases::is_falsy;
 use crate::model::{Effective, File, Written};
 use crate::yaml::{Kind, Node};
@@ -21,6 +22,10 @@ pub enum Choice<'t> {
     Entry(Entry<'t>),
     /// Whatever is at the `base_url` beside the name.
     Custom,
+    /// `openai`: an endpoint of the user's at OpenAI's address, or at the one in OPENAI_BASE_URL.
+    Openai,
+    /// The llama.cpp server that Hermes runs, or finds on this machine.
+    LocalRuntime,
     Vendor(&'static Vendor),
     /// The first provider that has a key.
     Auto,
@@ -32,11 +37,17 @@ pub enum Choice<'t> {
 
 impl Choice<'_> {
     /// What a normalised name selects where no entry has it.
-    pub fn built_in(name: &str) -> Self {
+    pub fn built_in(name: &str, release: Release) -> Self {
+        let has = |quirk| release.only_newest().has(quirk);
         match name {
             "" | "auto" => Choice::Auto,
-            name if CUSTOM_PROVIDER_NAMES.contains(&name) => Choice::Custom,
-            name => vendors::find(name).map_or(Choice::NotKnown, Choice::Vendor),
+            "openai" if has(Quirk::OpenaiIsAProvider) => Choice::Openai,
+            "llamacpp" | "llama.cpp" | "llama-cpp" if has(Quirk::LlamacppIsManaged) => Choice::LocalRuntime,
+            name => match vendors::named(name, release) {
+                Some(vendor) if vendor.id == "custom" => Choice::Custom,
+                Some(vendor) if !vendor.variables.is_empty() => Choice::Vendor(vendor),
+                _ => Choice::NotKnown,
+            },
         }
     }
 }
@@ -50,14 +61,16 @@ pub struct Entry<'t> {
     pub written: Written<'t>,
     /// The profile's mapping, if the overlay's is laid over it.
     below: Option<Written<'t>>,
-    /// `_get_named_custom_provider` reads most entries of `providers` itself, and knows no second spellings. All others
+    /// `_get_named_custom_provider` reads most entries of `providers` itself, and knows few second spellings. All others
     /// go through `_normalize_custom_provider_entry`.
     pub is_read_directly: bool,
+    /// The newest candidate.
+    release: Release,
 }
 
 impl<'t> Entry<'t> {
-    fn new(id: Option<&'t str>, written: Written<'t>, below: Option<Written<'t>>) -> Self {
-        let mut entry = Entry { id, written, below, is_read_directly: false };
+    fn new(id: Option<&'t str>, written: Written<'t>, below: Option<Written<'t>>, release: Release) -> Self {
+        let mut entry = Entry { id, written, below, is_read_directly: false, release };
         entry.is_read_directly = id.is_some() && entry.is_enabled() && entry.direct_addresses().next().is_some();
         entry
     }
@@ -105,7 +118,7 @@ impl<'t> Entry<'t> {
     }
 
     /// Here the order is the reverse, and what is no URL is passed over.
-    fn normalised_address(self) -> Option<Written<'t>> {
+    pub(super) fn normalised_address(self) -> Option<Written<'t>> {
         let addresses = [self.normalised_get(&["base_url", "baseUrl"]), self.get("url"), self.get("api")];
         addresses
             .into_iter()
@@ -120,9 +133,15 @@ impl<'t> Entry<'t> {
     /// The keys that are read, the strongest first.
     pub fn keys(self) -> Vec<Source<'t>> {
         let written = self.read(API_KEY).map(Source::Written);
-        let named = self.read(KEY_ENV).map(Source::NamedVariable);
+        let second_name = self.get("api_key_env").filter(|_| !self.release.has(Quirk::EntryIgnoresApiKeyEnv));
+        let named = self.read(KEY_ENV).or(second_name).map(Source::NamedVariable);
         let keys = if self.is_read_directly { [named, written] } else { [written, named] };
         keys.into_iter().flatten().collect()
+    }
+
+    /// The key that stands in the entry itself, in any spelling.
+    pub(super) fn normalised_key(self) -> Option<Written<'t>> {
+        self.normalised_get(API_KEY)
     }
 
     /// Every key, in any spelling, whether it is read or not.
@@ -146,13 +165,6 @@ const API_KEY: &[&str] = &["api_key", "apiKey"];
 const KEY_ENV: &[&str] = &["key_env", "api_key_env", "keyEnv", "apiKeyEnv"];
 const API_MODE: &[&str] = &["api_mode", "apiMode"];
 
-/// An entry as Hermes's credential pool sees it, which is asked for a key before the entry itself.
-pub(super) struct PoolEntry<'t> {
-    pub name: String,
-    pub address: Option<Written<'t>>,
-    pub key: Option<Written<'t>>,
-}
-
 #[derive(Default)]
 pub struct Entries<'t> {
     /// Those of `providers`.
@@ -167,14 +179,14 @@ pub struct Entries<'t> {
 
 impl<'t> Entries<'t> {
     pub(in crate::model) fn of(effective: &Effective<'t>) -> Self {
-        let root = effective.root();
+        let (root, release) = (effective.root(), effective.release.only_newest());
         let providers = root.get("providers");
-        let mut entries = Entries { keyed: keyed_entries(providers.sources()), ..Entries::default() };
+        let mut entries = Entries { keyed: keyed_entries(providers.sources(), release), ..Entries::default() };
         if let Some(list) = root.get("custom_providers").origin().filter(|list| !list.value().is_null()) {
             entries.list = Some(list.value());
             // A list that lost its dash, or that has numbers for keys, still shows which names are meant.
             let items = list.value().children().chain([list.node]).filter(|item| item.resolved().kind() == Kind::Map);
-            entries.listed = items.map(|node| Entry::new(None, Written { node, ..list }, None)).collect();
+            entries.listed = items.map(|node| Entry::new(None, Written { node, ..list }, None, release)).collect();
         }
         let ids = providers.sources().iter().flat_map(|layer| layer.value().entries()).map(|entry| entry.name());
         let names = ids.chain(entries.keyed.iter().chain(&entries.listed).filter_map(|entry| entry.name()));
@@ -182,8 +194,17 @@ impl<'t> Entries<'t> {
         if entries.has_misshapen_list() {
             entries.listed.clear();
         }
-        entries.by_name = entries.index();
+        entries.by_name = entries.index(release);
         entries
+    }
+
+    pub(super) fn has_list(&self) -> bool {
+        self.list.is_some()
+    }
+
+    /// Those of `providers` that `get_compatible_custom_providers` adds to the list.
+    pub(super) fn keyed_as_listed(&self, release: Release) -> impl Iterator<Item = &Entry<'t>> {
+        self.keyed.iter().filter(move |entry| entry.is_enabled() || release.has(Quirk::DisabledEntryIsFound))
     }
 
     fn has_misshapen_list(&self) -> bool {
@@ -191,10 +212,11 @@ impl<'t> Entries<'t> {
     }
 
     /// In the order in which `_get_named_custom_provider` searches.
-    fn index(&self) -> FxHashMap<String, Entry<'t>> {
+    fn index(&self, release: Release) -> FxHashMap<String, Entry<'t>> {
         let mut searched: Vec<&Entry> = self.keyed.iter().filter(|entry| entry.is_read_directly).collect();
         if !self.has_misshapen_list() {
-            searched.extend(self.listed.iter().chain(self.keyed.iter().filter(|entry| !entry.is_read_directly)));
+            searched.extend(&self.listed);
+            searched.extend(self.keyed_as_listed(release).filter(|entry| !entry.is_read_directly));
         }
         let mut by_name = FxHashMap::default();
         for &entry in searched.into_iter().filter(|entry| entry.address().is_some()) {
@@ -226,34 +248,20 @@ impl<'t> Entries<'t> {
     }
 
     /// A built-in provider's id wins over an entry, and an entry over a built-in provider's second name.
-    pub fn choose(&self, name: &str) -> Choice<'t> {
+    pub fn choose(&self, name: &str, release: Release) -> Choice<'t> {
         let name = normalised(name);
-        if !SHADOWING_PROVIDERS.contains(&name.as_str())
-            && !PROVIDERS_RESOLVED_FIRST.contains(&name.as_str())
-            && let Some(&entry) = self.by_name.get(&name)
-        {
-            return Choice::Entry(entry);
-        }
-        Choice::built_in(&name)
-    }
-
-    /// `_iter_custom_providers`, which takes the list as it is written, and turns to `providers` only without a list.
-    pub(super) fn pool(&self) -> impl Iterator<Item = PoolEntry<'t>> {
-        let entries = if self.list.is_some() { &self.listed } else { &self.keyed };
-        entries.iter().filter_map(|entry| {
-            let name = normalised(entry.name()?);
-            Some(match entry.id {
-                None => PoolEntry { name, address: entry.get("base_url"), key: entry.get("api_key") },
-                Some(_) => {
-                    PoolEntry { name, address: Some(entry.normalised_address()?), key: entry.normalised_get(API_KEY) }
-                }
-            })
-        })
+        let built_in = Choice::built_in(&name, release);
+        let Some(&entry) = self.by_name.get(&name) else { return built_in };
+        let is_outranked = match built_in {
+            Choice::LocalRuntime => release.only_newest().has(Quirk::LlamacppOutranksEntry),
+            _ => providers::is_shadowing(&name, release) || PROVIDERS_RESOLVED_FIRST.contains(&name.as_str()),
+        };
+        if is_outranked { built_in } else { Choice::Entry(entry) }
     }
 }
 
 /// The entries of `providers` in these layers, merged as `_deep_merge` does it.
-fn keyed_entries<'t>(layers: &[Written<'t>]) -> Vec<Entry<'t>> {
+fn keyed_entries<'t>(layers: &[Written<'t>], release: Release) -> Vec<Entry<'t>> {
     let written = layers.iter().rev().flat_map(|layer| layer.value().entries());
     let ids: IndexSet<&str> = written.map(|entry| entry.name()).collect();
     let mut entries = Vec::new();
@@ -263,7 +271,7 @@ fn keyed_entries<'t>(layers: &[Written<'t>]) -> Vec<Entry<'t>> {
             .filter(|written| !written.value().is_null())
             .take_while(|written| written.value().kind() == Kind::Map);
         if let Some(strongest) = maps.next() {
-            entries.push(Entry::new(Some(id), strongest, maps.next()));
+            entries.push(Entry::new(Some(id), strongest, maps.next(), release));
         }
     }
     entries

@@ -5,6 +5,7 @@
 pub mod address;
 mod custom;
 mod entries;
+mod pool;
 mod resolved;
 mod resolver;
 pub mod sections;
@@ -12,7 +13,7 @@ mod vendor;
 
 pub use entries::{Choice, Entries, Entry, normalised};
 pub use resolved::{Resolved, Source};
-pub use resolver::{Provider, Resolver, Route, Variables, is_usable_secret};
+pub use resolver::{Provider, Resolver, Route, Variables, api_mode_named, is_usable_secret};
 
 pub const CHAT_COMPLETIONS: &str = "chat_completions";
 pub const CODEX_RESPONSES: &str = "codex_responses";

@@ -1,8 +1,9 @@
 //! Chooses the provider, and hands it to the part that resolves its kind.
 
 use super::{Choice, Entries, Entry, Resolved, Source, address};
-use crate::catalog::builtin::{DETECTED_PROVIDERS, PROVIDERS_RESOLVED_FIRST, UNUSABLE_KEYS};
+use crate::catalog::builtin::{PROVIDERS_RESOLVED_FIRST, UNUSABLE_KEYS};
 use crate::catalog::vendors::{self, Vendor};
+use crate::catalog::{Quirk, Release, Shapes, Spec};
 use crate::model::{Effective, File, Setting, variables};
 
 pub struct Provider<'t> {
@@ -35,17 +36,29 @@ pub struct Resolver<'e, 't> {
     pub(super) entries: &'e Entries<'t>,
     pub model: Setting<'e, 't>,
     variables: Variables,
+    /// One release.
+    pub release: Release,
 }
 
 impl<'e, 't> Resolver<'e, 't> {
+    /// For the newest candidate.
     pub fn new(effective: &'e Effective<'t>, variables: Variables) -> Self {
-        Resolver { entries: effective.provider_entries(), model: effective.at(&["model"]), variables }
+        let (entries, release) = (effective.provider_entries(), effective.release.only_newest());
+        Resolver { entries, model: effective.at(&["model"]), variables, release }
+    }
+
+    pub fn with(&self, variables: Variables) -> Self {
+        Resolver { model: self.model.clone(), variables, ..*self }
+    }
+
+    pub fn on(&self, release: Release) -> Self {
+        Resolver { model: self.model.clone(), release: release.only_newest(), ..*self }
     }
 
     /// The provider of the main model (`resolve_requested_provider`).
     pub fn main(&self) -> Provider<'t> {
         let others = [Source::Variable("HERMES_INFERENCE_PROVIDER".to_owned()), Source::Default("auto")];
-        self.resolve(&self.model, self.first(self.in_model("provider").into_iter().chain(others)))
+        self.resolve(&self.model, self.first(self.written_provider().into_iter().chain(others)))
     }
 
     /// The provider that a section such as `delegation` asks for by name. Its own address and key are not read.
@@ -57,7 +70,7 @@ impl<'e, 't> Resolver<'e, 't> {
         name.value = name.value.to_lowercase();
         let choice = match self.entries.with_id(&name.value) {
             Some(entry) if !entry.is_enabled() => Choice::Disabled,
-            _ => self.entries.choose(&name.value),
+            _ => self.entries.choose(&name.value, self.release),
         };
         let mut route = self.route(&name.value, choice);
 
@@ -88,8 +101,10 @@ impl<'e, 't> Resolver<'e, 't> {
     fn route(&self, name: &str, choice: Choice<'t>) -> Route<'t> {
         let vendor = match choice {
             Choice::Entry(entry) => return self.named_custom_route(entry),
-            Choice::Disabled => None,
+            Choice::Disabled | Choice::LocalRuntime => None,
             Choice::Custom => return self.plain_route(name, choice),
+            Choice::Openai => return self.openai_route(),
+            Choice::Auto if self.takes_address_for_custom() => return self.plain_route(name, Choice::Custom),
             _ if !PROVIDERS_RESOLVED_FIRST.contains(&name) && self.has_address_without_provider() => {
                 return self.plain_route(name, choice);
             }
@@ -114,12 +129,33 @@ impl<'e, 't> Resolver<'e, 't> {
         !url.is_empty() && self.has_no_model_provider() && !is_cloud()
     }
 
+    /// `_config_model_provider`
+    fn takes_address_for_custom(&self) -> bool {
+        self.release.has(Quirk::AutoTakesLoopbackForCustom)
+            && self.has_no_model_provider()
+            && address::is_loopback(&self.model_text("base_url"))
+    }
+
     /// `resolve_provider` for `auto`. After these it turns to logins and to AWS.
     fn detected_vendor(&self) -> Option<&'static Vendor> {
-        let mut candidates = DETECTED_PROVIDERS.iter().filter_map(|id| vendors::find(id));
-        candidates.find(|vendor| {
-            self.first_key(vendor.variables.iter().copied().map(Source::variable_named)).origin.is_some()
+        vendors::detected(self.release).find(|vendor| {
+            let keys = vendor.variables.iter().copied().map(Source::variable_named);
+            let own = keys.filter(|key| vendor.id != "openrouter" || !self.is_foreign_to_openrouter(key));
+            self.first_key(own).origin.is_some()
         })
+    }
+
+    /// `model.provider`, for which a `model.default` that is a mapping may stand in.
+    fn written_provider(&self) -> Option<Source<'t>> {
+        let (own, name) = (self.in_model("provider"), self.model.get("default"));
+        let takes_map = name.spec.is_some_and(|spec| spec.on(self.release).shapes.contains(Shapes::MAP));
+        let nested = name.get("provider").origin().filter(|it| takes_map && !it.value().is_empty());
+        match nested {
+            Some(nested) if matches!(self.first(own.clone()).value.as_str(), "" | "auto") => {
+                Some(Source::Written(nested))
+            }
+            _ => own,
+        }
     }
 
     pub(super) fn in_model(&self, key: &str) -> Option<Source<'t>> {
@@ -132,11 +168,11 @@ impl<'e, 't> Resolver<'e, 't> {
 
     /// `model.provider`. Most providers heed `model.base_url` and `model.api_mode` only if this names them.
     pub(super) fn model_provider(&self) -> String {
-        self.model_text("provider").to_lowercase()
+        self.first(self.written_provider()).value.to_lowercase()
     }
 
     fn has_no_model_provider(&self) -> bool {
-        matches!(Choice::built_in(&self.model_provider()), Choice::Auto)
+        matches!(self.model_provider().as_str(), "" | "auto")
     }
 
     /// `_seed_from_env` reads the profile's `.env` itself, so here that wins over the administrator's.
@@ -193,13 +229,19 @@ impl<'e, 't> Resolver<'e, 't> {
 
     /// The given protocol if it is one (`_parse_api_mode`), and otherwise `default`.
     pub(super) fn api_mode(&self, given: Option<Source<'t>>, default: &'static str) -> Resolved<'t> {
-        let mut mode = self.first(given);
-        mode.value = mode.value.to_lowercase();
-        if self.model.get("api_mode").spec.is_some_and(|spec| spec.values.contains(&mode.value.as_str())) {
-            return mode;
+        let mode = self.first(given);
+        match self.model.get("api_mode").spec.and_then(|spec| api_mode_named(spec.on(self.release), &mode.value)) {
+            Some(name) => Resolved { value: name.to_owned(), ..mode },
+            None => self.first([Source::Default(default)]),
         }
-        self.first([Source::Default(default)])
     }
+}
+
+/// The protocol that this word selects under a key such as `api_mode`.
+pub fn api_mode_named(spec: Spec, word: &str) -> Option<&'static str> {
+    let word = word.trim().to_lowercase();
+    let second_name = spec.suggest.iter().find(|(other, _)| *other == word && spec.synonyms.contains(other));
+    spec.values.iter().copied().find(|&mode| mode == word).or(second_name.map(|&(_, mode)| mode))
 }
 
 /// Whether a trimmed key or token is more than a stand-in for one (`has_usable_secret`).

@@ -1,8 +1,8 @@
 //! The sections that name a provider. They share the meaning of a name with the main model, but have readers of their own.
 
 use super::{ANTHROPIC_MESSAGES, CHAT_COMPLETIONS, CODEX_RESPONSES, Choice, Entry, Source, address};
-use crate::catalog::builtin::SHADOWING_PROVIDERS;
 use crate::catalog::vendors::{self, Vendor};
+use crate::catalog::{Quirk, Release, providers};
 use crate::model::{Effective, Setting, Written};
 
 /// The value of a key, unless it is empty.
@@ -23,12 +23,12 @@ pub fn written_key<'t>(section: &Setting<'_, 't>) -> Option<Source<'t>> {
 
 /// The entry that the `provider` of a section selects.
 pub fn selected_entry<'t>(section: &Setting<'_, 't>) -> Option<Entry<'t>> {
-    let name = written_text(section, "provider");
+    let (name, release) = (written_text(section, "provider"), section.effective.release);
     // That an entry can take a name such as `ollama` is shown only for the main model.
-    if section.name() != "model" && matches!(Choice::built_in(name), Choice::Custom) {
+    if section.name() != "model" && matches!(Choice::built_in(name, release), Choice::Custom) {
         return None;
     }
-    match section.effective.provider_entries().choose(name) {
+    match section.effective.provider_entries().choose(name, release) {
         Choice::Entry(entry) => Some(entry),
         _ => None,
     }
@@ -47,9 +47,10 @@ pub fn fallbacks<'e, 't>(effective: &'e Effective<'t>) -> Vec<Setting<'e, 't>> {
 }
 
 /// Whether a model still has these names while it runs. `try_activate_fallback` skips a fallback that has them too.
-pub fn runs_under_own_names(provider: &str, model: &str) -> bool {
+pub fn runs_under_own_names(provider: &str, model: &str, release: Release) -> bool {
     // An entry runs as `custom`, and a second name as the vendor's id.
-    let keeps_provider = provider == "custom" || vendors::find(provider).is_some_and(|vendor| vendor.id == provider);
+    let keeps_provider =
+        provider == "custom" || vendors::find(provider, release).is_some_and(|vendor| vendor.id == provider);
     // `normalize_model_for_provider`
     let is_rewritten = model.split_once('/').is_some_and(|(prefix, _)| prefix == provider)
         || (provider == "anthropic" && model.contains('.'));
@@ -60,9 +61,9 @@ pub fn fallback_address<'t>(fallback: &Setting<'_, 't>) -> Option<Written<'t>> {
     written(fallback, "base_url").or_else(|| selected_entry(fallback)?.address())
 }
 
-/// The protocol of a fallback at this address. `try_activate_fallback` reads no `api_mode`, and guesses at most this much.
+/// The protocol of a fallback at this address where none is read. `try_activate_fallback` guesses at most this much.
 pub fn fallback_api_mode(fallback: &Setting, url: &str) -> &'static str {
-    match (written_text(fallback, "provider"), address::guessed_api_mode(url)) {
+    match (written_text(fallback, "provider"), address::guessed_api_mode(url, fallback.effective.release)) {
         ("anthropic", _) => ANTHROPIC_MESSAGES,
         ("openai-codex", _) => CODEX_RESPONSES,
         (_, CHAT_COMPLETIONS) if written_text(fallback, "model").contains("gpt-5") => CODEX_RESPONSES,
@@ -70,19 +71,36 @@ pub fn fallback_api_mode(fallback: &Setting, url: &str) -> &'static str {
     }
 }
 
-/// The vendor of a fallback, if `resolve_provider_client` does not hand it the fallback's `base_url`.
-pub fn vendor_ignoring_fallback_address(fallback: &Setting) -> Option<&'static Vendor> {
-    let name = written_text(fallback, "provider");
-    vendors::find(name).filter(|vendor| vendor.id == name && vendor.ignores_fallback_address)
+/// The vendor that a section names, unless an entry has that name.
+pub fn selected_vendor(section: &Setting) -> Option<&'static Vendor> {
+    let effective = section.effective;
+    match effective.provider_entries().choose(written_text(section, "provider"), effective.release) {
+        Choice::Vendor(vendor) => Some(vendor),
+        _ => None,
+    }
+}
+
+/// The vendor of a fallback or task, if `resolve_provider_client` does not hand it the section's `base_url`.
+pub fn vendor_ignoring_address(section: &Setting) -> Option<&'static Vendor> {
+    let is_dropped = section.effective.release.has(Quirk::SideRequestsDropVendorAddress);
+    selected_vendor(section).filter(|vendor| is_dropped && vendor.ignores_fallback_address)
+}
+
+/// The id of the built-in provider that a fallback or task names in a way that `resolve_provider_client` does not know.
+pub fn id_for_main_only_name(section: &Setting, release: Release) -> Option<&'static str> {
+    let name = written_text(section, "provider").to_lowercase();
+    let vendor = vendors::named(&name, release).filter(|vendor| vendor.main_only_aliases.contains(&name.as_str()))?;
+    section.effective.provider_entries().named(&name).is_none().then_some(vendor.id)
 }
 
 /// The vendor that `delegation` names, if its `base_url` keeps `_resolve_delegation_credentials` from finding the key.
 pub fn vendor_hidden_by_address(delegation: &Setting) -> Option<&'static Vendor> {
     let name = written_text(delegation, "provider");
-    vendors::find(name).filter(|vendor| vendor.placeholder.is_none() && !vendor.kept_by_delegation.contains(&name))
+    selected_vendor(delegation)
+        .filter(|vendor| vendor.placeholder.is_none() && !vendor.kept_by_delegation.contains(&name))
 }
 
 /// The built-in provider that the vision task takes `custom:NAME` for (`_normalize_vision_provider`).
-pub fn built_in_for_vision(provider: &str) -> Option<&str> {
-    provider.strip_prefix("custom:").filter(|name| SHADOWING_PROVIDERS.contains(name))
+pub fn built_in_for_vision(provider: &str, release: Release) -> Option<&str> {
+    provider.strip_prefix("custom:").filter(|name| providers::is_shadowing(name, release))
 }

@@ -1,15 +1,13 @@
 """The provider with its address, key and protocol, against `resolve_runtime_provider`. Every key is made up."""
 
 import re
-import tomllib
+import sys
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-VENDORS = tomllib.loads((Path(__file__).parents[3] / "rules/vendors.toml").read_text())
-# Copilot trades its key for a token at GitHub.
-del VENDORS["copilot"]
-COMMON_VENDORS = ["anthropic", "deepseek", "kimi-coding", "lmstudio", "openrouter", "xai"]
-ENTRY_NAMES = ["lab", "lab", "lab", "My Lab", "custom", "ollama", "kimi", "deepseek"]
+COMMON_VENDORS = ["anthropic", "deepseek", "kimi-coding", "lmstudio", "openrouter", "xai", "fireworks"]
+ENTRY_NAMES = ["lab", "lab", "lab", "My Lab", "custom", "ollama", "kimi", "deepseek", "openai"]
 ADDRESSES = [
     "https://llm.acme.example/v1",
     "https://llm.acme.example/v1/",
@@ -24,15 +22,29 @@ ADDRESSES = [
     "",
     None,
 ]
-MODES = ["chat_completions", "anthropic_messages", "codex_responses", "Codex_Responses", "auto", "", None]
+MODES = ["chat_completions", "anthropic_messages", "codex_responses", "Codex_Responses", "anthropic", "auto", "", None]
 # Hermes adds `/v1` to the address of these, or takes it off, and the model gives the address as it is written.
-ADJUST_THE_PATH = ["azure-foundry", "lmstudio", "opencode-go", "opencode-zen"]
+ADJUST_THE_PATH = ["actual", "azure-foundry", "lmstudio", "opencode-go", "opencode-zen"]
+PROTOCOL_BY_MODEL = ["azure-foundry", "opencode-go", "opencode-zen"]
+
+
+@cache
+def recorded(release):
+    """The built-in providers of a release in `rules/derived`, by id."""
+    sys.path.append(str(Path(__file__).parents[3] / "scripts"))
+    from release import history
+
+    facts = history.read("providers")[release]
+    return {name.removeprefix("provider."): value for name, value in facts.items() if name.startswith("provider.")}
 
 
 def generate(draft):
     rng = draft.rng
-    vendor = rng.choice(COMMON_VENDORS if draft.chance(0.6) else list(VENDORS))
-    facts = VENDORS[vendor]
+    providers = recorded(draft.judge.release)
+    # Copilot trades its key for a token at GitHub.
+    vendors = [name for name, facts in providers.items() if "variables" in facts and name != "copilot"]
+    vendor = rng.choice(COMMON_VENDORS if draft.chance(0.6) else vendors)
+    facts = providers[vendor]
     names = rng.sample(ENTRY_NAMES, 2)
     addresses = rng.sample(ADDRESSES, 4)
 
@@ -56,6 +68,7 @@ def generate(draft):
     of_entry = [names[0], f"custom:{names[0]}", f"custom:{names[1]}"]
     of_vendor = [vendor, vendor, vendor.upper(), rng.choice(facts.get("aliases", [vendor]))]
     choices = [*of_entry, *of_entry, *of_vendor, "custom", "custom", "vllm", "auto", "${PROVIDER}", "", None]
+    choices += ["openai"] if draft.judge.since("0.21.4") else []
     draft.maybe(0.8, "model.provider", *choices)
     draft.maybe(0.25, "provider", *choices)
     draft.maybe(0.9, "delegation.provider", *(name for name in choices if name != "auto"))
@@ -76,11 +89,11 @@ def generate(draft):
     for name in facts["variables"]:
         draft.variable(0.8, name, f"key-in-{name}", f"key-in-{name}", f"sk-kimi-{name}", "")
     for name in ("LAB_KEY", "OTHER_KEY", "ACME_API_KEY", "OLLAMA_API_KEY", "OPENAI_API_KEY", "OPENROUTER_API_KEY"):
-        draft.variable(0.4, name, f"key-in-{name}", f"key-in-{name}", "")
+        draft.variable(0.4, name, f"key-in-{name}", f"sk-or-{name}", "")
     if "address_variable" in facts:
         draft.variable(0.3, facts["address_variable"], "https://mirror.example/v1", facts.get("address", ""))
     for name in ("CUSTOM_BASE_URL", "OPENROUTER_BASE_URL", "OPENAI_BASE_URL"):
-        draft.variable(0.08, name, "https://relay.example/v1", "")
+        draft.variable(0.08, name, "https://relay.example/v1", "https://llm.acme.example/v1", "")
     draft.variable(0.7, "LAB_URL", "https://llm.acme.example/v1", "http://10.0.0.5/v1")
     draft.variable(0.8, "PROVIDER", vendor, "custom")
     draft.variable(0.1, "HERMES_INFERENCE_PROVIDER", vendor, "custom", "custom:lab")
@@ -119,7 +132,7 @@ def differences(ours, theirs):
             if own["api_key"] and own["base_url"]:
                 yield f"{section} has a route to {own['provider']}, which Hermes refuses"
             continue
-        if VENDORS.get(route["provider"], {}).get("api_mode") == "by-model":
+        if route["provider"] in PROTOCOL_BY_MODEL:
             route = route | {"api_mode": None}
         for name, value in comparable(route).items():
             if comparable(own)[name] != value:

@@ -58,6 +58,12 @@ pub fn error_if_catalogued(cx: &Context) -> Severity {
     Severity::error_if(cx.release.is_catalogued())
 }
 
+/// If a candidate has this fault: what a message adds where others of them have it mended.
+pub fn note_if_any_has(cx: &Context, fault: Quirk) -> Option<String> {
+    let mended = fault.range().until.filter(|&until| until <= cx.release.newest());
+    cx.release.has(fault).then(|| cx.release.accepted_note(mended))
+}
+
 /// Adds the advice to give `switch` this value beside `field`, and the fix that does.
 pub fn suggest_switch(cx: &Context, finding: Diagnostic, field: &Field, switch: &Setting, value: Value) -> Diagnostic {
     let line = format!("`{}: {}`", switch.name(), value.to_python_text().to_lowercase());
@@ -129,12 +135,9 @@ pub fn move_to_entry(cx: &Context, finding: Diagnostic, field: &Field, entry: En
 
 /// For a key of a provider's entry that the main model knows only as `meant`.
 pub fn unread_spelling<'t>(cx: &Context<'t>, rule: &'static Rule, key: Written<'t>, meant: &str) -> Option<Diagnostic> {
-    if !cx.release.has(Quirk::ProviderEntryIgnoresAliases) {
-        return None;
-    }
     let field = cx.field_at(key)?;
     let predicate = format!("is not read for the main model, which knows it only as `{meant}`");
-    let finding = field.finding_at_key(rule, error_if_catalogued(cx), predicate);
+    let finding = field.finding_at_key(rule, Severity::Error, predicate);
     Some(finding.help(format!("write `{meant}`")).fix(renaming(&field, meant)))
 }
 

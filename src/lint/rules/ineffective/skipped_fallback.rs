@@ -1,4 +1,4 @@
-use super::helpers::{raw_text, written};
+use super::helpers::{note_if_any_has, raw_text, written};
 use crate::catalog::Quirk;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Rule, Severity};
@@ -9,22 +9,18 @@ pub static RULE: Rule = Rule {
     name: "skipped-fallback",
     summary: "A fallback is taken for a repeat of the model that failed, and is never tried.",
     explanation:
-        "Hermes skips a fallback whose provider and model are those that just failed. It does not compare the \
-address or the key, so a second server or a second account for the same model is no way out.
+        "Hermes skips a fallback whose provider and model are those that just failed. It does not compare the key, so \
+a second account for the same model is no way out. 0.19.0 does not compare the address either.
 
 It is a warning, since the fallback is still tried after a switch to another model. Define the second endpoint under \
 `providers`, and name it in the fallback.",
-    bad: "model:\n  default: large\n  provider: custom\n  base_url: https://a.example.com/v1\n\
-fallback_providers:\n  - provider: custom\n    model: large\n    base_url: https://b.example.com/v1\n",
-    good: "model:\n  default: large\n  provider: custom\n  base_url: https://a.example.com/v1\n\
-providers:\n  spare:\n    base_url: https://b.example.com/v1\n\
-fallback_providers:\n  - provider: custom:spare\n    model: large\n",
+    bad: "model:\n  default: deepseek-chat\n  provider: deepseek\n\
+fallback_providers:\n  - provider: deepseek\n    model: deepseek-chat\n    key_env: SPARE_KEY\n",
+    good: "model:\n  default: deepseek-chat\n  provider: deepseek\n\
+fallback_providers:\n  - provider: openrouter\n    model: deepseek/deepseek-chat\n",
 };
 
 pub fn check(cx: &mut Context) {
-    if !cx.release.has(Quirk::FallbackDropsSettings) {
-        return;
-    }
     let mut previous = cx.effective.at(&["model"]);
     let mut name_key = "default";
     for fallback in sections::fallbacks(cx.effective) {
@@ -43,7 +39,7 @@ fn taken_for_repeat<'t>(
     let name = fallback.get("model");
     let provider = raw_text(&fallback.get("provider"));
     let is_repeat = raw_text(&name) == raw_text(previous_name) && provider == raw_text(&previous.get("provider"));
-    if !is_repeat || !sections::runs_under_own_names(provider, raw_text(&name)) {
+    if !is_repeat || !sections::runs_under_own_names(provider, raw_text(&name), cx.release) {
         return None;
     }
     // A plain repeat loses nothing, but one with an address or a key of its own is meant as a second way.
@@ -54,10 +50,16 @@ fn taken_for_repeat<'t>(
     if !["base_url", "api_key", "key_env"].into_iter().any(is_its_own) {
         return None;
     }
-    let predicate = "repeats the provider and model before it, so this fallback is skipped";
+    let (note, label) = match is_its_own("base_url") {
+        true => {
+            let note = note_if_any_has(cx, Quirk::FailoverComparesOnlyNames)?;
+            (note, "only the names are compared, not the address or key")
+        }
+        false => (String::new(), "the key is not compared"),
+    };
+    let predicate = format!("repeats the provider and model before it, so this fallback is skipped{note}");
     let finding = written(cx, &name)?
         .finding_at_key(&RULE, Severity::Warning, predicate)
         .help("define the second endpoint under `providers`, and write `provider: custom:NAME` here");
-    let label = "only the names are compared, not the address or key";
     Some(cx.relate(finding, previous_name.origin()?.value_place(), label))
 }

@@ -21,7 +21,7 @@ pub fn check(cx: &mut Context) {
 fn may_be_small(cx: &Context) -> bool {
     let model = cx.effective.at(&["model"]);
     let provider = raw_text(&model.get("provider")).to_lowercase();
-    let is_lmstudio = vendors::find(&provider).is_some_and(|vendor| vendor.id == "lmstudio");
+    let is_lmstudio = vendors::find(&provider, cx.release).is_some_and(|vendor| vendor.id == "lmstudio");
     let served = model.get("ollama_num_ctx").node().map(Node::value);
     let serves_enough = matches!(served, Some(Value::Int(SMALLEST_WINDOW..)));
     (is_lmstudio && !cx.release.has(Quirk::LmstudioWindowHasFloor))

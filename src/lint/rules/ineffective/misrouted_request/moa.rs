@@ -1,9 +1,8 @@
 //! Mixture of Agents, where it asks other models than those that are written.
 
 use super::RULE;
-use crate::catalog::Quirk;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{error_if_catalogued, written};
+use crate::lint::rules::ineffective::helpers::written;
 use crate::lint::rules::{bad_value, misplaced_key};
 use crate::lint::{Diagnostic, Severity, closest};
 use crate::model::{Setting, variables};
@@ -25,11 +24,11 @@ pub fn check(cx: &mut Context) {
 /// The flat form is read only without presets, and the defaults always bring one.
 fn outside_preset<'t>(cx: &Context<'t>, moa: &Setting<'_, 't>, name: &str) -> Option<Diagnostic> {
     let field = written(cx, &moa.get(name))?;
-    if moa.get("presets").is_set() || !cx.release.has(Quirk::MoaReadsOnlyPresets) {
+    if moa.get("presets").is_set() {
         return None;
     }
     let predicate = "is ignored outside a preset, so the default models are used";
-    let finding = field.finding_at_key(&RULE, error_if_catalogued(cx), predicate);
+    let finding = field.finding_at_key(&RULE, Severity::Error, predicate);
     let destination = KeyPath::from_names(["moa", "presets", "default", name]);
     Some(misplaced_key::relocation(cx, &field, &destination, false, finding))
 }
@@ -42,7 +41,7 @@ fn unknown_preset<'t>(cx: &Context<'t>, moa: &Setting<'_, 't>, name: &str) -> Op
         return None;
     }
     let predicate = format!("is {}, but no preset has that name, so it is ignored", cx.show(field.node));
-    let finding = field.finding(&RULE, Severity::error_if(cx.release.has(Quirk::UnknownMoaPresetIgnored)), predicate);
+    let finding = field.finding(&RULE, Severity::Error, predicate);
     let names = presets.sources().iter().flat_map(|source| source.value().entries()).map(|entry| entry.name());
     Some(bad_value::suggesting(&field, finding.help("name an entry of `moa.presets`"), closest(wanted, names)))
 }

@@ -1,8 +1,8 @@
 //! An entry of `providers` with two addresses.
 
 use super::RULE;
+use crate::lint::Severity;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::error_if_catalogued;
 use crate::model::provider::address;
 
 pub fn check(cx: &mut Context) {
@@ -13,7 +13,7 @@ pub fn check(cx: &mut Context) {
         for other in addresses.filter(|other| !address::is_same(other.value().text(), used.value().text())) {
             let (Some(field), Some(key)) = (cx.field_at(other), used.node.key()) else { continue };
             let predicate = format!("is ignored, because `{}` names another address and wins", key.resolved().text());
-            let finding = field.finding_at_key(&RULE, error_if_catalogued(cx), predicate).help("keep one of the two");
+            let finding = field.finding_at_key(&RULE, Severity::Error, predicate).help("keep one of the two");
             cx.report(cx.relate(finding, used.place(), "this is what is read"));
         }
     }

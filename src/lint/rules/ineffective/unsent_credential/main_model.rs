@@ -16,6 +16,7 @@ pub fn check(cx: &mut Context) {
     let provider = resolver.main();
     let model = &resolver.model;
     let finding = key_in_model(cx, model, &provider)
+        .or_else(|| outranked_key_env(cx, &resolver, &provider))
         .or_else(|| key_in_vendors_entry(cx, model, &provider))
         .or_else(|| keys::with_scheme(cx, model.get("api_key").origin()));
     cx.report(finding);
@@ -34,11 +35,42 @@ fn key_in_model<'t>(cx: &Context<'t>, model: &Setting<'_, 't>, provider: &Provid
         Choice::Vendor(vendor) if vendor.base_url == BaseUrl::IfAnthropic && variables::has_reference(url) => None,
         Choice::Vendor(vendor) => keys::unread_by_vendor(cx, &key, vendor),
         Choice::Custom if provider.route.key.origin.is_none() && address::is_openrouter(url) => {
-            keys::unread_by_vendor(cx, &key, vendors::openrouter())
+            keys::unread_by_vendor(cx, &key, vendors::openrouter(cx.release))
         }
         Choice::Custom if provider.route.key.is_placeholder() => ignored_key_env(cx, &key),
+        Choice::Custom => outranked_by_entry(cx, &key, provider),
+        Choice::Openai => keys::unread_by_vendor(cx, &key, vendors::find("openai-api", cx.release)?),
         _ => None,
     }
+}
+
+/// The credential pool finds an entry by its address, and puts that entry's key first.
+fn outranked_by_entry<'t>(cx: &Context<'t>, key: &Source<'t>, provider: &Provider<'t>) -> Option<Diagnostic> {
+    let (own, used) = (key.written()?, provider.route.key.written()?);
+    if used.value().text() == own.value().text() {
+        return None;
+    }
+    let predicate = "is not sent, because the first entry with this address has another key";
+    let finding = cx.field_at(own)?.finding_at_key(&RULE, Severity::Warning, predicate);
+    let finding = finding.help("select the entry that has this key with `provider: custom:NAME`");
+    Some(cx.relate(finding, used.place(), "this key is sent"))
+}
+
+/// A vendor turns to `key_env` only where its own variables are empty, which only the home shows.
+fn outranked_key_env<'t>(cx: &Context<'t>, resolver: &Resolver<'_, 't>, provider: &Provider<'t>) -> Option<Diagnostic> {
+    let key = Source::NamedVariable(resolver.model.get("key_env").origin()?);
+    if !matches!(provider.choice, Choice::Vendor(_)) || !provider.route.key.reads_variable(key.variable()?) {
+        return None;
+    }
+    let in_home = resolver.with(Variables::Dotenv);
+    let used = in_home.main().route.key;
+    let Some(Source::PooledVariable(winner)) = used.origin else { return None };
+    if used.value == in_home.read(&key) || used.reads_variable(key.variable()?) {
+        return None;
+    }
+    let predicate = format!("is read only where {winner} is empty, so the key that .env has there is sent");
+    let finding = cx.field_at(key.written()?)?.finding_at_key(&RULE, Severity::Warning, predicate);
+    Some(finding.help(format!("remove {winner} from .env, or put the key that you mean there")))
 }
 
 fn ignored_key_env<'t>(cx: &Context<'t>, key: &Source<'t>) -> Option<Diagnostic> {

@@ -4,7 +4,6 @@ mod keys;
 mod main_model;
 mod vision;
 
-use crate::catalog::Quirk;
 use crate::lint::Rule;
 use crate::lint::context::Context;
 
@@ -14,10 +13,13 @@ pub static RULE: Rule = Rule {
     explanation: "Requests go out with another key or with a placeholder, so they fail with 401 or are billed to \
 another account:
 
-- A built-in provider takes its key from its own variable in `.env`, and not from `api_key`.
+- A built-in provider takes its key from its own variable in `.env`, and not from `api_key`. From 0.21.3 on it \
+reads `key_env`, but only if that variable is empty.
 - A named provider takes its key from its own entry, and not from `model` or `delegation`.
-- An entry of `providers` names its variable only with `key_env`, and not with `api_key_env`. This one is an error.
-- `provider: custom` reads no `key_env`, neither in `model` nor in an entry with the same address.
+- An entry of `providers` names its variable with `key_env`, and not with `keyEnv`, nor with `api_key_env` before 0.20.5. This \
+one is an error.
+- `provider: custom` sends the `api_key` of the first entry with its address, and not the one in `model`. It reads no `key_env` \
+in such an entry, nor in `model` before 0.21.4.
 - Subagents with a `base_url` and no `api_key` send the main model's key there. Without a `base_url`, their `api_key` is \
 not read.
 - The vision task loses the key of its named provider if it repeats the address.
@@ -29,12 +31,8 @@ moves the key if the place is in the file.",
 };
 
 pub fn check(cx: &mut Context) {
-    if cx.release.has(Quirk::KeyDependsOnProvider) {
-        main_model::check(cx);
-        delegation::check(cx);
-    }
-    if cx.release.has(Quirk::AuxiliaryTaskDropsSettings) {
-        cx.report(vision::check(cx));
-    }
+    main_model::check(cx);
+    delegation::check(cx);
+    cx.report(vision::check(cx));
     entries::check(cx);
 }

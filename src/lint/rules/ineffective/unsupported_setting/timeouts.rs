@@ -2,7 +2,6 @@
 //! (`get_provider_request_timeout`).
 
 use super::RULE;
-use crate::catalog::Quirk;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Severity};
 use crate::model::provider::sections;
@@ -10,9 +9,7 @@ use crate::model::provider::sections;
 pub fn check(cx: &Context) -> Option<Diagnostic> {
     let entry = sections::selected_entry(&cx.effective.at(&["model"]))?;
     // Under `custom_providers` they are dead keys.
-    if entry.id.is_none() || !cx.release.has(Quirk::TimeoutsReadUnderCustom) {
-        return None;
-    }
+    entry.id?;
     let timeout = cx.field_at(entry.get("request_timeout_seconds").or_else(|| entry.get("stale_timeout_seconds"))?)?;
     if cx.effective.at(&["providers", "custom", timeout.name()]).origin().is_some() {
         return None;
