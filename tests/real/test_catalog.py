@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import OLDEST, REPOSITORY, Home
+from effective.providers import recorded
 
 import yaml
 
@@ -109,49 +110,12 @@ def test_each_key_in_a_wrong_section_is_found(judged_home, defaults):
     assert [planted[file] for file in planted.keys() - found] == []
 
 
-def test_every_built_in_provider_is_known(home):
-    names = home.python(
-        "import json, providers; from hermes_cli.auth import PROVIDER_REGISTRY;"
-        "plugins = [name for profile in providers.list_providers() for name in (profile.name, *profile.aliases)];"
-        "print(json.dumps(sorted({*PROVIDER_REGISTRY, *plugins})))"
-    )
-    assert len(names) > 30
-    fallbacks = [{"provider": name, "model": "demo"} for name in [*names, "no-such-provider"]]
-    home.config.write_text(yaml.safe_dump({"fallback_providers": fallbacks}))
-    assert [found["key"] for found in home.findings(home.config)] == [f"fallback_providers[{len(names)}].provider"]
-
-
 def rules(name):
     return tomllib.loads((REPOSITORY / f"rules/{name}.toml").read_text())
 
 
-def test_each_vendor_takes_its_key_from_the_listed_variables(home):
-    actual = home.python(
-        "import json; from hermes_cli.auth import PROVIDER_REGISTRY;"
-        "print(json.dumps({name: entry.api_key_env_vars for name, entry in PROVIDER_REGISTRY.items()}))"
-    )
-    # OpenRouter is resolved apart from the registry.
-    listed = {name: set(vendor["variables"]) for name, vendor in rules("vendors").items() if name != "openrouter"}
-    assert len(listed) > 20
-    assert listed == {name: set(actual[name]) for name in listed}
-
-
-def test_each_vendor_has_the_listed_address_and_second_names(home):
-    vendors = rules("vendors")
-    names = {alias: name for name, vendor in vendors.items() for alias in vendor.get("aliases", [])}
-    registry, resolved = home.python(
-        "import json; from hermes_cli.auth import PROVIDER_REGISTRY, resolve_provider;"
-        "addresses = {name: [it.inference_base_url, it.base_url_env_var] for name, it in PROVIDER_REGISTRY.items()};"
-        f"print(json.dumps([addresses, {{name: resolve_provider(name) for name in {list(names)}}}]))"
-    )
-    assert resolved == names
-    del vendors["openrouter"]
-    for name, vendor in vendors.items():
-        assert [vendor.get("address", ""), vendor.get("address_variable", "")] == registry[name], name
-
-
 def test_the_variables_reported_in_env_passthrough_are_those_that_hermes_withholds(home):
-    of_vendors = [name for vendor in rules("vendors").values() for name in vendor["variables"]]
+    of_vendors = [name for facts in recorded(home.judge.release).values() for name in facts.get("variables", [])]
     others = ["TELEGRAM_BOT_TOKEN", "TAVILY_API_KEY", "AUXILIARY_VISION_API_KEY", "MY_OWN_TOKEN"]
     names = sorted({*of_vendors, *others})
     home.config.write_text(yaml.safe_dump({"terminal": {"env_passthrough": names}}))
