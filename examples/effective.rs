@@ -91,11 +91,11 @@ fn platforms(effective: &Effective) -> Value {
         let platform = effective.platform(name).expect("it comes with Hermes");
         for key in KEYS.split(' ').filter(|key| is_read(&platform.get(key))) {
             let variable = platform.variable(key).map(|variable| json!(variable.value));
-            for holder in ["", "gateway.platforms.", "platforms."] {
+            for holder in ["", "gateway.platforms.", "platforms.", "gateway."] {
                 for place in [format!("{holder}{name}.{key}"), format!("{holder}{name}.extra.{key}")] {
                     let names = Vec::from_iter(place.split('.'));
                     let setting = effective.at(&names);
-                    if !is_read(&setting) || !is_read(&effective.at(&names[..names.len() - 1])) {
+                    if !(1..=names.len()).all(|depth| is_read(&effective.at(&names[..depth]))) {
                         continue;
                     }
                     let written = setting.written_value();

@@ -196,19 +196,15 @@ impl Linker {
 
 /// The key at the path `home` as it is one level up, where it is read from the release `since` on.
 fn lifted(key: &'static Key, home: &'static str, since: Version) -> &'static Key {
-    if key.since.is_some_and(|first| first >= since) {
-        return key;
-    }
-    let misplaced = |facts: &Key| {
-        let status = if facts.is_read() { Status::Belongs(home) } else { facts.status };
-        Key { status, changes: &[], ..*facts }
+    let facts_at = |version: Version| {
+        let facts = key.at(version);
+        let is_misplaced = facts.is_read() && version < since && key.since.is_none_or(|first| first < since);
+        let status = if is_misplaced { Status::Belongs(home) } else { facts.status };
+        Key { status, traits: facts.traits | Traits::LIFTED, changes: &[], ..*facts }
     };
-    let earlier = key.changes.iter().filter(|&&(version, _)| version < since);
-    let mut changes: Vec<_> =
-        earlier.map(|&(version, facts)| (version, &*Box::leak(misplaced(facts).into()))).collect();
-    changes.push((since, Box::leak(Box::new(Key { changes: &[], ..*key.at(since) }))));
-    changes.extend(key.changes.iter().filter(|&&(version, _)| version > since));
-    Box::leak(Box::new(Key { changes: changes.leak(), ..misplaced(key) }))
+    let versions = BTreeSet::from_iter(key.changes.iter().map(|&(version, _)| version).chain([since]));
+    let changes = versions.into_iter().map(|version| (version, &*Box::leak(Box::new(facts_at(version)))));
+    Box::leak(Box::new(Key { changes: Vec::from_iter(changes).leak(), ..facts_at(Version::OLDEST) }))
 }
 
 /// A path's parent and its last step, which is a name, `*` or `[]`.

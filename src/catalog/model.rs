@@ -57,6 +57,9 @@ bitflags! {
         const STRING_NAMES = 1 << 20;
         /// `secret = false`, for a key whose name suggests otherwise.
         const NO_SECRET = 1 << 24;
+        /// Set by the loader on a key that has no line here, and that its parent `lifts` from a child.
+        const LIFTED = 1 << 30;
+        const MAY_BE_EMPTY = 1 << 29;
     }
 }
 

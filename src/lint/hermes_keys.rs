@@ -4,6 +4,7 @@ use super::Fix;
 use super::context::{Context, Field};
 use crate::edit::{Draft, Operation};
 use crate::model::media::{MEDIA, means_none};
+use crate::model::platform::access::EVERYONE;
 use crate::yaml::{Entry, Kind, Node, Value};
 
 /// Hermes has far fewer plugins, and looking through a longer list for each key would not be linear.
@@ -36,6 +37,26 @@ impl<'t> HermesKeys<'t> {
     pub fn is_no_provider(self, field: &Field) -> bool {
         let is_in_medium = || field.parent.is_some_and(|parent| MEDIA.iter().any(|it| it.section == parent.name()));
         field.name() == "provider" && means_none(field.node.text()) && is_in_medium() && field.path().len() == 2
+    }
+
+    /// Whether a text stands in for a list and works: read by character, `*` is the list that admits everyone.
+    pub fn is_list_of_everyone(self, field: &Field) -> bool {
+        field.name() == "allow_from" && field.node.as_str() == Some(EVERYONE)
+    }
+
+    /// Whether a number of `session_reset` is one that its `mode` does not use.
+    pub fn is_unused_by_mode(self, field: &Field) -> bool {
+        let Some(section) = field.parent.filter(|section| section.name() == "session_reset") else { return false };
+        let mode = section.node.get("mode").map_or("none", Node::text);
+        let is_used = matches!((field.name(), mode), (_, "both") | ("idle_minutes", "idle") | ("at_hour", "daily"));
+        !is_used && field.name() != "mode" && matches!(field.node.value(), Value::Int(_) | Value::Float(_))
+    }
+
+    /// Whether a key that Hermes dropped is read by an enabled plugin.
+    pub fn is_read_by_plugin(self, field: &Field) -> bool {
+        field.name() == "session_reset"
+            && field.path().len() == 1
+            && self.enabled_plugins().any(|plugin| plugin.text().ends_with("hermes-session-reset-policy"))
     }
 
     /// Whether a root key is there for something other than Hermes's own settings.

@@ -33,14 +33,17 @@ pub fn value<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) {
         _ if field.node.is_empty() => null_section::check(cx, field).or_else(|| misread_scalar::check_comment(field)),
         _ => scalar(cx, field),
     };
-    let is_idle = !field.node.is_empty() && finding.is_some() && is_switched_off(field);
+    let is_idle = !field.node.is_empty() && finding.is_some() && is_switched_off(cx, field);
     cx.report(
         finding.map(|finding| if is_idle { Diagnostic { severity: Severity::Warning, ..finding } } else { finding }),
     );
 }
 
-/// Whether a section around the value says `enabled: false`, so that a fault in it changes nothing yet.
-fn is_switched_off(field: &Field) -> bool {
+/// Whether a section around the value says `enabled: false` or the like, so that a fault in it changes nothing yet.
+fn is_switched_off(cx: &Context, field: &Field) -> bool {
+    if HermesKeys::of(cx).is_some_and(|hermes| hermes.is_unused_by_mode(field)) {
+        return true;
+    }
     let is_off = |switch: Field| switch.spec.is_read() && switch.node.as_bool() == Some(false);
     field
         .ancestry()
@@ -55,7 +58,7 @@ fn wrong_collection<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagn
 }
 
 fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
-    if HermesKeys::of(cx).is_some_and(|hermes| hermes.is_no_provider(field)) {
+    if HermesKeys::of(cx).is_some_and(|hermes| hermes.is_no_provider(field) || hermes.is_list_of_everyone(field)) {
         return None;
     }
     if field.node.as_str().is_some() {
@@ -201,6 +204,9 @@ fn misplaced_on_earlier(cx: &Context, field: &Field) -> Option<Diagnostic> {
 }
 
 fn unread_entry<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>, status: Status) -> Option<Diagnostic> {
+    if HermesKeys::of(cx).is_some_and(|hermes| hermes.is_read_by_plugin(field)) {
+        return None;
+    }
     let (until, candidates) = (field.spec.status_since(), field.spec.release);
     let losses = until.map(|until| dropped_setting::check(cx, field, until)).unwrap_or_default();
     if !losses.is_empty() {

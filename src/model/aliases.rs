@@ -1,5 +1,6 @@
 //! When a key's second name counts. The catalogue says which names there are, and this says which of them wins.
 
+use crate::catalog::{Quirk, Release};
 use crate::yaml::{Kind, Node, Type, Value};
 
 /// What the main key must be for its alias to be read.
@@ -21,7 +22,7 @@ pub struct Precedence {
     pub used_if: UsedIf,
     /// Of two aliases of one key, the lower wins.
     pub rank: usize,
-    /// `load_config` renames it in the profile's own file, before it applies the overlay. In the overlay it means nothing.
+    /// `load_config` renames it in the profile's own file, before it applies the overlay.
     pub is_renamed_on_load: bool,
 }
 
@@ -29,8 +30,8 @@ pub struct Precedence {
 const MODEL_ALIASES: [&str; 7] =
     ["provider", "context_length", "base_url", "api_base", "model.api_base", "model.model", "model.name"];
 
-/// For the alias at this dotted path.
-pub fn precedence(alias: &str) -> Precedence {
+/// For the alias at one dotted path of the key at another.
+pub fn precedence(alias: &str, main: &str) -> Precedence {
     if let Some(rank) = MODEL_ALIASES.iter().position(|&other| other == alias) {
         return Precedence { used_if: UsedIf::Empty, rank, is_renamed_on_load: true };
     }
@@ -38,14 +39,19 @@ pub fn precedence(alias: &str) -> Precedence {
         // `_load_config_impl`
         "max_turns" => UsedIf::Null,
         // `load_gateway_config`
-        "gateway.platforms" => UsedIf::Merged,
+        _ if alias.starts_with("gateway.") && main.starts_with("platforms") => UsedIf::Merged,
         "gateway.streaming" => UsedIf::NoMapping,
         "gateway.quick_commands" | "gateway.profile_routes" => UsedIf::Null,
         _ if alias.starts_with("gateway.") => UsedIf::Absent,
-        "write_sessions_json" => UsedIf::Always,
+        _ if main.starts_with("gateway.") => UsedIf::Always,
         _ => UsedIf::Empty,
     };
     Precedence { used_if, rank: 0, is_renamed_on_load: alias == "max_turns" }
+}
+
+/// Whether an alias means something in the overlay.
+pub fn is_read_in_overlay(alias: &str, precedence: Precedence, release: Release) -> bool {
+    !precedence.is_renamed_on_load || (MODEL_ALIASES.contains(&alias) && release.has(Quirk::OverlayModelIsNormalised))
 }
 
 impl UsedIf {

@@ -48,7 +48,20 @@ impl<'t> Setting<'_, 't> {
             self.as_section(&mut value);
         }
         for &source in self.sources().iter().rev() {
-            value = Some(merged(value, read(source)));
+            let mut own = Some(read(source));
+            if !source.is_map() && self.is_section_in_overlay() {
+                let entries = self.as_section(&mut own);
+                if entries.is_empty() && self.pins_empty_name(source) {
+                    entries.insert(MapKey::from("default"), read(source));
+                }
+            }
+            value = own.map(|own| merged(value, own));
+        }
+        if self.path.is_empty()
+            && let model = self.get("model")
+            && model.is_section_in_overlay()
+        {
+            self.as_section(&mut value).extend(model.written_as(read).map(|own| (MapKey::from("model"), own)));
         }
         let depth = self.path.len();
         let inside = |alias: &&Alias| alias.main.len() > depth && alias.main.starts_with(&self.path);

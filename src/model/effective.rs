@@ -137,8 +137,10 @@ pub(super) fn aliases_in<'t>(section: Written<'t>, spec: Spec, path: &[Step]) ->
             true => KeyPath::from(path).join(pattern.rsplit('.').next()?),
             false => KeyPath::from_names(pattern.split('.')),
         };
-        let precedence = aliases::precedence(&own.to_string());
-        let is_read = main != own && !(precedence.is_renamed_on_load && section.file == File::Overlay);
+        let dotted = own.to_string();
+        let precedence = aliases::precedence(&dotted, pattern);
+        let is_read = main != own
+            && (section.file != File::Overlay || aliases::is_read_in_overlay(&dotted, precedence, spec.release));
         is_read.then_some(Alias { path: own, main, written: Written { node: entry.value, ..section }, precedence })
     };
     if spec.children.is_empty() {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::aliases::{self, UsedIf};
 use super::effective::{Alias, aliases_in};
 use super::{Effective, File, Place, Variable, platform, toolsets, variables};
-use crate::catalog::{Shapes, Spec, Traits};
+use crate::catalog::{Quirk, Shapes, Spec, Traits};
 use crate::yaml::{KeyPath, Kind, Node, Step, Value};
 
 /// A value in one of the home's YAML files.
@@ -108,17 +108,22 @@ impl<'e, 't> Setting<'e, 't> {
 
     /// As `_deep_merge` lays one config over another: mappings merge, null leaves a mapping alone, and all else replaces.
     fn layered(mut self, layers: Vec<Written<'t>>) -> Self {
+        let is_section = self.is_section_in_overlay();
+        let is_map = |layer: &Written| layer.is_map() || (is_section && layer.file == File::Overlay);
         for (index, &layer) in layers.iter().enumerate() {
             let is_over_map = || match layers.get(index + 1) {
                 Some(below) if !below.value().is_null() => below.is_map(),
                 _ => matches!(self.default(), Some(Value::Map(_))),
             };
-            let is_cut_off = !self.shadows.is_empty() || self.sources.last().is_some_and(|above| !above.is_map());
-            if !is_cut_off && layer.value().is_null() && (is_over_map() || self.is_made_by_alias()) {
+            let is_cut_off = !self.shadows.is_empty() || self.sources.last().is_some_and(|above| !is_map(above));
+            if !is_cut_off
+                && layer.value().is_null()
+                && (is_over_map() || is_section || self.is_made_by_alias(File::Config))
+            {
                 self.passed_over = Some(layer);
                 continue;
             }
-            if is_cut_off || (!self.sources.is_empty() && !layer.is_map()) {
+            if is_cut_off || ((is_section || !self.sources.is_empty()) && !is_map(&layer)) {
                 self.shadows.push(layer);
             } else {
                 self.sources.push(layer);
@@ -161,28 +166,57 @@ impl<'e, 't> Setting<'e, 't> {
                 let is_switch = |key: Spec| !flag || key.values.is_empty();
                 name == "enabled" && spec.child(name).is_some_and(is_switch)
             }
-            _ => spec.shapes.intersects(Shapes::TEXT) && spec.shorthand == Some(name) && !value.is_empty(),
+            _ => {
+                spec.shapes.intersects(Shapes::TEXT)
+                    && spec.shorthand == Some(name)
+                    && (!value.is_empty() || self.pins_empty_name(source))
+            }
         };
         is_short_form.then_some(source.node)
     }
 
     /// A section in the overlay replaces `model: NAME`, unless an alias has made a section of that first.
     pub(super) fn kept_short_form(&self) -> Option<&Written<'t>> {
-        let short = self.shadows.first().filter(|shadow| shadow.value().is_scalar() && self.is_map())?;
-        self.is_made_by_alias().then_some(short)
+        let short = self.shadows.first().filter(|shadow| shadow.value().is_scalar())?;
+        let is_section = self.is_map() || self.is_section_in_overlay();
+        (is_section && self.is_made_by_alias(File::Config)).then_some(short)
     }
 
-    /// Whether `load_config` moves a key into this section, and so makes it a mapping before the overlay is applied.
-    fn is_made_by_alias(&self) -> bool {
+    /// Whether `load_config` moves a key of this file into this section, and so makes it a mapping before it merges the files.
+    fn is_made_by_alias(&self, file: File) -> bool {
         if self.path.is_empty() {
             return false;
         }
         self.effective.aliases().iter().any(|alias| {
             alias.precedence.is_renamed_on_load
+                && alias.written.file == file
                 && alias.main.len() > self.path.len()
                 && alias.main.starts_with(&self.path)
                 && !aliases::is_falsy(alias.written.value())
         })
+    }
+
+    /// Whether this is `model`, and the overlay's is made a mapping from a bare name or from an alias.
+    pub(super) fn is_section_in_overlay(&self) -> bool {
+        let is_model = self.path.len() == 1 && self.name() == "model";
+        if !is_model || !self.effective.release.has(Quirk::OverlayModelIsNormalised) {
+            return false;
+        }
+        let overlay = self.effective.layers().into_iter().find(|layer| layer.file == File::Overlay);
+        overlay.and_then(|overlay| overlay.value().get("model")?.as_str()).is_some()
+            || self.is_made_by_alias(File::Overlay)
+    }
+
+    /// The overlay's `model: ""` becomes an empty `default`, unless an alias has made a section of it first.
+    pub(super) fn pins_empty_name(&self, source: Written) -> bool {
+        source.file == File::Overlay && self.is_section_in_overlay() && !self.is_made_by_alias(File::Overlay)
+    }
+
+    /// The overlay's part of this mapping, merged into another.
+    pub(super) fn pinned_over(mut self, below: &Setting<'e, 't>) -> Self {
+        self.sources.retain(|source| source.file == File::Overlay);
+        self.sources.extend(below.sources.iter().filter(|source| source.is_map()));
+        self
     }
 
     /// The aliases of the child at `path`, the strongest first.
@@ -194,21 +228,28 @@ impl<'e, 't> Setting<'e, 't> {
             found.extend(beside.filter(|alias| alias.main == *path));
         }
         // A bare value in the overlay replaces the whole section, with what was renamed into it.
-        if self.origin().is_some_and(|origin| origin.file == File::Overlay && !origin.is_map()) {
+        if self.origin().is_some_and(|origin| origin.file == File::Overlay && !origin.is_map())
+            && !self.is_section_in_overlay()
+        {
             found.retain(|alias| !alias.precedence.is_renamed_on_load);
         }
-        found.sort_by_key(|alias| alias.precedence.rank);
+        // Each file is renamed by itself, and then the overlay wins.
+        let is_pinned = |alias: &Alias| alias.precedence.is_renamed_on_load && alias.written.file == File::Overlay;
+        found.sort_by_key(|alias| (is_pinned(alias), alias.precedence.rank));
         found
     }
 
     fn take_aliases(&mut self, aliases: &[Alias<'t>]) {
-        for group in aliases.chunk_by(|one, other| one.path == other.path) {
+        let are_merged = |one: &Alias, other: &Alias| one.path == other.path && !one.precedence.is_renamed_on_load;
+        for group in aliases.chunk_by(are_merged) {
             let precedence = group[0].precedence;
             let unset = Setting::unset(self.effective, self.path.clone(), self.spec, Defaults::None);
             let mut alias = unset.layered(group.iter().map(|alias| alias.written).collect());
             let Some(written) = alias.origin() else { continue };
             let main = self.origin().or(self.passed_over);
-            let is_pinned = precedence.is_renamed_on_load && main.is_some_and(|main| main.file == File::Overlay);
+            let is_apart = precedence.is_renamed_on_load && main.is_some_and(|main| main.file != written.file);
+            let is_pinned = is_apart && written.file != File::Overlay;
+            let main = main.filter(|_| !is_apart);
             if !is_pinned && precedence.used_if.replaces(main.map(Written::value), written.value()) {
                 std::mem::swap(&mut self.sources, &mut alias.sources);
             } else if precedence.used_if == UsedIf::Merged && self.is_map() && alias.is_map() {

@@ -20,6 +20,11 @@ pub fn check(cx: &Context, field: &Field, until: Version) -> Vec<Diagnostic> {
     let Some(lost) = facts.lost else {
         return field.entries().flat_map(|entry| check(cx, &entry, until)).collect();
     };
+    // Such a word never asked for anything, as `off` in place of `none`.
+    let is_no = field.node.as_bool() == Some(false) || matches!(field.node.text(), "off" | "never" | "disabled");
+    if is_no && facts.acts_as == Some("\"none\"") {
+        return Vec::new();
+    }
     if field.node.is_empty() || facts.acts_as.and_then(Value::from_json_text).is_some_and(|now| field.spells(&now)) {
         return Vec::new();
     }

@@ -20,11 +20,16 @@ Nor is a key that the managed overlay supplies.",
 pub fn check(cx: &mut Context, field: &Field) {
     let mut missing = Vec::new();
     for &(name, key) in field.spec.children {
-        if key.traits.contains(Traits::REQUIRED) && !is_set(&field.spec, field.node, name) {
+        let is_there = key.traits.contains(Traits::MAY_BE_EMPTY) && field.node.entry(name).is_some();
+        if key.traits.contains(Traits::REQUIRED) && !is_there && !is_set(&field.spec, field.node, name) {
             missing.push((name, key));
         }
     }
-    if missing.is_empty() || field.node.entries().all(|entry| entry.value.is_empty()) {
+    // A reader that looks a key up without a default fails on an unused entry too.
+    let is_strict = field.spec.children.iter().any(|(_, key)| key.traits.contains(Traits::MAY_BE_EMPTY));
+    let is_unused = field.node.entries().all(|entry| entry.value.is_empty());
+    let lacks_a_line = missing.iter().any(|(name, _)| field.node.entry(name).is_none());
+    if missing.is_empty() || (is_unused && !(is_strict && lacks_a_line)) {
         return;
     }
     match overlay_of(cx, field) {

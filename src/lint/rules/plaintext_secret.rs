@@ -1,3 +1,4 @@
+use super::unexpanded_variable;
 use crate::catalog::{Traits, names};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
@@ -60,7 +61,7 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
         return None;
     }
     let help = match (field.spec.env, field.has(Traits::LITERAL)) {
-        (Some(variable), _) => format!("remove the key, and set {variable} in .env"),
+        (Some(variable), _) => unexpanded_variable::advice_to_set(cx, variable),
         // There is no other way to give this one, so there is nothing to advise.
         (None, true) => return None,
         _ if !cx.options.dialect.is_hermes_config() => "keep it outside the file".to_owned(),

@@ -1,17 +1,18 @@
 use super::bad_value;
+use super::ineffective::helpers::is_variable_true;
 use super::plaintext_secret::is_placeholder;
-use crate::catalog::Quirk;
-use crate::catalog::{Format, Shapes, Traits, names};
+use crate::catalog::{Format, Quirk, Release, Shapes, Spec, Traits, Version, names};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
+use crate::model::platform::adapters::switch_for;
 use crate::model::variables::reference_to;
 
 pub static RULE: Rule = Rule {
     name: "unexpanded-variable",
     summary: "A reference to a variable is never replaced by its value.",
     explanation:
-        "Hermes expands `${NAME}` and nothing else: `NAME`, `$NAME` and `${NAME:-default}` stay as they are, and so \
-does `${env:NAME}` outside `mcp_servers`. The gateway's platform settings expand nothing at all, and a key such as \
+        "Hermes expands `${NAME}` and nothing else: `NAME`, `$NAME` and `${NAME:-default}` stay as they are, and on \
+0.19.0 so does `${env:NAME}` outside `mcp_servers`. Before 0.21.5 the gateway's platform settings expand nothing at all. A key such as \
 `key_env` takes the bare name. Prompts and shell commands are not looked at.
 
 The fix writes the form that works, where there is one.",
@@ -115,13 +116,32 @@ fn in_braces(cx: &Context, field: &Field, reference: Reference) -> Option<Diagno
         let finding = field.finding(&RULE, Severity::Error, "takes the name of a variable, but gets its value");
         return Some(with_working_form(cx, field, Reference { after: "", ..reference }, finding));
     }
-    // Where the variable overrides the key anyway, the reference is never looked at.
-    if !field.has(Traits::LITERAL) || field.ancestry().any(|field| field.spec.env == Some(name)) {
-        return None;
+    field.has(Traits::LITERAL).then(|| in_literal(cx, field, name))?
+}
+
+fn in_literal(cx: &Context, field: &Field, name: &str) -> Option<Diagnostic> {
+    let note = cx.release.accepted_note(expanded_since(cx, field));
+    if field.ancestry().all(|field| field.spec.env != Some(name)) {
+        let predicate = format!("is read without expanding `${{NAME}}`, so that very text is used{note}");
+        let finding = field.finding(&RULE, Severity::error_if(field.spec.shapes != Shapes::ANY), predicate);
+        return Some(finding.help(literal_advice(cx, field)));
     }
-    let severity = Severity::error_if(cx.release.has(Quirk::GatewayExpandsNothing) && field.spec.shapes != Shapes::ANY);
-    let predicate = "is read without expanding `${NAME}`, so that very text is used";
-    Some(field.finding(&RULE, severity, predicate).help(literal_advice(field)))
+    // Where the variable overrides the key anyway, the reference is never looked at.
+    let switch = switch_for(name, cx.release).filter(|switch| !is_variable_true(cx, switch))?;
+    // Without `enabled` in the files, the listener runs only if the switch is set.
+    cx.effective.platform("webhook")?.get("enabled").flag().filter(|&is_on| is_on)?;
+    let predicate =
+        format!("is read without expanding `${{NAME}}`, so that very text is used unless .env sets {switch}{note}");
+    Some(field.finding(&RULE, Severity::Warning, predicate).help(format!("set {switch}=true in .env")))
+}
+
+/// The first release that expands references in this place.
+fn expanded_since(cx: &Context, field: &Field) -> Option<Version> {
+    let (path, root) = (field.path(), cx.catalog()?.root());
+    let is_expanded = |release: &Release| {
+        path.iter().try_fold(root.on(*release), Spec::step).is_some_and(|spec| !spec.traits.contains(Traits::LITERAL))
+    };
+    Release::default().since(cx.release.oldest()).each().find(is_expanded).map(Release::oldest)
 }
 
 fn env_prefix(cx: &Context, field: &Field, reference: Reference) -> Option<Diagnostic> {
@@ -151,7 +171,7 @@ fn with_working_form(cx: &Context, field: &Field, reference: Reference, finding:
         return finding.help(format!("write `{name}` alone")).fix(fix);
     }
     if field.has(Traits::LITERAL) {
-        return finding.help(literal_advice(field));
+        return finding.help(literal_advice(cx, field));
     }
     let form = reference_to(name);
     let fix = field.rewrite(format!("Write `{form}`"), format!("{before}{form}{after}").as_str().into()).certain();
@@ -162,8 +182,16 @@ fn may_be_password(cx: &Context, field: &Field, name: &str) -> bool {
     !names::ends_in_secret_word(name) && !cx.secrets.value(field.node).as_str().is_some_and(|text| text.contains(name))
 }
 
-fn literal_advice(field: &Field) -> String {
-    field.spec.env.map_or("write the value itself".to_owned(), |name| format!("remove the key, and set {name} in .env"))
+fn literal_advice(cx: &Context, field: &Field) -> String {
+    field.spec.env.map_or("write the value itself".to_owned(), |name| advice_to_set(cx, name))
+}
+
+/// How to give a key its value through the variable that overrides it.
+pub fn advice_to_set(cx: &Context, variable: &str) -> String {
+    match switch_for(variable, cx.release) {
+        Some(switch) => format!("remove the key, and set {variable} and {switch}=true in .env"),
+        None => format!("remove the key, and set {variable} in .env"),
+    }
 }
 
 /// `ACME_API_KEY`, but not a placeholder such as `YOUR_API_KEY`.

@@ -1,11 +1,15 @@
 //! Whether the gateway connects to a platform (`_apply_env_overrides`, `_validate_gateway_config`).
 
 use super::Platform;
+use super::adapters::SHORTEST_API_KEY;
+use crate::catalog::Quirk;
 use crate::model::provider::is_usable_secret;
 use crate::yaml::Value;
 
 /// Variables that enable a platform once all of them are set, unless the files have an `enabled`.
-const ENABLED_BY: [(&str, &[&str]); 14] = [
+const ENABLED_BY: [(&str, &[&str]); 16] = [
+    ("a2a", &["A2A_PORT"]),
+    ("buzz", &["BUZZ_RELAY_URL", "BUZZ_PRIVATE_KEY"]),
     ("discord", &["DISCORD_BOT_TOKEN"]),
     ("irc", &["IRC_SERVER", "IRC_CHANNEL"]),
     ("line", &["LINE_CHANNEL_ACCESS_TOKEN", "LINE_CHANNEL_SECRET"]),
@@ -22,9 +26,8 @@ const ENABLED_BY: [(&str, &[&str]); 14] = [
     ("telegram", &["TELEGRAM_BOT_TOKEN"]),
 ];
 
-/// Likewise, but even against `enabled: false`.
-const FORCED_BY: [(&str, &[&str]); 16] = [
-    ("api_server", &["API_SERVER_KEY"]),
+/// Likewise, but on some releases even against `enabled: false`.
+const FORCED_BY: [(&str, &[&str]); 15] = [
     ("bluebubbles", &["BLUEBUBBLES_SERVER_URL", "BLUEBUBBLES_PASSWORD"]),
     ("dingtalk", &["DINGTALK_CLIENT_ID", "DINGTALK_CLIENT_SECRET"]),
     ("email", &["EMAIL_ADDRESS", "EMAIL_PASSWORD", "EMAIL_IMAP_HOST", "EMAIL_SMTP_HOST"]),
@@ -42,7 +45,7 @@ const FORCED_BY: [(&str, &[&str]); 16] = [
     ("yuanbao", &["YUANBAO_APP_KEY", "YUANBAO_APP_SECRET"]),
 ];
 
-/// Variables that force a platform on when they are true. Only WhatsApp's can also turn it off.
+/// Variables that do the same when they are true. Only WhatsApp's can also turn it off.
 const SWITCHES: [(&str, &str); 4] = [
     ("api_server", "API_SERVER_ENABLED"),
     ("msgraph_webhook", "MSGRAPH_WEBHOOK_ENABLED"),
@@ -53,9 +56,12 @@ const SWITCHES: [(&str, &str); 4] = [
 /// The platforms that stay off while their token is a placeholder.
 const CHECKS_TOKEN: [&str; 6] = ["discord", "matrix", "mattermost", "slack", "telegram", "weixin"];
 
+/// What stays on beside a relay.
+const NO_CHATS: [&str; 3] = ["api_server", "relay", "webhook"];
+
 impl Platform<'_, '_> {
     pub fn is_enabled(&self) -> bool {
-        self.is_switched_on() && !self.has_placeholder_token()
+        self.is_in_release() && self.is_switched_on() && !self.is_replaced_by_relay() && !self.has_placeholder_token()
     }
 
     /// Whether the files say `enabled: false`. A variable may still force the platform on.
@@ -63,9 +69,39 @@ impl Platform<'_, '_> {
         self.get("enabled").flag() == Some(false)
     }
 
+    /// Whether variables enable it, as far as the files let them.
+    pub(super) fn has_credentials(&self) -> bool {
+        if self.name != "api_server" {
+            return is_true(&self.switch()) || self.has_variables(&FORCED_BY) || self.has_variables(&ENABLED_BY);
+        }
+        let key = self.effective.variable("API_SERVER_KEY").unwrap_or_default();
+        match self.effective.release.has(Quirk::ApiServerHasSwitch) {
+            true => is_true(&self.switch()) || !key.is_empty(),
+            false => key.trim().len() >= SHORTEST_API_KEY && is_usable_secret(&key),
+        }
+    }
+
+    pub(super) fn lacks_switch_for_variables(&self) -> bool {
+        self.effective.release.has(Quirk::WebhookVariablesNeedSwitch) && !is_true(&self.switch())
+    }
+
+    /// Each set of variables that enables the platform.
+    pub fn credential_variables(&self) -> impl Iterator<Item = &'static [&'static str]> {
+        ENABLED_BY.iter().chain(&FORCED_BY).filter(|(platform, _)| *platform == self.name).map(|&(_, names)| names)
+    }
+
+    fn is_in_release(&self) -> bool {
+        let spec = self.effective.root_spec.and_then(|root| root.child("platforms")?.child(self.name));
+        let is_plugin = self.name == "homeassistant" && self.effective.release.only_newest().has(Quirk::HomeassistantIsAPlugin);
+        let has_plugin = || self.effective.at(&["plugins", "enabled"]).items().any(|it| it.text().ends_with(self.name));
+        spec.is_some_and(|spec| spec.on_newest().is_in_every_candidate()) && (!is_plugin || has_plugin())
+    }
+
     /// Whether variables enable it, whatever the files say.
-    pub(super) fn is_forced_on(&self) -> bool {
-        is_true(&self.switch()) || self.has_variables(&FORCED_BY)
+    fn is_forced_on(&self) -> bool {
+        let quirk =
+            if self.name == "api_server" { Quirk::ApiServerHasSwitch } else { Quirk::CredentialsForcePlatformOn };
+        self.effective.release.has(quirk) && self.has_credentials() && !self.has_variables(&ENABLED_BY)
     }
 
     fn switch(&self) -> String {
@@ -83,8 +119,20 @@ impl Platform<'_, '_> {
         match self.get("enabled").written_value() {
             Some(Value::Int(number)) => number != 0,
             Some(value) => is_true(&value.to_python_text()),
-            None => self.has_variables(&ENABLED_BY) || (self.name == "relay" && self.get("relay_url").is_set()),
+            None => self.has_credentials() || (self.name == "relay" && self.get("relay_url").is_set()),
         }
+    }
+
+    fn is_replaced_by_relay(&self) -> bool {
+        let effective = self.effective;
+        let variable = |name| effective.variable(name).unwrap_or_default();
+        if NO_CHATS.contains(&self.name) || effective.release.has(Quirk::RelayLeavesPlatformsOn) {
+            return false;
+        }
+        !variable("GATEWAY_RELAY_URL").is_empty()
+            && !is_true(&variable("GATEWAY_RELAY_ALLOW_DIRECT_PLATFORMS"))
+            && (effective.release.has(Quirk::CredentialsForcePlatformOn)
+                || effective.platform("relay").is_some_and(|relay| relay.is_switched_on()))
     }
 
     fn has_variables(&self, table: &[(&str, &[&str])]) -> bool {
@@ -104,6 +152,6 @@ impl Platform<'_, '_> {
     }
 }
 
-fn is_true(word: &str) -> bool {
+pub fn is_true(word: &str) -> bool {
     matches!(word.trim().to_lowercase().as_str(), "true" | "1" | "yes" | "on")
 }

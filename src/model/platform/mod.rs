@@ -1,19 +1,22 @@
 //! A chat platform or listener as its adapter gets it (`load_gateway_config`).
 //!
-//! A platform has up to three blocks, each with an `extra`. Hermes merges a few fields and the `extra` of the nested
-//! blocks. All else it takes from the first block that exists, which is called the chosen one here.
+//! A platform has up to four blocks, each with an `extra`. Hermes merges the three nested ones. Some keys it takes from
+//! the first block that exists, which is called the chosen one here.
 
+pub mod access;
 pub mod adapters;
 mod enabled;
+pub mod resets;
 mod route;
 mod sections;
 
 use indexmap::IndexSet;
 
+pub use self::enabled::is_true;
 use self::route::Route;
 pub(super) use self::sections::resolve_section;
-use super::{Effective, Setting, Variable, Written};
-use crate::catalog::Spec;
+use super::{Effective, File, Setting, Variable, Written};
+use crate::catalog::{Quirk, Spec};
 use crate::yaml::{KeyPath, Step, Value};
 
 /// Where a block stands, in the order in which one is chosen.
@@ -25,10 +28,12 @@ enum Block {
     Gateway,
     /// `platforms.NAME`
     Platforms,
+    /// `gateway.NAME`, which is never chosen.
+    Short,
 }
 
 impl Block {
-    const ALL: [Block; 3] = [Block::Root, Block::Gateway, Block::Platforms];
+    const ALL: [Block; 4] = [Block::Root, Block::Gateway, Block::Platforms, Block::Short];
 
     /// The path of the mapping that holds such blocks.
     fn holder(self) -> &'static [&'static str] {
@@ -36,6 +41,7 @@ impl Block {
             Block::Root => &[],
             Block::Gateway => &["gateway", "platforms"],
             Block::Platforms => &["platforms"],
+            Block::Short => &["gateway"],
         }
     }
 }
@@ -59,7 +65,7 @@ pub struct Platform<'e, 't> {
     pub name: &'static str,
     effective: &'e Effective<'t>,
     /// Each block as the files write it, in the order of [`Block::ALL`].
-    blocks: [Setting<'e, 't>; 3],
+    blocks: [Setting<'e, 't>; 4],
 }
 
 /// What becomes of the places that write one key.
@@ -176,7 +182,7 @@ impl<'e, 't> Platform<'e, 't> {
     }
 
     pub fn has_block(&self) -> bool {
-        self.chosen().is_some()
+        self.blocks.iter().any(Setting::is_map)
     }
 
     /// Whether any block has the key. Far cheaper than to resolve it.
@@ -185,10 +191,16 @@ impl<'e, 't> Platform<'e, 't> {
         blocks.any(|block| block.get(key).is_some() || block.at(&["extra", key]).is_some())
     }
 
-    /// The block from which the adapter gets the keys that are not merged.
-    pub fn chosen_block(&self) -> Option<(KeyPath, Written<'t>)> {
-        let block = self.chosen()?;
-        Some((self.path(Slot::Own(block)), self.blocks[block as usize].origin()?))
+    /// The block from which a key is read if it is not merged: its path, and its place if the files have it.
+    pub fn block_for(&self, key: &str) -> (KeyPath, Option<Written<'t>>) {
+        let chosen = self.chosen().unwrap_or(Block::Platforms);
+        let block = if key == route::ONLY_UNDER_GATEWAY { Block::Gateway } else { chosen };
+        (self.path(Slot::Own(block)), self.blocks[block as usize].origin())
+    }
+
+    /// Whether the key stands in the chosen block itself, where the adapter's hook finds it.
+    pub fn is_in_chosen_block(&self, key: &str) -> bool {
+        self.chosen().is_some_and(|block| self.blocks[block as usize].plain_child(key).is_set())
     }
 
     /// Each value that does not reach the adapter because of another block, or of its twin in or outside `extra`.
@@ -203,7 +215,7 @@ impl<'e, 't> Platform<'e, 't> {
     }
 
     fn chosen(&self) -> Option<Block> {
-        Block::ALL.into_iter().find(|&block| self.blocks[block as usize].is_map())
+        Block::ALL.into_iter().find(|&block| block != Block::Short && self.blocks[block as usize].is_map())
     }
 
     fn path(&self, slot: Slot) -> KeyPath {
@@ -252,8 +264,23 @@ impl<'e, 't> Platform<'e, 't> {
         let losers = [outranked, left_behind, misplaced].into_iter().flatten().map(|(_, loser)| loser);
         let spec = self.spec(slot, key).unwrap_or(main_spec);
         let path = self.path(slot).join(key);
-        let winner = winner.map(|(_, winner)| winner);
+        let winner = winner.map(|(slot, winner)| self.with_merged_pin(slot, key, winner));
         Some(Setting::resolved(self.effective, path, spec, self.default(key), winner, losers))
+    }
+
+    /// A mapping that the overlay pins in a nested `extra` is merged into the one that wins among those (`_apply_managed_extra`).
+    fn with_merged_pin(&self, slot: Slot, key: &str, winner: Setting<'e, 't>) -> Setting<'e, 't> {
+        let is_pinned = winner.is_map() && winner.origin().is_some_and(|origin| origin.file == File::Overlay);
+        if !is_pinned
+            || self.effective.release.has(Quirk::PlatformBlockBeatsExtra)
+            || !route::NESTED_EXTRAS.contains(&slot)
+        {
+            return winner;
+        }
+        match self.first_written(&route::NESTED_EXTRAS, key) {
+            Some((strongest, below)) if strongest != slot => winner.pinned_over(&below),
+            _ => winner,
+        }
     }
 
     /// The catalogue gives a default in one slot only.
@@ -261,17 +288,23 @@ impl<'e, 't> Platform<'e, 't> {
         Slot::all().find_map(|slot| self.spec(slot, key)?.default_value())
     }
 
+    /// The variable that wins over the key, which the catalogue too may give in one slot only.
+    fn winning_variable(&self, key: &str) -> Option<&'static str> {
+        Slot::all().find_map(|slot| self.spec(slot, key)?.env)
+    }
+
     pub(super) fn variable_name(&self, key: &str) -> Option<&'static str> {
-        let marked = Slot::all().find_map(|slot| self.spec(slot, key)?.env);
+        let marked = self.winning_variable(key);
         let fallback = match self.name {
             // `_apply_env_overrides` reads the variables of a listener only if a variable enables it.
-            "webhook" if !self.is_forced_on() => return None,
-            "api_server" if !self.is_forced_on() => marked?,
+            "webhook" if self.lacks_switch_for_variables() => return None,
+            "api_server" if !self.has_credentials() => marked?,
             _ if marked.is_some() => return marked,
             _ => route::fallback_variable(self.name, key)?,
         };
         match self.first_written(&Route::of(self, key).extra, key) {
-            Some((_, value)) if !is_null(&value) => None,
+            // The API server takes even null as its key.
+            Some((_, value)) if !is_null(&value) || key == "key" => None,
             _ => Some(fallback),
         }
     }
@@ -280,9 +313,12 @@ impl<'e, 't> Platform<'e, 't> {
         let route = Route::of(self, key);
         let mut resolution = Resolution::default();
         for stage in route.stages() {
-            // To an adapter null is no value, so it looks further.
-            if resolution.winner.as_ref().is_none_or(|(_, winner)| is_null(winner)) {
-                resolution.winner = self.first_written(stage, key).or(resolution.winner);
+            let Some((slot, written)) = self.first_written(stage.slots, key) else { continue };
+            // To an adapter null is no value, and neither is an empty variable, so it looks further.
+            let is_value = if stage.is_variable { written.is_set() } else { !is_null(&written) };
+            resolution.winner = Some((slot, written));
+            if is_value {
+                break;
             }
         }
         for slot in Slot::all() {
@@ -293,7 +329,7 @@ impl<'e, 't> Platform<'e, 't> {
             }
             if self.spec(slot, key).is_none() {
                 resolution.misplaced.push((slot, written));
-            } else if route.stages().any(|stage| stage.contains(&slot)) {
+            } else if route.stages().any(|stage| stage.slots.contains(&slot)) {
                 resolution.outranked.push((slot, written));
             } else {
                 resolution.left_behind.push((slot, written));
@@ -327,7 +363,12 @@ impl<'e, 't> Platform<'e, 't> {
     /// A key that stands only in the chosen block, outside `extra`, has no rival. Most keys do.
     fn contested_keys(&self) -> IndexSet<&'t str> {
         let chosen = self.chosen().map(Slot::Own);
-        self.keys_in(Slot::all().filter(|&slot| Some(slot) != chosen))
+        let mut keys = self.keys_in(Slot::all().filter(|&slot| Some(slot) != chosen));
+        let exception = route::ONLY_UNDER_GATEWAY;
+        if self.writes(exception) && self.spec(Slot::Own(Block::Platforms), exception).is_some() {
+            keys.insert(exception);
+        }
+        keys
     }
 }
 

@@ -1,7 +1,6 @@
 //! The value of a mapping that holds keys of platforms, made to agree with the values of those keys.
 
 use super::{Block, Platform, Slot};
-use crate::catalog::Quirk;
 use crate::model::data::remove;
 use crate::model::{Setting, Written};
 use crate::yaml::{MapKey, Step, Value};
@@ -32,9 +31,6 @@ pub fn resolve_section<'t>(section: &Setting<'_, 't>, value: &mut Option<Value>,
 /// Above the blocks each value stands once, where it is written. So two configs differ if their adapters get
 /// different values, also where a block has only come to hide another.
 fn remove_ignored(platform: &Platform, section: &[Step], value: &mut Option<Value>) {
-    if !platform.effective.release.has(Quirk::OnePlatformBlockWins) {
-        return;
-    }
     for key in platform.contested_keys() {
         let resolution = platform.resolve(key);
         for &(slot, _) in resolution.outranked.iter().chain(&resolution.left_behind) {

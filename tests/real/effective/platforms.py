@@ -1,5 +1,6 @@
 """What each platform's adapter gets, and which are enabled, against `load_gateway_config` and what it exports."""
 
+import importlib.util
 import os
 
 FLAGS = (True, False, True, False, None)
@@ -38,7 +39,7 @@ KEYS = {
     "webhook": {**SHARED, "port": (8001, 8002), "routes": ({"a": {"secret": "made-up"}}, {"b": {"prompt": "p"}}, {})},
     "api_server": {**SHARED, "port": (8003, 8004), "key": ("made-up-3", "made-up-4", "", None)},
 }
-# These adapters read `PLATFORM_KEY` alone, and those read it if `extra` has no value.
+# At first these adapters read `PLATFORM_KEY` alone, and those read it if `extra` has no value.
 ONLY_VARIABLE = {
     "telegram": ["reactions"],
     "discord": ["allow_from", "approval_mentions", "auto_thread"],
@@ -87,10 +88,10 @@ def variable_of(platform, key):
 
 def generate(draft):
     for platform, keys in KEYS.items():
-        for holder in ("", "gateway.platforms.", "platforms."):
+        for holder in ("", "gateway.platforms.", "platforms.", "gateway."):
             block = holder + platform
             draft.maybe(0.1, block, None, {})
-            if draft.chance(0.45):
+            if draft.chance(0.2 if holder == "gateway." else 0.45):
                 for key, values in keys.items():
                     draft.maybe(0.25, f"{block}.{key}", *values)
                     draft.maybe(0.2, f"{block}.extra.{key}", *values)
@@ -99,7 +100,7 @@ def generate(draft):
     draft.maybe(0.05, "platforms", None)
     draft.maybe(0.15, "require_mention", True, False)
     for name in ("TELEGRAM_BOT_TOKEN", "DISCORD_BOT_TOKEN", "SLACK_BOT_TOKEN", "MATTERMOST_TOKEN", "API_SERVER_KEY"):
-        draft.variable(0.3, name, "made-up-5", "made-up-6", "dummy", "")
+        draft.variable(0.3, name, "made-up-5", "made-up-and-long-enough", "dummy", "")
     for name in ("WEBHOOK", "API_SERVER", "WHATSAPP", "MSGRAPH_WEBHOOK"):
         draft.variable(0.2, f"{name}_ENABLED", "true", "false")
     for name in ("WEBHOOK_PORT", "API_SERVER_PORT"):
@@ -116,14 +117,18 @@ def generate(draft):
 def observe():
     from gateway.config import Platform, PlatformConfig, load_gateway_config
     from gateway.platform_registry import platform_registry
+    from hermes_cli.plugins import discover_plugins
 
-    # A platform counts whether or not this machine has its libraries.
+    # A platform counts whether or not this machine has its libraries. Later releases register it anew for each home.
+    discover_plugins()
     for entry in platform_registry.all_entries():
         entry.check_fn = lambda: True
     configs, values = load_gateway_config().platforms, {}
     for platform, keys in KEYS.items():
         config = configs.get(Platform(platform), PlatformConfig())
-        values[platform] = {key: read(platform, config, key) for key in keys if key != "enabled"}
+        # A listener without any settings does not run, so it has no port.
+        skipped = ["enabled"] if Platform(platform) in configs else ["enabled", "port"]
+        values[platform] = {key: read(platform, config, key) for key in keys if key not in skipped}
     return {"enabled": [platform.value for platform, config in configs.items() if config.enabled], "values": values}
 
 
@@ -133,11 +138,25 @@ def read(platform, config, key):
         return getattr(config, key)
     if key == "channel_overrides":
         return config.to_dict().get(key)
-    value = None if key in ONLY_VARIABLE.get(platform, []) else config.extra.get(key)
-    if value is None and key in ONLY_VARIABLE.get(platform, []) + THEN_VARIABLE.get(platform, []):
-        return os.getenv(variable_of(platform, key))
+    value, variable = config.extra.get(key), os.getenv(variable_of(platform, key))
+    if key in ONLY_VARIABLE.get(platform, []) + THEN_VARIABLE.get(platform, []):
+        if reads_variable_then_extra(platform, key):
+            return variable or value
+        return variable if value is None or key in ONLY_VARIABLE.get(platform, []) else value
     # `APIServerAdapter.__init__`
-    return os.getenv("API_SERVER_PORT") if value is None and (platform, key) == ("api_server", "port") else value
+    if (platform, key) == ("api_server", "key"):
+        return config.extra.get(key, variable)
+    return variable if value is None and (platform, key) == ("api_server", "port") else value
+
+
+def reads_variable_then_extra(platform, key):
+    """Later releases have one helper for that, and Discord's lists had one of their own before."""
+    if (platform, key) == ("slack", "require_mention"):
+        return False
+    if importlib.util.find_spec("gateway.platforms._shared"):
+        return hasattr(importlib.import_module("gateway.platforms._shared"), "extra_or_secret")
+    adapter = importlib.import_module("plugins.platforms.discord.adapter").DiscordAdapter
+    return (platform, key) == ("discord", "allow_from") and hasattr(adapter, "_gate_raw")
 
 
 def as_text(value, default=None):

@@ -71,14 +71,16 @@ def observe():
     for name in ("max_turns", "context_length"):
         config.pop(name, None)
     gateway = load_gateway_config()
+    # Later releases reset no session.
+    policy = getattr(gateway, "default_reset_policy", None)
+    resets = {"session_reset.mode": policy.mode, "session_reset.at_hour": policy.at_hour} if policy else {}
     return {
         "leaves": config,
         "readers": {
             "tool_loop_guardrails.warn_after.exact_failure": guardrails.exact_failure_warn_after,
             "streaming.enabled": gateway.streaming.enabled,
             "streaming.edit_interval": gateway.streaming.edit_interval,
-            "session_reset.mode": gateway.default_reset_policy.mode,
-            "session_reset.at_hour": gateway.default_reset_policy.at_hour,
+            **resets,
             "quick_commands": gateway.quick_commands,
             "group_sessions_per_user": gateway.group_sessions_per_user,
             "max_concurrent_sessions": gateway.max_concurrent_sessions,

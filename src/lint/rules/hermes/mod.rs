@@ -3,6 +3,7 @@
 //! The general rules also run on users' catalogues, so they name no key themselves.
 
 mod bad_value;
+mod dropped_setting;
 mod missing_key;
 mod null_section;
 mod unexpanded_variable;
@@ -11,6 +12,7 @@ use crate::lint::context::Context;
 
 pub fn check(cx: &mut Context) {
     bad_value::check(cx);
+    dropped_setting::check(cx);
     missing_key::check(cx);
     null_section::check(cx);
     unexpanded_variable::check(cx);

@@ -5,7 +5,7 @@ use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{misplaced_key, shifted_key};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
-use crate::model::platform::Platform;
+use crate::model::platform::{Platform, is_true};
 use crate::model::provider::Entry;
 use crate::model::toolsets::is_server_enabled;
 use crate::model::{File, Setting, Written};
@@ -145,6 +145,23 @@ pub fn unread_spelling<'t>(cx: &Context<'t>, rule: &'static Rule, key: Written<'
 pub fn has_task_key(task: &Setting) -> bool {
     ["api_key", "key_env", "api_key_env"].iter().any(|name| is_set_or_misnamed(task, name))
         || task.get("api_key").node().is_some_and(Node::is_null)
+}
+
+/// What a `.env` gives a variable, or else a root key of its name, which the gateway exports. Our own environment has no
+/// say. It may be a secret.
+pub fn gateway_variable(cx: &Context, name: &str) -> Option<String> {
+    let in_dotenv = cx.effective.home.variable(name).filter(|it| it.place.is_some()).map(|it| it.value);
+    let at_root = || Some(cx.effective.at(&[name]).node().filter(|node| !node.is_empty())?.text().to_owned());
+    in_dotenv.or_else(at_root).filter(|value| !value.trim().is_empty())
+}
+
+pub fn is_variable_true(cx: &Context, name: &str) -> bool {
+    gateway_variable(cx, name).is_some_and(|value| is_true(&value))
+}
+
+/// Whether a `.env` has the variables that enable the platform.
+pub fn has_credentials_in_dotenv(cx: &Context, platform: &Platform) -> bool {
+    platform.credential_variables().any(|names| names.iter().all(|name| gateway_variable(cx, name).is_some()))
 }
 
 /// Whether a `.env` gives the platform's adapter this key. Our own environment has no say.

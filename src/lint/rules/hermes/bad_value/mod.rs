@@ -6,6 +6,7 @@ mod hooks;
 mod mcp;
 mod media;
 mod personality;
+mod platforms;
 mod reasoning;
 mod terminal;
 mod voice;
@@ -19,6 +20,7 @@ pub fn check(cx: &mut Context) {
     mcp::check(cx);
     media::check(cx);
     personality::check(cx);
+    platforms::check(cx);
     cx.report(reasoning::check(cx));
     terminal::check(cx);
     voice::check(cx);

@@ -2,9 +2,7 @@
 
 use super::RULE;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{
-    error_if_catalogued, is_set_in_dotenv, is_set_or_misnamed, raw_text, written,
-};
+use crate::lint::rules::ineffective::helpers::{is_set_in_dotenv, is_set_or_misnamed, raw_text, written};
 use crate::lint::rules::plaintext_secret::is_placeholder;
 use crate::lint::{Diagnostic, Severity};
 use crate::model::platform::Platform;
@@ -20,7 +18,7 @@ pub fn check(cx: &mut Context) {
     if let Some(webhook) = listener("webhook") {
         let is_local = is_loopback(raw_text(&webhook.get("host")));
         for route in webhook.get("routes").entries() {
-            if let Some(finding) = nowhere_to_deliver(cx, &route) {
+            if let Some(finding) = nowhere_to_deliver(cx, &route).or_else(|| two_actions(cx, &route)) {
                 cx.report(finding);
             } else if !is_local {
                 cx.report(unsigned(cx, &route));
@@ -52,8 +50,18 @@ fn nowhere_to_deliver<'t>(cx: &Context<'t>, route: &Setting<'_, 't>) -> Option<D
         return None;
     }
     let predicate = "has no target, so the listener refuses to start for any route";
-    let finding = written(cx, &switch)?.finding_at_key(&RULE, error_if_catalogued(cx), predicate);
+    let finding = written(cx, &switch)?.finding_at_key(&RULE, Severity::Error, predicate);
     Some(finding.help("name a platform in `deliver`, such as telegram"))
+}
+
+fn two_actions<'t>(cx: &Context<'t>, route: &Setting<'_, 't>) -> Option<Diagnostic> {
+    if route.get("deliver_only").flag() != Some(true) {
+        return None;
+    }
+    let mut others = ["cron_job", "coalesce"].into_iter().filter_map(|key| written(cx, &route.get(key)));
+    let other = others.find(|field| field.spec.on_newest().is_in_every_candidate())?;
+    let predicate = "cannot stand beside `deliver_only`, so the listener refuses to start for any route";
+    Some(other.finding_at_key(&RULE, Severity::Error, predicate).help("keep one of the two"))
 }
 
 fn unsigned<'t>(cx: &Context<'t>, route: &Setting<'_, 't>) -> Option<Diagnostic> {

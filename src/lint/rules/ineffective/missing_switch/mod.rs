@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "A feature is set up, and the key that turns it on is missing.",
     explanation: "The details of a feature do not turn it on, so Hermes goes on without it:
 
-- `session_reset.idle_minutes` needs `mode`, `streaming.transport` needs `enabled`, and `profile_routes` needs \
-`multiplex_profiles`.
+- `session_reset.idle_minutes` needs `mode`, and before 0.21.4 `profile_routes` needs `multiplex_profiles`.
+- `streaming.transport` needs `streaming.enabled`, and from 0.22.2 on so does a platform's `streaming` under `display`.
 - An MCP server's `oauth` needs `auth: oauth`, and before 0.21.3 an address that ends in `/sse` needs `transport: sse`.
 - A memory plugin in `plugins.enabled` needs `memory.provider`, and before 0.20.4 `display.personality` needs its \
 text in `agent.system_prompt`.

@@ -1,7 +1,6 @@
 //! What a key's other name, or the managed overlay, shadows.
 
 use super::RULE;
-use crate::catalog::Quirk;
 use crate::edit::Operation;
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Fix, Severity};
@@ -62,8 +61,7 @@ fn describe<'t>(cx: &Context<'t>, shadow: Written<'t>, winner: Written<'t>) -> O
         let finding = field.finding_at_key(&RULE, Severity::Warning, predicate).help("remove it, or change it there");
         return Some(cx.relate(finding, winner.place(), "this is what is read"));
     }
-    let severity =
-        Severity::error_if(field.node.kind() == Kind::Map && cx.release.has(Quirk::RootSectionReplacesAlias));
+    let severity = Severity::error_if(field.node.kind() == Kind::Map);
     let finding = field.finding_at_key(&RULE, severity, format!("is ignored, because `{path}` is set too and wins"));
     let finding = cx.relate(finding, winner.place(), "this is what is read");
     if winner.node.is_empty() {

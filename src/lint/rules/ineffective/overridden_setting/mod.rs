@@ -17,8 +17,11 @@ pub static RULE: Rule = Rule {
 - `plugins.disabled` wins over `plugins.enabled`, and an MCP server's `url` over its `command` and `env`.
 - From 0.20.6 on, an MCP server's empty `include` wins over its `exclude`, and offers no tool.
 - In an entry of `providers`, `api` wins over `url`, and both over `base_url`.
-- A platform has several blocks. Its adapter gets most keys from one only: the root block, or else that under \
-`gateway.platforms`, or else that under `platforms`. Of a key both in and outside `extra`, it gets one.
+- A platform has several blocks. Before 0.21.3 its adapter gets most keys from one only: the root block, or else \
+that under `gateway.platforms`, or else that under `platforms`. Of a key in two blocks, or both in and outside \
+`extra`, it gets one.
+- Once a platform's credentials are in .env, some of its keys are taken from there too, or else reset: Feishu's \
+`connection_mode` and `domain`, Matrix's `homeserver`, or BlueBubbles' `webhook_port`.
 - From 0.20.4 on, `display.personality` wins over `agent.system_prompt`.
 - The managed overlay wins over every profile.
 

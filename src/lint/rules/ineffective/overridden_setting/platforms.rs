@@ -1,24 +1,56 @@
-//! What one of a platform's blocks shadows in another, or in its own `extra`.
+//! What one of a platform's blocks shadows in another or in its own `extra`, and what its credentials overwrite.
 
 use super::RULE;
-use crate::catalog::Quirk;
-use crate::lint::Diagnostic;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::ineffective::helpers::{error_if_catalogued, removal};
+use crate::lint::rules::ineffective::helpers::{gateway_variable, has_credentials_in_dotenv, removal, written};
 use crate::lint::rules::misplaced_key;
+use crate::lint::{Diagnostic, Severity};
+use crate::model::platform::resets::Reset;
 use crate::model::platform::{Ignored, Platform};
-use crate::model::{File, Setting, Written};
+use crate::model::{File, Setting, Written, variables};
 use crate::yaml::Value;
 
 pub fn check(cx: &mut Context) {
-    if !cx.release.has(Quirk::OnePlatformBlockWins) {
-        return;
-    }
     for platform in cx.effective.platforms() {
         for (key, ignored) in platform.ignored() {
             cx.report(describe(cx, &platform, &platform.get(key), ignored));
         }
+        let (resets, credentials) = platform.resets();
+        for &reset in resets.iter().filter(|reset| platform.writes(reset.key)) {
+            cx.report(overwritten(cx, &platform, reset, credentials));
+        }
     }
+}
+
+fn overwritten<'t>(
+    cx: &Context<'t>,
+    platform: &Platform<'_, 't>,
+    Reset { key, variable, value }: Reset,
+    credentials: &[&str],
+) -> Option<Diagnostic> {
+    let field = written(cx, &platform.get(key))?;
+    let text = field.node.as_bool().map_or(field.node.text().to_owned(), |flag| flag.to_string());
+    let is_its_variable = variables::referenced_name(&text) == Some(variable);
+    if text.eq_ignore_ascii_case(value) || is_its_variable || gateway_variable(cx, variable).is_some() {
+        return None;
+    }
+    // A mode of encryption says all that the switch would.
+    let has_mode = || platform.get("e2ee_mode").is_set() || gateway_variable(cx, "MATRIX_E2EE_MODE").is_some();
+    if platform.is_disabled_in_files() || (key == "encryption" && has_mode()) {
+        return None;
+    }
+    let is_sure = has_credentials_in_dotenv(cx, platform);
+    if !is_sure && credentials.iter().any(|key| platform.get(key).is_set()) {
+        return None;
+    }
+    let outcome = if value.is_empty() { "emptied".to_owned() } else { format!("overwritten with {value}") };
+    let names = platform.credential_variables().next()?.join(" and ");
+    let predicate = match is_sure {
+        true => format!("is {outcome}, because .env has the platform's credentials and no {variable}"),
+        false => format!("is {outcome} once .env sets {names}, unless it sets {variable} too"),
+    };
+    let finding = field.finding_at_key(&RULE, Severity::error_if(is_sure), predicate);
+    Some(finding.help(format!("set {variable} in .env")))
 }
 
 fn describe<'t>(
@@ -57,10 +89,12 @@ fn is_same(one: &Value, other: &Value) -> bool {
 }
 
 fn left_behind<'t>(cx: &Context<'t>, field: &Field<'_, 't>, platform: &Platform<'_, 't>) -> Option<Diagnostic> {
-    let (path, block) = platform.chosen_block()?;
+    let (path, block) = platform.block_for(field.name());
     let predicate = format!("is ignored, because the adapter gets such keys from `{path}` alone");
-    let finding = field.finding_at_key(&RULE, error_if_catalogued(cx), predicate);
-    let finding = cx.relate(finding, block.place(), "this block is the one that is read");
+    let mut finding = field.finding_at_key(&RULE, Severity::Error, predicate);
+    if let Some(block) = block {
+        finding = cx.relate(finding, block.place(), "this block is the one that is read");
+    }
     Some(misplaced_key::relocation(cx, field, &path.join(field.name()), false, finding))
 }
 
@@ -68,7 +102,7 @@ fn outranked<'t>(cx: &Context<'t>, field: &Field<'_, 't>, winner: Written<'t>) -
     let winner = cx.field_at(winner)?;
     let path = winner.path();
     let predicate = format!("is overwritten by `{path}`, which is {}", cx.show(winner.node));
-    let finding = field.finding_at_key(&RULE, error_if_catalogued(cx), predicate);
+    let finding = field.finding_at_key(&RULE, Severity::Error, predicate);
     let finding = finding.related(winner.key_span(), "this is what is read");
     if winner.node.is_empty() {
         return Some(finding.help(format!("remove the empty `{path}`")).fix(removal(&winner)));

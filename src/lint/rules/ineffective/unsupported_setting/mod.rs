@@ -1,4 +1,5 @@
 mod memory;
+mod platforms;
 mod speech;
 mod timeouts;
 mod tools;
@@ -16,6 +17,7 @@ pub static RULE: Rule = Rule {
 - A search backend in `web.extract_backend` extracts no page.
 - A hook's command is run without a shell, so pipes and redirections are only arguments. This one is an error.
 - Before 0.21.3, the `context_length` of a provider's entry does not reach the agent. Those under its `models` do.
+- Every platform takes `reply_prefix`, `dm_policy`, `channel_prompts` and the like, and only some adapters act on them.
 - Of the bundled memory plugins, only ByteRover reads `memory.provider_config`.
 - The main model takes no timeouts from its entry in `providers`, only from `providers.custom`.
 
@@ -31,4 +33,5 @@ pub fn check(cx: &mut Context) {
     window::check(cx);
     cx.report(memory::check(cx));
     speech::check(cx);
+    platforms::check(cx);
 }
