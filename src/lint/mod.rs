@@ -88,8 +88,8 @@ pub struct Options {
     pub dialect: Dialect,
     /// The release that the user names.
     pub hermes_version: Option<Version>,
-    /// That of the installed Hermes, for a file that it reads.
-    pub installed: Option<Release>,
+    /// What the loader found where no tree tells: the installed Hermes, or the stamp of a file that does not parse.
+    pub found_release: Option<Release>,
     /// What lies around the file.
     pub home: Arc<Home>,
     pub keep: Option<Keep>,
@@ -107,7 +107,7 @@ impl Options {
         Options {
             dialect,
             hermes_version: None,
-            installed: None,
+            found_release: None,
             home: Arc::default(),
             keep: None,
             severities: Severities::new(),
@@ -121,7 +121,7 @@ impl Options {
     pub fn release(&self, tree: Option<&Tree>) -> Release {
         let stamp = || stamp_of(tree.filter(|_| self.dialect.is_hermes_config())?);
         let chosen =
-            self.hermes_version.map(Release::named).or(self.installed).or_else(|| stamp().map(Release::writing));
+            self.hermes_version.map(Release::named).or(self.found_release).or_else(|| stamp().map(Release::writing));
         chosen.filter(|_| self.dialect.is_read_by_hermes()).unwrap_or_default()
     }
 

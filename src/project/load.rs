@@ -50,7 +50,7 @@ impl Project {
         let dialect = stated.unwrap_or_else(|| self.recogniser.dialect(&target.path, &parsed));
         let mut options = settings.options(&target.path, dialect);
         let is_of_install = || target.profile.is_some() || self.recogniser.is_of_install(&target.path, &dialect);
-        let choice = self.choose_release(&mut options, parsed.tree.as_ref().ok(), is_of_install);
+        let choice = self.choose_release(&mut options, &parsed, is_of_install);
         let parsed = parsed.typed(choice.release.typing());
         if dialect.is_hermes_config() && !target.is_stdin() {
             let disk =

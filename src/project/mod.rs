@@ -21,6 +21,7 @@ pub use target::{Target, display};
 use crate::catalog::{Catalog, Release, Version, builtin};
 use crate::hermes::Recogniser;
 use crate::lint::Dialect;
+use crate::yaml::Parsed;
 
 /// The user's own word on what a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl Project {
     pub fn local_catalog(&self) -> anyhow::Result<(Catalog, Release)> {
         let here = Path::new(SETTINGS_NAME);
         let mut options = self.sound_settings(here)?.options(here, Dialect::hermes());
-        let choice = self.choose_release(&mut options, None, || true);
+        let choice = self.choose_release(&mut options, &Parsed::new("")?, || true);
         Ok((options.dialect.catalog().copied().unwrap_or(builtin::HERMES), choice.release))
     }
 

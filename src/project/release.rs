@@ -5,7 +5,7 @@ use std::env;
 use super::{Project, SETTINGS_NAME};
 use crate::catalog::{self, Release, Version};
 use crate::lint::{Dialect, Options};
-use crate::yaml::Tree;
+use crate::yaml::Parsed;
 
 const VARIABLE: &str = "ASMEANT_HERMES_VERSION";
 
@@ -75,15 +75,23 @@ pub(super) fn is_known(release: Release, config_version: i128) -> bool {
     release.candidates()[0].config_version == config_version
 }
 
+/// The `_config_version` of a config that does not parse.
+fn stamp_in_text(source: &str) -> Option<i128> {
+    let rest = source.split(['\n', '\r', '\u{feff}']).find_map(|line| line.strip_prefix("_config_version:"))?;
+    rest.split('#').next()?.trim().parse().ok()
+}
+
 impl Project {
     /// Completes the options with the first of these: the release that the user names, the installed one, the file's stamp.
     pub(super) fn choose_release(
         &self,
         options: &mut Options,
-        tree: Option<&Tree>,
+        parsed: &Parsed,
         is_of_install: impl Fn() -> bool,
     ) -> Choice {
-        let stamp = tree.filter(|_| options.dialect.is_hermes_config()).and_then(catalog::stamp_of);
+        let tree = parsed.tree.as_ref().ok();
+        let stamp = tree.map_or_else(|| stamp_in_text(parsed.source), catalog::stamp_of);
+        let stamp = stamp.filter(|_| options.dialect.is_hermes_config());
         let is_in_variable = |version| env::var(VARIABLE).is_ok_and(|text| text.parse().ok() == Some(version));
         let reason = match (self.hermes_version, options.hermes_version) {
             (Some(version), _) if is_in_variable(version) => Reason::Variable(version),
@@ -95,10 +103,13 @@ impl Project {
                 if let Dialect::Hermes(catalog) = &mut options.dialect {
                     *catalog = judgement.complete(*catalog);
                 }
-                options.installed = Some(judgement.choice.release);
+                options.found_release = Some(judgement.choice.release);
                 judgement.choice.reason
             }
-            _ if stamp.is_some() => Reason::Stamp,
+            _ if let Some(stamp) = stamp => {
+                options.found_release = tree.is_none().then(|| Release::writing(stamp));
+                Reason::Stamp
+            }
             _ => Reason::Nothing,
         };
         options.hermes_version = self.hermes_version.or(options.hermes_version);

@@ -61,6 +61,12 @@ fn each_source_of_the_release_wins_over_the_next() {
 }
 
 #[test]
+fn the_stamp_counts_in_a_file_that_does_not_parse() {
+    let sandbox = Sandbox::with_config("agent: [\n_config_version: 50  # Current.\n");
+    assert_eq!(judged_for(sandbox.run(&["check"]).exits(1)), "Hermes 0.22.2, going by `_config_version`.");
+}
+
+#[test]
 fn the_installed_hermes_has_no_say_in_a_repository() {
     let sandbox = Sandbox::with_config("_config_version: 33\n");
     install(&sandbox, CHECKOUT, "0.21.4", 45);

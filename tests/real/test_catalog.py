@@ -87,7 +87,7 @@ def test_the_defaults_of_a_newer_hermes_are_read_from_its_source(judged_home, ju
 def changed(default):
     """A value that someone means, since a stray one that is empty changes nothing."""
     if isinstance(default, bool):
-        return not default
+        return False
     return default or {list: ["demo"], dict: {"demo": 1}, int: 1, float: 0.5}.get(type(default), "demo")
 
 

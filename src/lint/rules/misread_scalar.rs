@@ -41,8 +41,10 @@ pub fn check(cx: &Context, field: &Field) -> Diagnostic {
         let decimal = digits.parse().ok().map(|int| field.rewrite(format!("Write {int}"), Value::Int(int)));
         return field.finding(&RULE, Severity::Warning, reading).help("write a plain decimal number").fix(decimal);
     }
-    // For free text, `off` may well be meant as no text at all, and many readers take it so.
-    let is_meant_as_text = !text.eq_ignore_ascii_case("off") || !field.spec.values.is_empty();
+    // For a setting that takes free text, `off` may well be meant as no text at all, and many readers take it so.
+    let is_setting = field.parent.is_some_and(|parent| parent.spec.named(field.name()).is_some());
+    let is_passed_on = !is_setting && field.spec.shapes.contains(Shapes::STRING_ONLY);
+    let is_meant_as_text = !text.eq_ignore_ascii_case("off") || !field.spec.values.is_empty() || is_passed_on;
     field
         .finding(&RULE, Severity::error_if(is_meant_as_text), reading + &field.consequence("the text is lost"))
         .help("put it in quotes")

@@ -1,4 +1,4 @@
-//! Tabs. No parser takes them as indentation, and pure PyYAML takes them only in quotes, comments and block scalars.
+//! Tabs. No parser takes them as the indentation of a block, and pure PyYAML takes them only in quotes, comments and block scalars.
 
 use super::{Cause, Failure, Refusal};
 use crate::lint::Fix;
@@ -26,7 +26,8 @@ pub fn cause(failure: &Failure) -> Option<Cause> {
     let suspects = suspects.chain(lines::above(source, failure.offset).filter(is_tabbed).take(1));
     if let Some(span) = suspects.map(|line| margin(source, line)).find(has_tab) {
         let cause = Cause::new(span, "a tab is used for indentation", "indent with spaces");
-        return Some(cause.fix(reindent(source)));
+        let refusal = if continues_brackets(source, span) { Refusal::PythonAtLeast } else { Refusal::All };
+        return Some(cause.refused_by(refusal).fix(reindent(source)));
     }
     if !names_tab {
         return None;
@@ -36,6 +37,13 @@ pub fn cause(failure: &Failure) -> Option<Cause> {
     let cause =
         Cause::new(span, "a tab stands where YAML wants a space", "use a space").refused_by(Refusal::PythonAtLeast);
     Some(cause.fix(Fix::new("Write a space", vec![Splice::replace(span, " ")]).certain()))
+}
+
+/// Whether the line with this margin seems to lie between brackets, where the parsers in C take a tab.
+fn continues_brackets(source: &str, margin: Span) -> bool {
+    let above = lines::above(source, margin.start).find(|line| !lines::ends_line(source, line.start));
+    source[margin.end..].starts_with([']', '}'])
+        || above.is_some_and(|line| line.slice(source).trim_end().ends_with(['[', '{', ',']))
 }
 
 /// Spaces for the tabs in every margin. That is certain if each tab width that parses gives the same data.
