@@ -34,17 +34,33 @@ pub fn toolsets(code: &mut String) -> Result<()> {
     }
     writeln!(code, "];")?;
     tools(code)?;
+    tool_search(code)?;
     bundles(code)
 }
 
 fn tools(code: &mut String) -> Result<()> {
     code.push_str("pub static TOOLS: &[super::toolsets::Tool] = &[");
     for (name, dated) in spans(&read_derived::<ToolFacts>("tools")?) {
-        let (ToolFacts { bytes, gated, deferred, script_bytes }, range) = (&dated.value, dated.range());
+        let ToolFacts { bytes, gated, live_only, deferred, always_deferred, listed_bytes, script_bytes } = &dated.value;
+        let range = dated.range();
         writeln!(
             code,
             "super::toolsets::Tool {{ name: {name:?}, range: {range:?}, bytes: {bytes}, gated: {gated}, \
-             deferred: {deferred}, script_bytes: {script_bytes} }},"
+             live_only: {live_only}, deferred: {deferred}, always_deferred: {always_deferred}, \
+             listed_bytes: {listed_bytes}, script_bytes: {script_bytes} }},"
+        )?;
+    }
+    Ok(writeln!(code, "];")?)
+}
+
+fn tool_search(code: &mut String) -> Result<()> {
+    code.push_str("pub static TOOL_SEARCH: &[super::toolsets::ToolSearch] = &[");
+    for (_, dated) in spans(&read_derived::<SearchFacts>("tool_search")?) {
+        let (SearchFacts { bytes, list_bytes, connections_bytes }, range) = (&dated.value, dated.range());
+        writeln!(
+            code,
+            "super::toolsets::ToolSearch {{ range: {range:?}, bytes: {bytes}, list_bytes: {list_bytes}, \
+             connections_bytes: {connections_bytes} }},"
         )?;
     }
     Ok(writeln!(code, "];")?)
@@ -99,8 +115,19 @@ struct ToolsetFacts {
 struct ToolFacts {
     bytes: u64,
     gated: bool,
+    live_only: bool,
     deferred: bool,
+    always_deferred: bool,
+    listed_bytes: u64,
     script_bytes: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SearchFacts {
+    bytes: u64,
+    list_bytes: u64,
+    connections_bytes: u64,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,6 +1,8 @@
 //! Prints what the model makes of the active profile on a release, for `tests/real/test_effective.py` to hold against Hermes.
 
-use asmeant::catalog::Status;
+use std::collections::BTreeSet;
+
+use asmeant::catalog::{Release, Status, toolsets};
 use asmeant::hermes::Install;
 use asmeant::model::provider::{Resolved, Resolver, Route, Source, Variables};
 use asmeant::model::toolsets::Selection;
@@ -75,7 +77,7 @@ fn toolsets(effective: &Effective) -> Value {
         let Selection { tools, servers, has_context_engine } = Selection::of(&setup, platform, &setup.disabled);
         (platform.to_owned(), json!({"tools": tools, "servers": servers, "context_engine": has_context_engine}))
     };
-    let platforms = ["cli", "telegram", "discord", "webhook", "api_server", "cron", "feishu", "homeassistant", "irc"];
+    let platforms = BTreeSet::from_iter(Release::default().each().flat_map(toolsets::platforms).chain(["acp"]));
     Value::Object(platforms.into_iter().map(of_platform).collect())
 }
 

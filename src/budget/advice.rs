@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::sheet::{Provider, Row, Sheet, Size};
 use super::usage::Usage;
 use crate::catalog::{Quirk, Release, toolsets};
-use crate::model::toolsets::{Setup, browser};
+use crate::model::toolsets::{Setup, browser, is_everything};
 
 #[derive(Debug, Default)]
 pub struct Advice {
@@ -18,26 +18,42 @@ pub struct Advice {
 }
 
 impl Advice {
-    pub fn new(setup: &Setup, platforms: &[String], usage: &Usage) -> Advice {
+    /// `scheduled` are the toolsets that jobs name. A job may run too seldom for the history to show its calls.
+    pub fn new(setup: &Setup, platforms: &[String], usage: &Usage, scheduled: &BTreeSet<String>) -> Advice {
         let mut advice = Advice::default();
         if !usage.total.is_evidence() {
             return advice;
         }
-        let mut seen = BTreeSet::new();
+        let needs = Needs { usage, scheduled: scheduled_toolsets(scheduled, setup) };
+        let (mut seen, mut for_jobs, mut servers) = (BTreeSet::new(), Vec::new(), Vec::new());
         for row in platforms.iter().flat_map(|platform| Sheet::new(setup, platform, None).rows) {
-            if is_candidate(&row) && usage.of(&row.name).calls == 0 && seen.insert(row.name.clone()) {
-                advice.consider(row.name, setup, usage);
+            if !is_candidate(&row) || usage.of(&row.name).calls > 0 || !seen.insert(row.name.clone()) {
+                continue;
+            }
+            if needs.scheduled.contains(&row.name) {
+                for_jobs.push(row.name);
+            } else if matches!(row.provider, Provider::McpServer) && usage.has_stray_server_calls {
+                servers.push(row.name);
+            } else {
+                advice.consider(row.name, setup, &needs);
             }
         }
+        advice.keep(&for_jobs, "a scheduled job asks for");
+        advice.keep(&servers, "calls to an unknown MCP server may be meant for");
         advice
     }
 
-    fn consider(&mut self, name: String, setup: &Setup, usage: &Usage) {
+    fn keep(&mut self, names: &[String], reason: &str) {
+        let them = if names.len() == 1 { "it" } else { "them" };
+        self.remarks.extend((!names.is_empty()).then(|| format!("Kept, since {reason} {them}: {}.", names.join(", "))));
+    }
+
+    fn consider(&mut self, name: String, setup: &Setup, needs: &Needs) {
         let release = setup.release;
         let toolset = toolsets::find(&name, release);
-        let costs_a_used_tool = release.each().any(|release| holds_a_used_tool(&name, release, usage));
+        let costs_a_used_tool = release.each().any(|release| needs.has_a_tool_of(&name, release));
         let names = match name.as_str() {
-            "memory" if setup.memory_provider.is_some() && !usage.foreign.is_empty() => {
+            "memory" if setup.memory_provider.is_some() && !needs.usage.foreign.is_empty() => {
                 return self.remarks.push("`memory` stays, since the memory plugin's tools would go with it.".into());
             }
             "browser" if costs_a_used_tool => browser::substitutes(release),
@@ -56,7 +72,7 @@ impl Advice {
                 browser::SIDE_EFFECT,
                 browser::releases(release),
                 browser::remedy(release),
-                browser::LIMIT
+                browser::limits(release)
             ));
         }
         self.remarks
@@ -73,14 +89,42 @@ impl Advice {
     }
 }
 
-fn holds_a_used_tool(name: &str, release: Release, usage: &Usage) -> bool {
-    let tools = toolsets::find(name, release).into_iter().flat_map(|toolset| toolset.all_tools(release));
-    tools.filter_map(|tool| toolsets::owner(tool, release)).any(|owner| usage.of(owner.name).calls > 0)
+/// What speaks against disabling a toolset.
+struct Needs<'a> {
+    usage: &'a Usage,
+    scheduled: BTreeSet<String>,
+}
+
+impl Needs<'_> {
+    fn has_a_tool_of(&self, name: &str, release: Release) -> bool {
+        owners(name, release).any(|owner| self.usage.of(owner).calls > 0 || self.scheduled.contains(owner))
+    }
+}
+
+/// The toolsets that the tools of this name belong to first.
+fn owners(name: &str, release: Release) -> impl Iterator<Item = &'static str> + use<> {
+    let tools = toolsets::find(name, release).into_iter().flat_map(move |toolset| toolset.all_tools(release));
+    tools.filter_map(move |tool| toolsets::owner(tool, release)).map(|owner| owner.name)
+}
+
+/// The rows that these names bring, which may be those of groups.
+fn scheduled_toolsets(names: &BTreeSet<String>, setup: &Setup) -> BTreeSet<String> {
+    if names.iter().any(|name| is_everything(name)) {
+        let built_in = toolsets::all(setup.release).map(|toolset| toolset.name.to_owned());
+        return built_in.chain(setup.servers.iter().cloned()).collect();
+    }
+    let built_in = names.iter().flat_map(|name| owners(name, setup.release)).map(|name| -> &str { name });
+    let servers = names.iter().flat_map(|name| [name.as_str(), name.trim_start_matches("mcp-")]);
+    built_in.chain(servers).map(str::to_owned).collect()
 }
 
 /// What costs nothing is left alone, as are the tools of a context engine, which go by names that only it knows.
 fn is_candidate(row: &Row) -> bool {
-    let has_cost = matches!(row.provider, Provider::McpServer) || row.size.is_some_and(|size| size != Size::default());
+    let has_cost = match row.provider {
+        Provider::Hermes(_) => row.size.is_some_and(|size| size != Size::default()),
+        Provider::McpServer => true,
+        Provider::ToolSearch | Provider::Plugin => false,
+    };
     row.state.is_in_effect() && has_cost
 }
 

@@ -14,11 +14,14 @@ pub const SEPARATOR_BYTES: u64 = 2;
 /// The measured bytes of each toolset, from a Hermes that reports them.
 pub type Breakdown = BTreeMap<String, u64>;
 
+/// Where a [`Breakdown`] has the tools of no toolset: those for searching, and those that a plugin injects.
+pub const UNATTRIBUTED: &str = "(unknown)";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     /// What any install sends.
     pub bytes: u64,
-    /// With the tools that are sent only when their check passes, or when they are not deferred.
+    /// With the tools that are sent only when their check passes.
     pub ceiling: u64,
 }
 
@@ -71,6 +74,8 @@ impl State {
 pub enum Provider {
     Hermes(&'static Toolset),
     McpServer,
+    /// The three tools that stand in for the deferred ones.
+    ToolSearch,
     /// Only a measurement shows these.
     Plugin,
 }
@@ -85,8 +90,10 @@ pub struct Row {
     /// `None` where only the running agent knows.
     pub size: Option<Size>,
     pub is_measured: bool,
-    /// Those of them that Hermes by default leaves out of the request, for the model to search for.
+    /// Those of its tools that are only a line in the list of `tool_search`.
     pub deferred: Vec<&'static str>,
+    /// The part of `size` that a [`Breakdown`] does not have under this name.
+    elsewhere: Size,
 }
 
 /// Those in effect come first, the largest at the top.
@@ -96,11 +103,30 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// What a chat sends. A `breakdown` has to be one from [`Sheet::without_search`].
     pub fn new(setup: &Setup, platform: &str, breakdown: Option<&Breakdown>) -> Sheet {
+        Sheet::priced(setup, platform, true, breakdown)
+    }
+
+    /// What `hermes prompt-size` should find, which runs no live session and starts no MCP server.
+    pub fn for_measuring(setup: &Setup, platform: &str) -> Sheet {
+        Sheet::priced(setup, platform, false, None)
+    }
+
+    /// The breakdown less the search tools, whose list the rows account for line by line.
+    pub fn without_search(&self, mut breakdown: Breakdown) -> Breakdown {
+        let search: Size = self.rows.iter().map(|row| row.elsewhere).sum();
+        let rest = breakdown.remove(UNATTRIBUTED).filter(|&bytes| bytes > search.ceiling);
+        breakdown.extend(rest.map(|bytes| (UNATTRIBUTED.to_owned(), bytes - search.bytes)));
+        breakdown
+    }
+
+    fn priced(setup: &Setup, platform: &str, is_live: bool, breakdown: Option<&Breakdown>) -> Sheet {
         let selection = Selection::of(setup, platform, &setup.disabled);
         let unpruned = Selection::of(setup, platform, &BTreeSet::new());
-        let pricing = Pricing { setup, platform, selection: &selection, unpruned: &unpruned };
+        let pricing = Pricing { setup, platform, is_live, selection: &selection, unpruned: &unpruned };
         let mut rows: Vec<Row> = toolsets::all(setup.release).filter_map(|toolset| pricing.toolset(toolset)).collect();
+        rows.extend(pricing.tool_search(&rows));
         rows.extend(setup.servers.iter().map(|name| {
             let state = state_of([&selection, &unpruned].map(|selection| selection.servers.contains(name)));
             Row::unpriced(name, Provider::McpServer, state)
@@ -130,6 +156,7 @@ impl Row {
             size: None,
             is_measured: false,
             deferred: Vec::new(),
+            elsewhere: Size::default(),
         }
     }
 }
@@ -145,6 +172,7 @@ fn state_of([is_selected, would_be]: [bool; 2]) -> State {
 struct Pricing<'a> {
     setup: &'a Setup,
     platform: &'a str,
+    is_live: bool,
     selection: &'a Selection,
     /// The selection if nothing were disabled.
     unpruned: &'a Selection,
@@ -169,14 +197,39 @@ impl Pricing<'_> {
             .map(|selection| own.iter().copied().filter(|tool| selection.tools.contains(tool)).collect::<Vec<_>>());
         let is_partial = !tools.is_empty() && tools.len() < own.len();
         let state = if is_partial { State::Partial } else { state_of([!tools.is_empty(), !unpruned.is_empty()]) };
-        let declared: Vec<_> = tools.iter().filter_map(|tool| toolsets::tool(tool, release)).collect();
-        let deferred = declared.iter().filter(|tool| tool.deferred).map(|tool| tool.name).collect();
-        let size = match declared.into_iter().map(|tool| self.tool(tool)).sum() {
-            Size { ceiling, .. } if toolset.name == "kanban" && self.has_board() => Size::new(ceiling, true),
-            _ if toolset.name == "kanban" => Size::default(),
-            size => size,
-        };
-        (!own.is_empty()).then(|| Row { tools, size: Some(size), deferred, ..row(state) })
+        let mut declared: Vec<_> = tools.iter().filter_map(|tool| toolsets::tool(tool, release)).collect();
+        declared.retain(|tool| (self.is_live || !tool.live_only) && (toolset.name != "kanban" || self.has_board()));
+        let is_deferred = |tool: &&&Tool| self.setup.deferral.defers(tool);
+        let size = |tool: &&Tool| self.tool(tool, !tool.gated || toolset.name == "kanban");
+        (!own.is_empty()).then(|| Row {
+            tools,
+            size: Some(declared.iter().map(size).sum()),
+            deferred: declared.iter().filter(is_deferred).map(|tool| tool.name).collect(),
+            elsewhere: declared.iter().filter(|tool| tool.live_only || is_deferred(tool)).map(size).sum(),
+            ..row(state)
+        })
+    }
+
+    /// Hermes sends the search tools as soon as one tool is deferred, as each of an MCP server is.
+    fn tool_search(&self, rows: &[Row]) -> Option<Row> {
+        let (deferral, release) = (&self.setup.deferral, self.setup.release);
+        let search = toolsets::tool_search(release).filter(|_| !deferral.is_off)?;
+        let deferred = rows.iter().flat_map(|row| &row.deferred).filter_map(|tool| toolsets::tool(tool, release));
+        // For each reason to send them, whether it holds on any install.
+        let mut listed: Vec<bool> = deferred.map(|tool| !tool.gated).collect();
+        listed.extend((self.is_live && !self.selection.servers.is_empty()).then_some(true));
+        let connections =
+            toolsets::tool("manage_connections", release).filter(|tool| self.selection.tools.contains(tool.name));
+        let connections = connections.map(|tool| !tool.gated);
+        let listed = listed.into_iter().max();
+        let parts = [
+            listed.max(connections).map(|is_sure| Size::new(search.bytes, is_sure)),
+            listed.filter(|_| !deferral.is_unlisted).map(|is_sure| Size::new(search.list_bytes, is_sure)),
+            connections.map(|is_sure| Size::new(search.connections_bytes, is_sure)),
+        ];
+        let size: Size = parts.into_iter().flatten().sum();
+        let row = Row::unpriced("tool_search", Provider::ToolSearch, State::On);
+        (size.ceiling > 0).then_some(Row { size: Some(size), elsewhere: size, ..row })
     }
 
     /// Whether the kanban tools are sent to a session that is no worker of a board.
@@ -185,11 +238,14 @@ impl Pricing<'_> {
         self.setup.unlocks_kanban || (is_listed && self.setup.release.has(Quirk::KanbanIsListed))
     }
 
-    fn tool(&self, tool: &Tool) -> Size {
+    fn tool(&self, tool: &Tool, is_sure: bool) -> Size {
+        if self.setup.deferral.defers(tool) {
+            return Size::new(if self.setup.deferral.is_unlisted { 0 } else { tool.listed_bytes }, is_sure);
+        }
         let described = toolsets::tools(self.setup.release)
             .filter(|other| tool.name == "execute_code" && self.selection.tools.contains(other.name))
             .map(|other| Size::new(other.script_bytes, !other.gated));
-        described.chain([Size::new(tool.bytes + SEPARATOR_BYTES, !tool.gated && !tool.deferred)]).sum()
+        described.chain([Size::new(tool.bytes + SEPARATOR_BYTES, is_sure)]).sum()
     }
 }
 
@@ -197,11 +253,12 @@ fn take_measurements(rows: &mut Vec<Row>, breakdown: &Breakdown) {
     let mut unclaimed = breakdown.clone();
     for row in rows.iter_mut().filter(|row| matches!(row.provider, Provider::Hermes(_))) {
         let measured = unclaimed.remove(&row.name);
-        // `prompt-size` is no live session, so it leaves out `cronjob`, which a real request has unless it is deferred.
-        let is_left_out = row.name == "cronjob" && row.deferred.is_empty();
-        let is_seen = measured.is_some() || (!is_left_out && row.size.is_some());
-        if row.state.is_in_effect() && is_seen {
-            (row.size, row.is_measured) = (Some(Size::new(measured.unwrap_or(0), true)), true);
+        let is_all_elsewhere = row.elsewhere.ceiling > 0 && row.size == Some(row.elsewhere);
+        // A release that we do not know may send what we take to be deferred.
+        let elsewhere = if is_all_elsewhere && measured.is_some() { Size::default() } else { row.elsewhere };
+        if row.state.is_in_effect() && (measured.is_some() || (row.size.is_some() && !is_all_elsewhere)) {
+            row.size = Some([Size::new(measured.unwrap_or(0), true), elsewhere].into_iter().sum());
+            row.is_measured = true;
         }
     }
     rows.extend(unclaimed.iter().map(|(name, &bytes)| Row {

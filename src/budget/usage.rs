@@ -76,29 +76,36 @@ pub struct Usage {
     by_toolset: BTreeMap<String, Tally>,
     /// Called tools of no known toolset or server: those of plugins, and those that the model made up.
     pub foreign: BTreeMap<String, Tally>,
+    /// An MCP tool was called that fits none of the servers, so it may be that of one which was renamed.
+    pub has_stray_server_calls: bool,
 }
 
 impl Usage {
     pub fn new(calls: &Calls, servers: &BTreeSet<String>, release: Release) -> Usage {
         let mut usage = Usage { total: calls.total, ..Usage::default() };
+        let mut server_tools = BTreeMap::<String, Tally>::new();
         for (tool, &tally) in &calls.by_tool {
             if let Some(toolset) = toolset_of(tool, release) {
                 usage.by_toolset.entry(toolset.to_owned()).or_default().add(tally);
-            } else if !tool.starts_with("mcp_") && !BRIDGE_TOOLS.contains(&tool.as_str()) {
+            } else if tool.starts_with("mcp_") || tool.starts_with("mcp.") {
+                server_tools.entry(underscored(tool)).or_default().add(tally);
+            } else if !BRIDGE_TOOLS.contains(&tool.as_str()) {
                 usage.foreign.insert(tool.clone(), tally);
             }
         }
+        let mut claimed = BTreeSet::new();
         for server in servers {
-            let name = server.replace(|char: char| !char.is_ascii_alphanumeric(), "_");
-            // Earlier releases wrote single underscores.
+            let name = underscored(server);
+            // Earlier releases wrote single underscores, which is also what Codex's dots have become.
             for prefix in [format!("mcp__{name}__"), format!("mcp_{name}_")] {
-                for (_, &tally) in
-                    calls.by_tool.range(prefix.clone()..).take_while(|(tool, _)| tool.starts_with(&prefix))
-                {
+                let own = server_tools.range(prefix.clone()..).take_while(|(tool, _)| tool.starts_with(&prefix));
+                for (tool, &tally) in own {
                     usage.by_toolset.entry(server.clone()).or_default().add(tally);
+                    claimed.insert(tool);
                 }
             }
         }
+        usage.has_stray_server_calls = claimed.len() < server_tools.len();
         usage
     }
 
@@ -107,8 +114,23 @@ impl Usage {
     }
 }
 
+fn underscored(name: &str) -> String {
+    name.replace(|char: char| !char.is_ascii_alphanumeric(), "_")
+}
+
+/// The tool of Hermes that a recorded name stands for. The Codex runtime has names of its own.
+fn own_name(recorded: &str) -> &str {
+    match recorded {
+        "exec_command" => "terminal",
+        "apply_patch" => "patch",
+        name if name.starts_with("connectors__") => "manage_connections",
+        name => name.strip_prefix("mcp.hermes-tools.").unwrap_or(name),
+    }
+}
+
 /// A history spans updates. One to a release that we do not know may add tools, so those go by their first word.
-fn toolset_of(tool: &str, release: Release) -> Option<&'static str> {
+fn toolset_of(recorded: &str, release: Release) -> Option<&'static str> {
+    let tool = own_name(recorded);
     let owner = |tool| toolsets::owner_on_any_release(tool, release);
     let by_first_word = || {
         let word = tool.split('_').next()?;

@@ -2,7 +2,7 @@
 //!
 //! A look-up that takes a [`Release`] answers for the newest of its candidates.
 
-use super::builtin::{BUNDLES, TOOLS, TOOLSETS};
+use super::builtin::{BUNDLES, TOOL_SEARCH, TOOLS, TOOLSETS};
 use super::{Range, Release, Words};
 
 /// The bundle whose tools most others hold too.
@@ -66,10 +66,27 @@ pub struct Tool {
     pub bytes: u64,
     /// It is sent only when a check passes, such as for a key or a program.
     pub gated: bool,
+    /// Chats and the gateway send it, and `hermes prompt-size` leaves it out.
+    pub live_only: bool,
     /// By default it is not sent, and the model finds it through `tool_search`.
     pub deferred: bool,
+    /// So it is whatever `tools.tool_search.defer` lists.
+    pub always_deferred: bool,
+    /// What it adds to the list in `tool_search`, if it can be deferred.
+    pub listed_bytes: u64,
     /// What it adds to the declaration of `execute_code`, if scripts can call it.
     pub script_bytes: u64,
+}
+
+/// The three tools that stand in for the deferred ones, as they are on some releases.
+#[derive(Debug)]
+pub struct ToolSearch {
+    pub range: Range,
+    pub bytes: u64,
+    /// The words around the list of deferred tools.
+    pub list_bytes: u64,
+    /// What they say of `manage_connections`, which has them sent even if no tool is deferred.
+    pub connections_bytes: u64,
 }
 
 /// A platform that comes with Hermes.
@@ -133,6 +150,11 @@ pub fn tools(release: Release) -> impl Iterator<Item = &'static Tool> {
 
 pub fn tool(name: &str, release: Release) -> Option<&'static Tool> {
     tools(release).find(|tool| tool.name == name)
+}
+
+/// `None` where Hermes defers tools only once they fill a share of the context.
+pub fn tool_search(release: Release) -> Option<&'static ToolSearch> {
+    TOOL_SEARCH.iter().find(|search| search.range.contains(release.newest()))
 }
 
 /// Whether any release has a tool of this name.

@@ -1,4 +1,4 @@
-//! Counting each tool call once, though Hermes stores it twice and copies both rows when it compacts.
+//! Counting each tool call once, though Hermes stores it twice and copies both rows when it compacts or branches.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -45,9 +45,12 @@ impl Counter {
         Counter { since, ..Counter::default() }
     }
 
-    pub fn begin_conversation(&mut self, source: Option<String>) {
+    pub fn begin_conversation(&mut self) {
         self.count_unanswered();
         self.seen = Default::default();
+    }
+
+    pub fn add_source(&mut self, source: Option<String>) {
         self.calls.sources.extend(source);
     }
 

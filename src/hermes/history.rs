@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, OpenFlags, Row};
 
 use super::calls::Counter;
+use super::sessions;
 use crate::budget::usage::Calls;
 
 pub const DATABASE_NAME: &str = "state.db";
@@ -24,8 +25,17 @@ pub struct HistoryError {
 /// Is told how many messages were read, and about how many there are.
 pub type Progress<'a> = &'a dyn Fn(u64, u64);
 
-/// The calls from `since` on, in Unix seconds. A profile without a database, or without its tables, has none.
-pub fn read(home: &Path, since: Option<f64>, progress: Progress) -> Result<Calls, HistoryError> {
+/// Which calls count.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// In Unix seconds.
+    pub since: Option<f64>,
+    /// Is asked with the profile that a conversation was held for, if the database names one.
+    pub is_wanted: &'a dyn Fn(Option<&str>) -> bool,
+}
+
+/// A profile without a database, or without its tables, has no calls.
+pub fn read(home: &Path, scope: Scope, progress: Progress) -> Result<Calls, HistoryError> {
     let given = home.join(DATABASE_NAME);
     let failure = |reason: &dyn std::fmt::Display| HistoryError { path: given.clone(), reason: reason.to_string() };
     // SQLite keeps its side files beside the target of a link.
@@ -38,12 +48,12 @@ pub fn read(home: &Path, since: Option<f64>, progress: Progress) -> Result<Calls
     // Even a read-only connection creates `-wal` and `-shm` files. An immutable one creates nothing and takes no
     // lock, so its answer holds only if nobody has opened the database for writing meanwhile.
     if let Some(before) = state_at_rest(&path) {
-        let calls = scan(&format!("{uri}?immutable=1"), since, progress);
+        let calls = scan(&format!("{uri}?immutable=1"), scope, progress);
         if state_at_rest(&path) == Some(before) {
             return calls.map_err(|error| failure(&error));
         }
     }
-    scan(uri.as_str(), since, progress).map_err(|error| failure(&error))
+    scan(uri.as_str(), scope, progress).map_err(|error| failure(&error))
 }
 
 /// The size and time of a database that has no log or journal beside it.
@@ -57,43 +67,55 @@ fn state_at_rest(path: &Path) -> Option<(u64, SystemTime)> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn scan(uri: &str, since: Option<f64>, progress: Progress) -> rusqlite::Result<Calls> {
+fn scan(uri: &str, scope: Scope, progress: Progress) -> rusqlite::Result<Calls> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let database = Connection::open_with_flags(uri, flags)?;
     database.busy_timeout(BUSY_TIMEOUT)?;
     if !database.table_exists(None, "messages")? || !database.table_exists(None, "sessions")? {
         return Ok(Calls::default());
     }
+    // All queries see one state of the database.
+    let _snapshot = database.unchecked_transaction()?;
+    let mut conversations = sessions::conversations(&database)?;
+    conversations.retain(|conversation| (scope.is_wanted)(conversation.profile()));
+    if conversations.is_empty() {
+        return Ok(Calls::default());
+    }
     let total: i64 = database.query_row("SELECT count(*) FROM messages", [], |row| row.get(0))?;
-    let mut source_of = database.prepare("SELECT CAST(source AS TEXT) FROM sessions WHERE id = ?")?;
     // This is the order of an index that Hermes keeps, so nothing is sorted.
     let mut messages = database.prepare(
-        "SELECT session_id, timestamp, tool_calls, tool_call_id, tool_name FROM messages ORDER BY session_id, timestamp",
+        "SELECT timestamp, tool_calls, tool_call_id, tool_name FROM messages WHERE session_id = ? ORDER BY timestamp",
     )?;
-    let (mut rows, mut counter) = (messages.query([])?, Counter::since(since));
-    let (mut conversation, mut done) = (None::<String>, 0);
-    while let Some(row) = rows.next()? {
-        let text = |column| row.get_ref(column).map(as_text);
-        let session = text(0)?;
-        if conversation.as_deref() != session.as_deref() {
-            counter.begin_conversation(source_of.query_row([&session], |row| row.get(0)).optional()?.flatten());
-            conversation = session.map(Into::into);
-        }
-        let time = row.get::<_, f64>(1).ok().filter(|time| time.is_finite() && *time > 0.0);
-        if let Some(requests) = text(2)? {
-            counter.requests(&requests, time);
-        } else if let Some(tool) = text(4)?.filter(|tool| !tool.is_empty()) {
-            counter.result(text(3)?.as_deref(), &tool, time);
-        }
-        done += 1;
-        if done % ROWS_BETWEEN_REPORTS == 0 {
-            progress(done, total.unsigned_abs());
+    let (mut counter, mut done) = (Counter::since(scope.since), 0);
+    for conversation in conversations {
+        counter.begin_conversation();
+        for session in conversation.sessions {
+            let (mut rows, mut source) = (messages.query([&session.id])?, session.source);
+            while let Some(row) = rows.next()? {
+                counter.add_source(source.take());
+                count(row, &mut counter)?;
+                done += 1;
+                if done % ROWS_BETWEEN_REPORTS == 0 {
+                    progress(done, total.unsigned_abs());
+                }
+            }
         }
     }
     Ok(counter.finish())
 }
 
-fn as_text(value: ValueRef<'_>) -> Option<std::borrow::Cow<'_, str>> {
+fn count(message: &Row, counter: &mut Counter) -> rusqlite::Result<()> {
+    let text = |column| message.get_ref(column).map(as_text);
+    let time = message.get::<_, f64>(0).ok().filter(|time| time.is_finite() && *time > 0.0);
+    if let Some(requests) = text(1)? {
+        counter.requests(&requests, time);
+    } else if let Some(tool) = text(3)?.filter(|tool| !tool.is_empty()) {
+        counter.result(text(2)?.as_deref(), &tool, time);
+    }
+    Ok(())
+}
+
+pub(super) fn as_text(value: ValueRef<'_>) -> Option<std::borrow::Cow<'_, str>> {
     match value {
         ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes)),
         _ => None,

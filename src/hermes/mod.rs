@@ -5,9 +5,11 @@ mod code;
 mod disk;
 pub mod history;
 mod install;
+pub mod jobs;
 pub mod prompt_size;
 pub mod python;
 mod recognise;
+mod sessions;
 
 pub use code::{Code, last_run};
 pub use disk::{HomeOnDisk, managed_reason};

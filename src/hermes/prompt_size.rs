@@ -118,7 +118,7 @@ fn by_toolset(shares: &[Share]) -> Breakdown {
     for share in shares {
         // The registry has names of its own for these.
         let name = match share.toolset.as_str() {
-            "browser-cdp" => "browser",
+            "browser-cdp" | "browser-use" => "browser",
             "hermes-yuanbao" => "yuanbao",
             name => name,
         };

@@ -89,6 +89,11 @@ fn tools_servers_and_hooks() {
     check_file("tool-cases");
 }
 
+#[test]
+fn toolsets_of_each_release() {
+    check_file("toolset-cases");
+}
+
 fn check_file(name: &str) {
     let path = format!("{}/testdata/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from conftest import REPOSITORY
 
 import yaml
@@ -17,6 +18,17 @@ config = load_config()
 names, disabled = _get_platform_tools(config, "cli"), config["agent"]["disabled_toolsets"]
 print(json.dumps([tool["function"]["name"] for tool in model_tools._compute_tool_definitions(names, disabled, True, True)]))
 """
+
+CHAT_BYTES = """
+import json, os
+from hermes_cli.prompt_size import compute_prompt_breakdown
+
+os.environ["HERMES_INTERACTIVE"] = "1"
+print(compute_prompt_breakdown("cli")["tools"]["json_bytes"])
+"""
+
+# Whether these are sent depends on what this machine has installed.
+NO_SOFTWARE = "agent:\n  disabled_toolsets: [browser, computer_use, tts]\n"
 
 WRITE_HISTORY = """
 import json, sys, time
@@ -43,18 +55,36 @@ def survey(home, *args):
 
 def test_the_recorded_toolsets_and_sizes_are_those_of_hermes(judged_home):
     script, judge = REPOSITORY / "scripts/add_release.py", judged_home.judge
-    areas = ["--area", "toolsets", "--area", "tools", "--area", "bundles"]
+    areas = [f"--area={area}" for area in ("toolsets", "tools", "tool_search", "bundles")]
     judged_home.run(judge.python, "-B", script, judge.release, "--check", *areas, offline=True)
 
 
-def test_the_prediction_is_what_hermes_measures_but_for_tool_search(judged_home):
-    judged_home.config.write_text("agent:\n  disabled_toolsets: [browser, tts]\n")
+@pytest.mark.parametrize(
+    "config",
+    [
+        "",
+        "tools:\n  tool_search: false\n",
+        "tools:\n  tool_search: {defer: [clarify, memory], listing: 'off'}\n",
+        "platform_toolsets:\n  cli: [code_execution, session_search, todo]\n",
+    ],
+    ids=["default", "no-search", "own-deferral", "few"],
+)
+def test_the_prediction_is_what_hermes_measures(judged_home, config):
+    judged_home.config.write_text(config + NO_SOFTWARE)
     measured = survey(judged_home, "--measure")[0]["platforms"][0]["measured"]
-    search_tools = range(2000, 4000) if judged_home.judge.since("0.21.3") else range(-400, 400)
-    assert measured["schema_bytes"] - measured["predicted_schema_bytes"] in search_tools
+    # Some descriptions name the tools beside them.
+    assert abs(measured["schema_bytes"] - measured["predicted_schema_bytes"]) <= 100
 
 
-def test_apply_disables_what_was_never_called_and_hermes_confirms_it(home):
+def test_the_table_has_the_tools_and_the_size_of_a_chat(judged_home):
+    judged_home.config.write_text(NO_SOFTWARE)
+    [cli] = survey(judged_home)[0]["platforms"]
+    assert {tool for row in cli["toolsets"] for tool in row["tools"]} == set(judged_home.python(RESOLVE))
+    assert abs(cli["bytes"] - judged_home.python(CHAT_BYTES)) <= 100
+
+
+def test_apply_disables_what_was_never_called_and_hermes_confirms_it(judged_home):
+    home = judged_home
     home.config.write_text("# Kept as it is.\nagent:\n  max_turns: 40\n")
     home.python(WRITE_HISTORY, input=json.dumps(["terminal", "patch", "execute_code", "memory", "web_search"]))
     # The measurement must be of the chosen profile, whichever is active.
@@ -65,8 +95,9 @@ def test_apply_disables_what_was_never_called_and_hermes_confirms_it(home):
 
     assert profile["history"]["calls"] == 240
     disabled = set(yaml.safe_load(home.config.read_text())["agent"]["disabled_toolsets"])
-    assert disabled >= {"delegation", "session_search", "skills", "clarify", "todo", "browser_tools"}
-    assert not disabled & {"terminal", "file", "code_execution", "memory", "web", "browser"}
+    assert disabled >= {"delegation", "session_search", "skills", "clarify", "todo"}
+    assert not disabled & {"terminal", "file", "code_execution", "memory", "web"}
+    assert ("browser" in disabled) == home.judge.since("0.21.3")
     real = home.python(RESOLVE)
     assert "web_search" in real
     assert not any(tool.startswith("browser_") for tool in real)
@@ -74,8 +105,10 @@ def test_apply_disables_what_was_never_called_and_hermes_confirms_it(home):
     [cli] = profile["platforms"]
     before, after = cli["measured"]["schema_bytes"], cli["measured_after"]["schema_bytes"]
     assert after == home.tool_bytes("-p", "default") < before
+    # A chat sends `cronjob` too, which `prompt-size` leaves out.
+    [live] = [row["bytes"] for row in cli["toolsets"] if row["name"] == "cronjob"]
     for predicted, measured in [(cli["bytes"], before), (cli["saving"]["bytes"], before - after)]:
-        assert abs(predicted - measured) <= 0.02 * measured
+        assert abs(predicted - live - measured) <= 0.02 * measured
     assert abs(cli["measured_after"]["predicted_schema_bytes"] - after) <= 0.02 * after
 
 

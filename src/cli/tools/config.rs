@@ -21,11 +21,11 @@ pub struct Config {
 
 impl Config {
     /// The defaults of the release that the user names, or else of the newest whose tools were measured.
-    pub fn without_install(project: &Project) -> Config {
-        let measured = Release::default().candidates().iter().rfind(|known| !known.is_only_read);
-        let version = project.hermes_version.or(measured.map(|known| known.version));
-        let release = version.map_or_else(Release::default, Release::named);
-        Config { setup: Setup { release, ..Setup::default() }, notes: Vec::new(), obstacle: None }
+    pub fn without_install(project: &Project) -> Result<Config> {
+        let (_, chosen) = project.local_catalog()?;
+        let measured = chosen.candidates().iter().rfind(|known| !known.is_only_read);
+        let release = measured.map_or(chosen, |known| Release::named(known.version));
+        Ok(Config { setup: Setup { release, ..Setup::default() }, notes: Vec::new(), obstacle: None })
     }
 
     pub fn read(profile: &Profile, project: &Project) -> Result<Config> {

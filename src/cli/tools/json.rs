@@ -33,12 +33,13 @@ fn profile(survey: &Survey, rates: Rates) -> Json {
         );
     json!({
         "name": survey.profile.as_ref().map(|profile| &profile.name),
+        "release": survey.config.setup.release.newest().to_string(),
         "history": {
             "calls": total.calls,
             "days": total.days(),
             "first_call": timestamp(total.first),
             "last_call": timestamp(total.last),
-            "sufficient": total.is_evidence(),
+            "sufficient": total.is_evidence() && survey.gaps.is_empty(),
         },
         "platforms": Json::from_iter(platforms),
         "other_tools": Json::from_iter(other_tools),
@@ -46,7 +47,7 @@ fn profile(survey: &Survey, rates: Rates) -> Json {
         "unused": texts(&survey.advice.unused),
         "recommended": texts(&survey.advice.names),
         "applied": survey.is_applied,
-        "notes": texts(survey.config.notes.iter().chain(&survey.advice.remarks)),
+        "notes": texts(survey.config.notes.iter().chain(&survey.advice.remarks).chain(&survey.gap_remark())),
     })
 }
 
@@ -76,6 +77,7 @@ fn toolset(row: &Row, survey: &Survey, rates: Rates) -> Json {
     let (kind, calls) = match row.provider {
         Provider::Hermes(_) => ("built-in", Some(tally.calls)),
         Provider::McpServer => ("mcp", Some(tally.calls)),
+        Provider::ToolSearch => ("search", None),
         Provider::Plugin => ("plugin", None),
     };
     json!({
@@ -84,6 +86,7 @@ fn toolset(row: &Row, survey: &Survey, rates: Rates) -> Json {
         "state": row.state.name(),
         "in_effect": row.state.is_in_effect(),
         "tools": row.tools,
+        "deferred": row.deferred,
         "bytes": row.size.map(|size| size.bytes),
         "tokens": row.size.map(|size| rates.tokens(size.bytes)),
         "ceiling_bytes": row.size.map(|size| size.ceiling),

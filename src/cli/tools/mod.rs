@@ -4,6 +4,7 @@ mod args;
 mod config;
 mod json;
 mod prose;
+mod records;
 mod survey;
 mod table;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 pub use args::ToolsArgs;
+use records::Archive;
 use survey::Survey;
 
 use super::args::EditArgs;
@@ -30,9 +32,9 @@ pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<S
     let is_json = output.wants_json()?;
     let colour = output.style.colour;
     let limit = Duration::from_secs(args.timeout.into());
-    let mut surveys = Vec::new();
+    let (archive, mut surveys) = (Archive::open(args.since), Vec::new());
     for profile in profiles(args, output)? {
-        let mut survey = Survey::take(profile, args, project)?;
+        let mut survey = Survey::take(profile, &archive, args, project)?;
         if args.measure {
             survey.measure(limit)?;
         }
@@ -112,7 +114,7 @@ fn confirm(surveys: &mut [Survey], args: &ToolsArgs, limit: Duration) -> Result<
     let Some((survey, profile)) = failed.and_then(|survey| Some((survey, survey.profile.as_ref()?))) else {
         return Ok(());
     };
-    let reason = if survey.views.iter().any(|view| view.saving.bytes > 0) {
+    let reason = if survey.views.iter().any(|view| view.predicted[1] < view.predicted[0]) {
         "the installed Hermes may read its toolsets from elsewhere"
     } else {
         "what was disabled is unavailable here, or left out by `prompt-size` as MCP servers and `cronjob` are"

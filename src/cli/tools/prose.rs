@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use anstyle::Style;
+use textwrap::{WordSeparator, WordSplitter};
 
 use super::args::Rates;
 use super::survey::{Survey, View};
@@ -14,7 +15,7 @@ use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::hermes::prompt_size::Measurement;
 use crate::report::terminal::{BOLD, DIM, paint};
 
-const WIDTH: usize = 100;
+const WIDTH: usize = 80;
 const FOREIGN_TOOLS_NAMED: usize = 8;
 
 pub fn survey(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
@@ -22,14 +23,14 @@ pub fn survey(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
     for view in &survey.views {
         text += &format!("{}\n", paint(&title(survey, view), BOLD, colour));
         text += &table::toolsets(&view.sheet, survey, args.rates, colour);
-        let off = view.sheet.rows.iter().filter(|row| !table::has_line(row, survey));
-        text += &paint(&listing("Off", off.map(|row| row.name.as_str())), DIM, colour);
+        for (label, names) in table::remarks(&view.sheet, survey) {
+            text += &paint(&listing(label, names.iter().map(String::as_str)), DIM, colour && !names.is_empty());
+        }
         if let Some(measured) = &view.before {
             text += &format!("\n{}", measurement(measured, view.predicted[0], args.rates, colour));
         }
         text.push('\n');
     }
-    text.extend(deferral(survey));
     if survey.profile.is_none() {
         return text + &other_names(survey.config.setup.release);
     }
@@ -64,27 +65,24 @@ pub fn confirmation(survey: &Survey, rates: Rates, colour: bool) -> String {
 fn title(survey: &Survey, view: &View) -> String {
     let owner = survey.profile.as_ref().map_or_else(
         || format!("The defaults of Hermes {}", survey.config.setup.release),
-        |profile| format!("Profile {}", profile.name),
+        |profile| format!("Profile {} with Hermes {}", profile.name, survey.config.setup.release.newest()),
     );
     paragraph(&format!("{owner}, on {}", view.platforms.join(", ")), "").trim_end().to_owned()
 }
 
 fn paragraph(text: &str, indent: &str) -> String {
-    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
-    textwrap::fill(&shown(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+    wrapped(text, textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent))
+}
+
+fn wrapped(text: &str, options: textwrap::Options) -> String {
+    let options = options.word_separator(WordSeparator::AsciiSpace).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(&shown(text), options.break_words(false)) + "\n"
 }
 
 fn listing<'a>(label: &str, names: impl Iterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.collect();
-    if names.is_empty() { String::new() } else { paragraph(&format!("{label}: {}", names.join(", ")), "  ") }
-}
-
-fn deferral(survey: &Survey) -> Option<String> {
-    let mut rows = survey.views.iter().flat_map(|view| &view.sheet.rows);
-    let text = "Unless `tools.tool_search` says otherwise, Hermes sends three search tools and a short list in place of the \
-                deferred tools. Their sizes here are upper bounds, and the search tools are not counted; `--measure` gives \
-                the real sizes.";
-    rows.any(|row| !row.deferred.is_empty() && !row.is_measured).then(|| paragraph(text, ""))
+    let hanging = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("    ");
+    if names.is_empty() { String::new() } else { wrapped(&format!("{label}: {}", names.join(", ")), hanging) }
 }
 
 fn other_names(release: Release) -> String {
@@ -105,7 +103,7 @@ fn measurement(measured: &Measurement, predicted: u64, rates: Rates, colour: boo
         let cells = [label.to_owned(), grouped(bytes), grouped(rates.tokens(bytes)), share];
         cells.map(|cell| (cell, Style::new())).into_iter().chain([(remark, DIM)]).collect::<Vec<_>>()
     };
-    let schemas = format!("{}; predicted {}", amount(measured.tool_count, "tool"), amount(predicted, "byte"));
+    let schemas = format!("{}; predicted {}", amount(measured.tool_count, "tool"), grouped(predicted));
     let lines = [
         [&format!("Measured on {}", shown(&measured.platform)), "Bytes", "Tokens", "Share"]
             .map(|title| (title.to_owned(), DIM))
@@ -143,6 +141,9 @@ fn recommendation(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
     let (total, advice) = (survey.usage.total, &survey.advice);
     let period = date(args.since).map_or("The history".to_owned(), |since| format!("The history since {since}"));
     let mut text = paragraph(&format!("{period} has {}.", history(total)), "");
+    if let Some(remark) = survey.gap_remark() {
+        return text + &paragraph(&remark, "");
+    }
     if !total.is_evidence() {
         let floor = format!("Less than {MIN_CALLS} calls or {MIN_DAYS} days is no evidence that a toolset is unused");
         return text + &paragraph(&format!("{floor}, so nothing is recommended."), "");
@@ -172,7 +173,7 @@ fn savings(survey: &Survey, rates: Rates, colour: bool) -> String {
         let figures = figures.into_iter().flatten().map(|figure| format!("{mark}{figure}"));
         [label].into_iter().chain(figures).map(|cell| (cell, style)).collect::<Vec<_>>()
     };
-    let cache = if rates.cached_price.is_some() { ", with the cache" } else { "" };
+    let cache = if rates.cached_price.is_some() { ", cached" } else { "" };
     let conversation = format!("Tokens in {}{cache}", amount(rates.requests.into(), "request"));
     let heading = ["Saving per request", "Bytes", "Tokens"].into_iter().chain(rates.prefill_rate.map(|_| "Seconds"));
     let mut lines = vec![heading.chain([conversation.as_str()]).map(|title| (title.to_owned(), DIM)).collect()];
@@ -184,7 +185,6 @@ fn savings(survey: &Survey, rates: Rates, colour: bool) -> String {
         }
     }
     let has_server = survey.advice.unused.iter().any(|name| survey.config.setup.servers.contains(name));
-    let servers =
-        if has_server { "  The schemas of MCP servers, whose size only they know, come on top.\n" } else { "" };
+    let servers = if has_server { "  The tools of MCP servers, whose size only they know, come on top.\n" } else { "" };
     table::layout(&lines, &[1, 2, 3, 4], colour) + servers
 }

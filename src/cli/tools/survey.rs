@@ -4,20 +4,20 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use indexmap::IndexMap;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::ToolsArgs;
 use super::config::Config;
+use super::records::{Archive, Records};
 use crate::budget::advice::{self, Advice};
 use crate::budget::sheet::{Sheet, Size};
-use crate::budget::usage::{Calls, Usage};
+use crate::budget::usage::Usage;
 use crate::catalog::{Release, toolsets};
+use crate::hermes::Profile;
 use crate::hermes::prompt_size::{self, Measurement};
-use crate::hermes::{Install, Profile, history};
 use crate::lint::closest;
 use crate::model::toolsets::Setup;
 use crate::project::Project;
-use crate::store;
 
 pub struct Survey {
     /// `None` without an install, when the defaults of Hermes are shown.
@@ -25,6 +25,8 @@ pub struct Survey {
     pub config: Config,
     pub usage: Usage,
     pub advice: Advice,
+    /// What could not be read, so that nothing is recommended.
+    pub gaps: Vec<String>,
     pub out_of_reach: Vec<String>,
     pub views: Vec<View>,
     pub is_applied: bool,
@@ -43,20 +45,17 @@ pub struct View {
 }
 
 impl Survey {
-    pub fn take(profile: Option<Profile>, args: &ToolsArgs, project: &Project) -> Result<Survey> {
-        let (mut config, mut calls) = (Config::without_install(project), Calls::default());
-        if let Some(profile) = &profile {
-            config = Config::read(profile, project)?;
-            calls = read_history(profile, args.since)?;
-            for other in sharing_config(profile) {
-                config.notes.push(format!("profile `{}` has the same config file, so its calls count too", other.name));
-                calls.absorb(read_history(&other, args.since)?);
-            }
-        }
+    pub fn take(profile: Option<Profile>, archive: &Archive, args: &ToolsArgs, project: &Project) -> Result<Survey> {
+        let (mut config, Records { calls, scheduled, gaps, notes }) = match &profile {
+            Some(profile) => (Config::read(profile, project)?, archive.records_of(profile)?),
+            None => (Config::without_install(project)?, Records::default()),
+        };
+        config.notes.extend(notes);
         let setup = &config.setup;
         let platforms = setup.platforms(calls.sources.iter().map(String::as_str));
         let usage = Usage::new(&calls, &setup.servers, setup.release);
-        let advice = Advice::new(setup, &platforms, &usage);
+        let advice =
+            if gaps.is_empty() { Advice::new(setup, &platforms, &usage, &scheduled) } else { Advice::default() };
         args.platforms.iter().try_for_each(|name| require_platform(name, &platforms, setup.release))?;
         let shown = if args.platforms.is_empty() { &platforms } else { &args.platforms };
         Ok(Survey {
@@ -67,6 +66,7 @@ impl Survey {
             config,
             usage,
             advice,
+            gaps,
         })
     }
 
@@ -85,11 +85,18 @@ impl Survey {
                 view.after = Some(measured);
                 continue;
             }
-            view.sheet = Sheet::new(setup, platform, measured.breakdown.as_ref());
-            view.saving = view.sheet.total().less(Sheet::new(&pruned, platform, measured.breakdown.as_ref()).total());
+            let expected = Sheet::for_measuring(setup, platform);
+            let breakdown = measured.breakdown.clone().map(|breakdown| expected.without_search(breakdown));
+            view.sheet = Sheet::new(setup, platform, breakdown.as_ref());
+            view.saving = view.sheet.total().less(Sheet::new(&pruned, platform, breakdown.as_ref()).total());
             view.before = Some(measured);
         }
         Ok(())
+    }
+
+    pub fn gap_remark(&self) -> Option<String> {
+        let gaps = self.gaps.join(" and ");
+        (!gaps.is_empty()).then(|| format!("Nothing is recommended, since {gaps} cannot be read and may show a use."))
     }
 
     /// Whether the schemas were measured before and after, and are no smaller.
@@ -110,7 +117,7 @@ fn views(platforms: &[String], setup: &Setup, pruned: &Setup) -> Vec<View> {
             platforms: Vec::new(),
             sheet,
             saving: before.less(after),
-            predicted: [before.bytes, after.bytes],
+            predicted: [setup, pruned].map(|setup| Sheet::for_measuring(setup, platform).total().bytes),
             before: None,
             after: None,
         });
@@ -129,28 +136,4 @@ fn require_platform(name: &str, of_profile: &[String], release: Release) -> Resu
         Some(meant) => bail!("there is no platform `{name}`; did you mean `{meant}`?"),
         None => bail!("there is no platform `{name}`; leave out `--platform` to see those of the profile"),
     }
-}
-
-/// The other profiles that an edit of this one's config would change.
-fn sharing_config(profile: &Profile) -> Vec<Profile> {
-    let real = |profile: &Profile| store::real_path(&profile.config()).ok().map(|path| store::FileId::of(&path));
-    let Some(own) = real(profile) else { return Vec::new() };
-    let is_same_home = |other: &Profile| other.home.canonicalize().ok() == profile.home.canonicalize().ok();
-    let mut profiles = Install::from_environment().profiles().unwrap_or_default();
-    profiles.retain(|other| real(other).as_ref() == Some(&own) && !is_same_home(other));
-    profiles
-}
-
-/// The bar draws on standard error, and only if that is a terminal.
-fn read_history(profile: &Profile, since: Option<f64>) -> Result<Calls> {
-    let style = ProgressStyle::with_template("Reading the history {bar:30} {human_pos} of {human_len} messages")?;
-    let bar = ProgressBar::no_length().with_style(style);
-    let calls = history::read(&profile.home, since, &|done, total| {
-        bar.update(|state| {
-            state.set_len(total);
-            state.set_pos(done);
-        });
-    });
-    bar.finish_and_clear();
-    Ok(calls?)
 }

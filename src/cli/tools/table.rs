@@ -7,23 +7,24 @@ use super::args::Rates;
 use super::survey::Survey;
 use super::{date, shown};
 use crate::budget::figures::grouped;
-use crate::budget::sheet::{Provider, Row, Sheet, Size, State};
+use crate::budget::sheet::{Provider, Row, Sheet, Size, State, UNATTRIBUTED};
 use crate::report::terminal::{BOLD, CYAN, DIM, YELLOW, paint};
 
-const BAR_WIDTH: u64 = 16;
+/// The rows of built-in toolsets then fit 80 columns.
+const BAR_WIDTH: u64 = 10;
 const PLAIN: Style = Style::new();
 
 pub type Cell = (String, Style);
 
 /// Whether a row earns a line of the table. The rest are only named.
-pub fn has_line(row: &Row, survey: &Survey) -> bool {
+fn has_line(row: &Row, survey: &Survey) -> bool {
     row.state != State::Off || survey.usage.of(&row.name).calls > 0
 }
 
 pub fn toolsets(sheet: &Sheet, survey: &Survey, rates: Rates, colour: bool) -> String {
     let has_history = survey.usage.total.calls > 0;
     let largest = sheet.rows.iter().filter_map(|row| row.size).map(|size| figure(size).1).max().unwrap_or(0);
-    let heading = ["Toolset", "State", "Bytes", "Tokens", "", "Calls", "Last used", ""];
+    let heading = ["Toolset", "State", "Bytes", "Tokens", "", "Calls", "Last used"];
     let mut lines = vec![heading.map(|title| (title.to_owned(), DIM)).to_vec()];
     for row in sheet.rows.iter().filter(|row| has_line(row, survey)) {
         let (tally, is_on) = (survey.usage.of(&row.name), row.state.is_in_effect());
@@ -36,6 +37,7 @@ pub fn toolsets(sheet: &Sheet, survey: &Survey, rates: Rates, colour: bool) -> S
         };
         let [calls, last] = match (row.provider, tally.calls) {
             (Provider::Plugin, _) => ["?".to_owned(), String::new()],
+            (Provider::ToolSearch, _) => Default::default(),
             _ if row.name == "context_engine" => Default::default(),
             (_, 0) => ["0", "never"].map(str::to_owned),
             (_, calls) => [grouped(calls), date(tally.last).unwrap_or_default()],
@@ -48,7 +50,6 @@ pub fn toolsets(sheet: &Sheet, survey: &Survey, rates: Rates, colour: bool) -> S
             (bar(row.size.unwrap_or_default(), largest), accent(CYAN)),
             (calls, accent(style)),
             (last, accent(style)),
-            (if is_on { remark(row) } else { String::new() }, DIM),
         ]);
     }
     let total = sheet.total();
@@ -80,25 +81,29 @@ fn bar(size: Size, largest: u64) -> String {
     (if is_ceiling { "░" } else { "█" }).repeat((bytes * BAR_WIDTH).div_ceil(largest.max(1)) as usize)
 }
 
-fn remark(row: &Row) -> String {
-    let size = row.size.unwrap_or_default();
-    match row.provider {
-        Provider::McpServer => "MCP server".into(),
-        Provider::Plugin if row.name == "(unknown)" => "tool search or injected; has no name to disable".into(),
-        Provider::Plugin => "not in the catalogue".into(),
-        Provider::Hermes(_) if row.state == State::Partial && row.tools.len() <= 2 => {
-            format!("only {}", row.tools.join(", "))
-        }
-        Provider::Hermes(toolset) => {
-            let need = toolset.needs.filter(|_| size.bytes == 0).map(|need| format!("needs {need}"));
-            let deferral = match row.deferred.len() {
-                0 => None,
-                count if count == row.tools.len() => Some("deferred".to_owned()),
-                _ => Some("partly deferred".to_owned()),
-            };
-            Vec::from_iter(need.into_iter().chain(deferral)).join("; ")
-        }
-    }
+/// What the rows have no room for: labels, each with the toolsets that it is true of.
+pub fn remarks(sheet: &Sheet, survey: &Survey) -> Vec<(&'static str, Vec<String>)> {
+    let on = || sheet.rows.iter().filter(|row| row.state.is_in_effect());
+    let names = |is_meant: fn(&Row) -> bool| on().filter(|row| is_meant(row)).map(|row| row.name.clone()).collect();
+    let needs = on().filter_map(|row| match row.provider {
+        Provider::Hermes(toolset) if row.size?.bytes == 0 => Some(format!("{} ({})", row.name, toolset.needs?)),
+        _ => None,
+    });
+    let remnants = on().filter(|row| row.state == State::Partial && row.tools.len() <= 2);
+    let deferred = on().flat_map(|row| match row.deferred.len() == row.tools.len() && !row.tools.is_empty() {
+        true => vec![row.name.clone()],
+        false => row.deferred.iter().map(|tool| format!("{tool} of {}", row.name)).collect(),
+    });
+    let off = sheet.rows.iter().filter(|row| !has_line(row, survey));
+    vec![
+        ("Sent only once set up", needs.collect()),
+        ("Partial", remnants.map(|row| format!("{} has only {}", row.name, row.tools.join(" and "))).collect()),
+        ("Deferred to tool_search", deferred.collect()),
+        ("MCP servers", names(|row| matches!(row.provider, Provider::McpServer))),
+        ("Not in the catalogue", names(|row| matches!(row.provider, Provider::Plugin) && row.name != UNATTRIBUTED)),
+        ("Injected, with no name to disable", names(|row| row.name == UNATTRIBUTED)),
+        ("Off", off.map(|row| row.name.clone()).collect()),
+    ]
 }
 
 /// Indented columns, each as wide as its widest cell. Those in `right` hold numbers.

@@ -1,6 +1,7 @@
-use crate::catalog::{Key, Release, Shapes};
+use crate::catalog::{Format, Key, Release, Shapes};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity, interpret};
+use crate::model::toolsets::python_list;
 use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
@@ -43,8 +44,12 @@ pub fn check(cx: &Context, field: &Field) -> Verdict {
     if is_json && shapes.contains(shape) && field.spec.base.history().all(decodes) {
         return Verdict::Works;
     }
-    // The releases that came to decode a string take Python's spelling too.
-    let has_come_to_decode = value.is_some() && !decodes(field.spec.base);
+    // The releases that came to decode a string take Python's spelling too, but no toolset without its quotes.
+    let is_readable = match field.spec.item().and_then(|item| item.format) {
+        Some(Format::Toolset) => python_list(text).is_some(),
+        _ => value.is_some(),
+    };
+    let has_come_to_decode = is_readable && shapes.contains(shape) && !decodes(field.spec.base);
     let tolerated = has_come_to_decode && field.spec.variants().all(|spec| decodes(spec.key));
     let outcome = if tolerated {
         let since = field.spec.on(Release::default()).first_change(decodes);

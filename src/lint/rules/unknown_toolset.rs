@@ -49,7 +49,10 @@ pub fn check(cx: &Context, field: &Field) -> Option<Diagnostic> {
     };
     if let Some(since) = toolsets::history(name).first().and_then(|toolset| toolset.range.since) {
         let finding = report(Severity::Warning, &format!("which Hermes has only from {since} on"));
-        return Some(finding.help("update Hermes, or remove it"));
+        return Some(finding.help(match cx.release.is_exact() {
+            true => "update Hermes, or remove it",
+            false => "update Hermes, or name the release that you run with `--hermes-version`",
+        }));
     }
     if let Some(parts) = joined_names(cx, list, name) {
         let finding = report(severity, "which is one name and not several");
@@ -79,7 +82,7 @@ fn dropped(cx: &Context, item: &Field, list: &Field) -> Diagnostic {
     let name = item.node.text();
     let when = match toolsets::history(name).last().and_then(|toolset| toolset.range.until) {
         Some(until) => format!("Hermes dropped in {until}"),
-        None => "is left over from an earlier release, and no longer read".to_owned(),
+        None => "is left over from an earlier release".to_owned(),
     };
     let predicate = format!("names the toolset `{name}`, which {when}");
     let finding = item.finding_at_key(&retired_key::RULE, Severity::Warning, predicate);

@@ -71,7 +71,9 @@ pub fn check_joined(cx: &Context, field: &Field) -> Option<Diagnostic> {
     let names = interpret::names(field.node.as_str()?)?;
     let predicate = format!("is not split at its commas, so {} is read as one item", cx.show(field.node));
     let fix = field.rewrite("Write a list", Value::List(names));
-    Some(field.finding(&RULE, Severity::Warning, predicate).help("write a list").fix(fix))
+    // Another kind of name may hold a comma.
+    let names_toolsets = field.spec.item().is_some_and(|item| item.format == Some(Format::Toolset));
+    Some(field.finding(&RULE, Severity::error_if(names_toolsets), predicate).help("write a list").fix(fix))
 }
 
 fn describe(cx: &Context, field: &Field, severity: Severity, what: &str) -> Diagnostic {

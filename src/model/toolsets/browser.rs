@@ -1,12 +1,17 @@
 //! The words for [`Quirk::BrowserHoldsWebSearch`], for each command that speaks of it.
 
+use super::removed_by;
 use crate::catalog::{Quirk, Release, toolsets};
 
 /// What disabling `browser` does.
 pub const SIDE_EFFECT: &str = "also removes `web_search`";
 
 /// Where the substitutes fall short.
-pub const LIMIT: &str = "have no effect on `hermes -z`, the TUI and the API server";
+pub fn limits(release: Release) -> String {
+    let left = removed_by("browser", release).into_iter().any(|tool| tool.starts_with("browser_vault"));
+    let vault = if left { ", and leave the password vault of later releases on" } else { "" };
+    format!("have no effect on `hermes -z`, the TUI and the API server{vault}")
+}
 
 /// Together these remove the tools of `browser` but for `web_search`.
 pub fn substitutes(release: Release) -> Vec<&'static str> {

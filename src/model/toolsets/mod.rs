@@ -2,8 +2,10 @@
 
 pub mod browser;
 pub mod names;
+mod search;
 mod selection;
 mod setup;
 
-pub use selection::{Selection, is_protected};
-pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, Setup, default_list, is_server_enabled};
+pub use search::Deferral;
+pub use selection::{Selection, is_everything, removed_by};
+pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, Setup, default_list, is_server_enabled, python_list};

@@ -40,13 +40,23 @@ impl Selection {
     }
 }
 
-/// Whether all its tools are core tools, which stay when a bundle is disabled.
-pub fn is_protected(name: &str) -> bool {
-    matches!(name, CORE | "coding")
+/// The tools that go when this name is disabled. A bundle spares the core tools, and so does `coding`.
+pub fn removed_by(name: &str, release: Release) -> Tools {
+    let is_bundle = toolsets::find(name, release).is_some_and(|toolset| toolset.kind == ToolsetKind::Bundle);
+    let tools = tools_of(name, release);
+    if is_bundle || name == "coding" { &tools - &tools_of(CORE, release) } else { tools }
 }
 
-fn is_everything(name: &str) -> bool {
+pub fn is_everything(name: &str) -> bool {
     matches!(name, "all" | "*")
+}
+
+fn tools_of(name: &str, release: Release) -> Tools {
+    match toolsets::find(name, release) {
+        Some(toolset) => toolset.all_tools(release).collect(),
+        None if is_everything(name) => toolsets::tools(release).map(|tool| tool.name).collect(),
+        None => Tools::new(),
+    }
 }
 
 fn is_covered(toolset: &Toolset, tools: &Tools) -> bool {
@@ -71,11 +81,7 @@ impl Selector<'_> {
     }
 
     fn tools_of(&self, name: &str) -> Tools {
-        match toolsets::find(name, self.release) {
-            Some(toolset) => toolset.all_tools(self.release).collect(),
-            None if is_everything(name) => toolsets::tools(self.release).map(|tool| tool.name).collect(),
-            None => Tools::new(),
-        }
+        tools_of(name, self.release)
     }
 
     /// The first step knows the bundles of plugins and not the legacy names; the second, the other way round.
@@ -89,11 +95,7 @@ impl Selector<'_> {
 
     /// The tools that go when these names are disabled.
     fn removed_by<'n>(&self, names: impl Iterator<Item = &'n str>) -> Tools {
-        let removed = |name| {
-            let spares_core = is_protected(name) || self.kind(name) == Some(ToolsetKind::Bundle);
-            if spares_core { &self.tools_of(name) - &self.tools_of(CORE) } else { self.tools_of(name) }
-        };
-        names.flat_map(removed).collect()
+        names.flat_map(|name| removed_by(name, self.release)).collect()
     }
 
     /// What the scheduler disables for every job.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Deferral;
 use crate::catalog::{Quirk, Release, toolsets};
 use crate::model::Setting;
 use crate::model::variables::{Lookup, expand};
@@ -11,8 +12,8 @@ pub const DISABLED_KEY: [&str; 2] = ["agent", "disabled_toolsets"];
 pub const LISTS_KEY: &str = "platform_toolsets";
 
 /// The root keys that bear on tools.
-pub const SECTIONS: [&str; 8] =
-    [LISTS_KEY, "known_builtin_toolsets", "agent", "cron", "mcp_servers", "memory", "context", "toolsets"];
+pub const SECTIONS: [&str; 9] =
+    [LISTS_KEY, "known_builtin_toolsets", "agent", "cron", "mcp_servers", "memory", "context", "toolsets", "tools"];
 
 /// A platform without a list of toolsets has its bundle.
 pub fn default_list(path: &[Step]) -> Option<Value> {
@@ -38,6 +39,7 @@ pub struct Setup {
     pub lets_jobs_schedule: bool,
     pub has_home_assistant_token: bool,
     pub has_xai_key: bool,
+    pub deferral: Deferral,
     pub release: Release,
 }
 
@@ -67,6 +69,7 @@ impl Setup {
             lets_jobs_schedule: at(&["cron", "allow_agent_scheduling"]).is_some_and(is_truthy),
             has_home_assistant_token: variables("HASS_TOKEN").is_some_and(|token| !token.is_empty()),
             has_xai_key: variables("XAI_API_KEY").is_some_and(|key| !key.is_empty()),
+            deferral: Deferral::read(at(&["tools", "tool_search"])),
             release,
         }
     }
@@ -116,7 +119,7 @@ fn as_list(value: &Value, decodes: bool, variables: Lookup) -> Option<BTreeSet<S
 }
 
 /// The names in `["web", 'file']`. Python refuses one without quotes, unless it is a number.
-fn python_list(text: &str) -> Option<BTreeSet<String>> {
+pub fn python_list(text: &str) -> Option<BTreeSet<String>> {
     let tree = yaml::parse(text).ok().filter(|tree| text.starts_with('[') && tree.root().kind() == Kind::List)?;
     let is_literal = |item: &Node| item.style() != Style::Plain || item.text().parse::<i64>().is_ok();
     tree.root().items().map(|item| is_literal(&item).then(|| item.text().to_owned())).collect()
@@ -137,7 +140,7 @@ fn iterate(value: Option<&Value>, variables: Lookup) -> BTreeSet<String> {
     }
 }
 
-fn flag(value: &Value) -> Option<bool> {
+pub(super) fn flag(value: &Value) -> Option<bool> {
     match value {
         Value::Bool(flag) => Some(*flag),
         Value::Int(number) => Some(*number != 0),

@@ -32,6 +32,25 @@ fn each_call_counts_once() {
 }
 
 #[test]
+fn a_copy_in_a_child_session_is_no_call() {
+    let sandbox = Sandbox::new();
+    let history = History::new(&sandbox, ".hermes").calls(&["terminal"], 5, 1.0);
+    let copy_to = |session: &str, parent: &str| {
+        let copy = format!(
+            "INSERT INTO sessions VALUES ('{session}', 'cli', {parent}, NULL);
+             INSERT INTO messages SELECT NULL, '{session}', tool_call_id, tool_calls, tool_name, timestamp + 99
+             FROM messages WHERE session_id = 'one'"
+        );
+        history.0.execute_batch(&copy).unwrap();
+        survey(&sandbox, &[])["history"]["calls"].take()
+    };
+    assert_eq!([copy_to("child", "'one'"), copy_to("grandchild", "'child'")], [5, 5]);
+    assert_eq!([copy_to("other", "NULL"), copy_to("loop", "'loop'")], [10, 15]);
+    history.0.execute_batch("DELETE FROM sessions WHERE id = 'other'").unwrap();
+    assert_eq!(survey(&sandbox, &[])["history"]["calls"], 15);
+}
+
+#[test]
 fn the_tools_of_a_script_are_in_use() {
     let sandbox = Sandbox::new();
     let script = json!({"code": "from hermes_tools import web_extract"});

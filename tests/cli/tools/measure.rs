@@ -2,14 +2,18 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::{History, row};
+use super::{History, on, on_oldest, row};
 use crate::support::{CONFIG, Run, Sandbox};
 
 const SIZES: &str = r#""system_prompt": {"bytes": 1000}, "skills_index": {"bytes": 400},
     "tools": {"count": 3, "json_bytes": 3000}"#;
 
 fn run(script: &str, args: &[&str]) -> (Sandbox, Run) {
-    let sandbox = Sandbox::with_config("platform_toolsets:\n  cli: [todo, web, browser, cronjob]\n");
+    run_on("0.19.0", script, args)
+}
+
+fn run_on(release: &str, script: &str, args: &[&str]) -> (Sandbox, Run) {
+    let sandbox = on(release, "platform_toolsets:\n  cli: [todo, web, browser, cronjob]\n");
     History::ample(&sandbox, ".hermes", &["todo"]);
     sandbox.write("bin/hermes", format!("#!/bin/sh\n{script}\n"));
     std::fs::set_permissions(sandbox.path("bin/hermes"), std::fs::Permissions::from_mode(0o755)).unwrap();
@@ -38,7 +42,16 @@ fn a_breakdown_replaces_the_catalogue() {
     let survey = &run(&script, &["--measure", "--format", "json"]).1.exits(0).json()["profiles"][0];
     let ceilings = ["browser", "web", "(unknown)", "cronjob"].map(|name| &row(survey, name)["ceiling_bytes"]);
     assert_eq!(ceilings, [1500, 0, 300, 7929]);
-    assert_eq!(survey["platforms"][0]["saving"]["bytes"], 1500);
+    assert_eq!(survey["platforms"][0]["saving"]["bytes"], 1500 + 7929);
+}
+
+#[test]
+fn the_search_tools_of_a_breakdown_are_not_counted_twice() {
+    let shares = r#"[{"toolset": "(unknown)", "tool_count": 3, "json_bytes": 4994}]"#;
+    let script = format!("echo '{{{SIZES}, \"toolsets_breakdown\": {shares}}}'");
+    let survey = &run_on("0.22.2", &script, &["--measure", "--format", "json"]).1.exits(0).json()["profiles"][0];
+    let sizes = ["tool_search", "todo", "(unknown)"].map(|name| row(survey, name)["bytes"].as_u64().unwrap());
+    assert!(sizes.iter().sum::<u64>() == 5000 && !sizes.contains(&0), "{sizes:?}");
 }
 
 #[test]
@@ -58,7 +71,7 @@ fn without_a_measurement_nothing_is_edited() {
         assert!(!run.exits(2).says(message).text().contains("hunter2"));
         assert!(!sandbox.read(CONFIG).contains("disabled_toolsets"));
     }
-    let sandbox = Sandbox::new();
+    let sandbox = on_oldest("");
     let mut command = sandbox.command(&["tools", "--measure"]);
     sandbox.finish(command.env("PATH", sandbox.path("bin")), "").exits(2).says("not on the PATH");
 }

@@ -23,9 +23,9 @@ impl History {
         std::fs::create_dir_all(sandbox.path(home)).unwrap();
         let database = Connection::open(sandbox.path(home).join("state.db")).unwrap();
         let schema = "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
-            CREATE TABLE sessions (id TEXT PRIMARY KEY, source TEXT);
+            CREATE TABLE sessions (id TEXT PRIMARY KEY, source TEXT, parent_session_id TEXT, profile_name TEXT);
             CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, tool_call_id, tool_calls, tool_name, timestamp);
-            INSERT INTO sessions VALUES ('one', 'cli');";
+            INSERT INTO sessions VALUES ('one', 'cli', NULL, NULL);";
         database.execute_batch(schema).unwrap();
         History(database)
     }
@@ -55,6 +55,17 @@ impl History {
     }
 }
 
+/// An install with this config, judged as this release.
+fn on(release: &str, config: &str) -> Sandbox {
+    let sandbox = Sandbox::with_config(config);
+    sandbox.write("asmeant.toml", format!("hermes-version = \"{release}\"\n"));
+    sandbox
+}
+
+fn on_oldest(config: &str) -> Sandbox {
+    on("0.19.0", config)
+}
+
 fn request(id: &str, tool: &str, arguments: Value) -> Value {
     json!({"id": id, "type": "function", "function": {"name": tool, "arguments": arguments.to_string()}})
 }
@@ -71,7 +82,7 @@ fn row<'a>(survey: &'a Value, name: &str) -> &'a Value {
 
 #[test]
 fn the_table_shows_cost_use_and_advice() {
-    let sandbox = Sandbox::with_config(
+    let sandbox = on_oldest(
         "platform_toolsets:\n  cli: [terminal, file, web, clarify, tts, todo]\nagent:\n  disabled_toolsets: [todo]\n",
     );
     History::ample(&sandbox, ".hermes", &["terminal", "patch", "web_search", "terminal", "fact_store"]);
@@ -80,10 +91,27 @@ fn the_table_shows_cost_use_and_advice() {
 }
 
 #[test]
+fn the_report_fits_80_columns() {
+    for release in ["0.19.0", "0.22.2"] {
+        let sandbox =
+            on(release, "agent:\n  disabled_toolsets: [code_execution]\nmcp_servers: {notes: {command: x}}\n");
+        History::ample(&sandbox, ".hermes", &["terminal", "web_search"]);
+        let run = sandbox.run(&["tools", "--prefill-rate", "600", "--cached-price", "0.1"]).exits(0);
+        assert!(run.stdout.lines().all(|line| line.chars().count() <= 80), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn explain_knows_the_names_that_apply_writes() {
+    on_oldest("").run(&["explain", "browser_tools"]).exits(0).says("An old name").says("browser_navigate");
+    on("0.22.2", "").run(&["explain", "browser-use"]).exits(0).says("browser_exec");
+}
+
+#[test]
 fn without_an_install_the_toolsets_are_listed() {
-    let sandbox = Sandbox::new();
-    std::fs::remove_dir(sandbox.path(".hermes")).unwrap();
-    let run = sandbox.run(&["tools"]).exits(0).says("38,588");
+    let sandbox = on_oldest("");
+    std::fs::remove_dir_all(sandbox.path(".hermes")).unwrap();
+    let run = sandbox.run(&["tools"]).exits(0).says("46,517");
     let release = asmeant::catalog::Release::named("0.19.0".parse().unwrap());
     let names = asmeant::catalog::toolsets::all(release).filter(|toolset| {
         use asmeant::catalog::toolsets::ToolsetKind::{Bundle, Composite, Configurable, Extra};
@@ -95,7 +123,7 @@ fn without_an_install_the_toolsets_are_listed() {
 
 #[test]
 fn bad_options_are_explained() {
-    let sandbox = Sandbox::new();
+    let sandbox = on_oldest("");
     sandbox.run(&["tools", "--since", "lately"]).exits(2).says("such as 2026-03-01");
     sandbox.run(&["tools", "--bytes-per-token", "0"]).exits(2).says("0.01 or more");
     sandbox.run(&["tools", "--platform", "telegran"]).exits(2).says("did you mean `telegram`?");

@@ -7,7 +7,9 @@ PLATFORMS = ["cli", "telegram", "discord", "webhook", "api_server", "cron", "fei
 COMMON = ["web", "file", "terminal", "browser", "todo", "tts", "memory", "kanban", "debugging", "hermes-cli"]
 ODD = ["all", "*", "no_mcp", "notes", "mcp-notes", "${TOOLSET}", "hermes", "hermes-irc", "Web", "read_file", 12306]
 # Those of every release, so that each release also meets the names that it lacks.
-KNOWN = sorted(json.loads((Path(__file__).parents[3] / "rules/derived/toolsets.json").read_text()))
+DERIVED = Path(__file__).parents[3] / "rules/derived"
+KNOWN = sorted(json.loads((DERIVED / "toolsets.json").read_text()))
+ALL_PLATFORMS = [*json.loads((DERIVED / "bundles.json").read_text()), "acp"]
 SERVER_TOOL = "mcp:"
 
 
@@ -20,7 +22,7 @@ def generate(draft):
         shapes = [chosen, json.dumps(chosen), repr(chosen), f"[{joined}]", joined, dict.fromkeys(chosen, False), None]
         return rng.choices(shapes, [16, 2, 1, 1, 2, 1, 1])[0]
 
-    for platform in PLATFORMS:
+    for platform in [*PLATFORMS, *rng.sample(ALL_PLATFORMS, 4)]:
         draft.maybe(0.5, f"platform_toolsets.{platform}", names(), names())
     draft.maybe(0.6, "agent.disabled_toolsets", names(), names())
     draft.maybe(0.2, "toolsets", ["kanban"], ["hermes-cli"], "kanban")
@@ -29,9 +31,10 @@ def generate(draft):
     draft.maybe(0.2, "context.engine", "compressor", "Compressor ", "lcm")
     for server in ("notes", "wiki"):
         draft.maybe(0.4, f"mcp_servers.{server}.command", "true")
-        draft.maybe(0.15, f"mcp_servers.{server}.enabled", True, False, "no")
+        draft.maybe(0.15, f"mcp_servers.{server}.enabled", True, False, "no", "maybe", 0, None)
     draft.variable(0.5, "TOOLSET", "memory", "clarify")
     draft.variable(0.1, "HASS_TOKEN", "set")
+    draft.variable(0.1, "XAI_API_KEY", "set")
 
 
 def disabled_toolsets(config, platform):
@@ -71,7 +74,7 @@ def observe():
     for server in enabled_mcp_server_names(config):
         registry.register(SERVER_TOOL + server, f"mcp-{server}", {"name": SERVER_TOOL + server}, print)
         registry.register_toolset_alias(server, f"mcp-{server}")
-    for platform in PLATFORMS:
+    for platform in {*PLATFORMS, *(config.get("platform_toolsets") or ())} & set(ALL_PLATFORMS):
         names = sorted(_get_platform_tools(config, platform))
         declarations = _compute_tool_definitions(names, disabled_toolsets(config, platform), True, True)
         # `mqtt` is the fork's own.
@@ -85,7 +88,7 @@ def observe():
 
 
 def differences(ours, theirs):
-    for platform in PLATFORMS:
+    for platform in theirs:
         for kind in ("tools", "servers"):
             if odd := set(ours[platform][kind]) ^ set(theirs[platform][kind]):
                 yield f"the {kind} of {platform} differ in {sorted(odd)}"

@@ -1,13 +1,14 @@
 use std::collections::BTreeSet;
 
-use super::helpers::{written, written_or_empty};
+use super::helpers::{is_disabled, written, written_or_empty};
 use crate::catalog::Quirk;
+use crate::catalog::toolsets::{self, CORE, ToolsetKind};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value;
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
-use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Selection, browser, is_protected};
-use crate::yaml::Kind;
+use crate::model::toolsets::{DISABLED_KEY, LISTS_KEY, Selection, Setup, browser, is_everything, removed_by};
+use crate::yaml::{Kind, Value};
 
 pub static RULE: Rule = Rule {
     name: "ineffective-toolset",
@@ -15,15 +16,16 @@ pub static RULE: Rule = Rule {
     explanation: "The agent ends up with other tools than the list suggests:
 
 - The root `toolsets` list does not decide which tools the agent has. `platform_toolsets` does, and an empty list there \
-leaves the CLI with none.
+leaves the CLI with none. From 0.21.3 and before 0.22.2, it gives the TUI all.
 - From 0.21.3 on, `kanban` in the root list does not reach a platform that has a list of its own.
-- Disabling `hermes-cli` or `coding` removes no tool. Before 0.21.3, disabling `mcp-NAME` leaves the server on in the TUI \
+- `discord` and `discord_admin` work only in the list of `discord`.
+- Disabling `coding`, `no_mcp`, `stt` or a bundle such as `hermes-cli` removes no tool. Before 0.21.3, disabling `mcp-NAME` leaves the server on in the TUI \
 and the API server.
 - Disabling `memory` also takes away the tools of a memory provider. Before 0.21.3, disabling `browser` takes \
 `web_search` from a search backend.
 
 It is a warning, since the result may be what you want. `asmeant tools` shows what each platform gets. The fixes move \
-the root list to `platform_toolsets.cli` and drop the prefix `mcp-`, and need `--unsafe`.",
+the root list to `platform_toolsets.cli`, or remove it where that exists, and drop the prefix `mcp-`, and need `--unsafe`.",
     bad: "toolsets: [file, web]\n",
     good: "platform_toolsets:\n  cli: [file, web]\n",
 };
@@ -32,11 +34,16 @@ pub fn check(cx: &mut Context) {
     cx.report(root_list(cx));
     cx.report(unlisted_kanban(cx));
     cx.report(empty_cli_list(cx));
+    for platform in cx.effective.at(&[LISTS_KEY]).entries().filter(|platform| platform.name() != "discord") {
+        cx.report(written(cx, &platform).and_then(|list| discord_elsewhere(&list)));
+    }
     let Some(disabled) = written(cx, &cx.effective.at(&DISABLED_KEY)) else { return };
     for item in disabled.items() {
-        cx.report(protected_toolset(&item));
+        cx.report(protected_toolset(cx, &item));
+        cx.report(server_keyword(&item));
         cx.report(prefixed_server(cx, &item));
     }
+    cx.report(speech_switch(cx, &disabled));
     // These two speak only where the lost tools are set up, since most people who disable them miss nothing.
     cx.report(lost_web_search(cx, &disabled));
     cx.report(lost_memory_tools(cx, &disabled));
@@ -45,25 +52,55 @@ pub fn check(cx: &mut Context) {
 fn root_list(cx: &Context) -> Option<Diagnostic> {
     let list = written(cx, &cx.effective.at(&["toolsets"]))?;
     // `kanban` is the one name that Hermes looks for here.
-    let is_only_kanban = list.items().all(|item| item.node.text() == "kanban");
-    let asks_for_all = list.items().any(|item| matches!(item.node.text(), "hermes-cli" | "hermes" | "all" | "*"));
-    if is_only_kanban || asks_for_all {
+    let names: BTreeSet<_> = list.items().map(|item| item.node.text()).filter(|&name| name != "kanban").collect();
+    if names.is_empty() {
         return None;
     }
-    let cli = cx.effective.at(&[LISTS_KEY, "cli"]);
-    let Some(cli_list) = cx.effective.toolsets().lists.remove("cli") else {
-        let predicate = "is not where Hermes chooses tools, so the agent has the default toolsets and not these";
+    let setup = cx.effective.toolsets();
+    if names.iter().any(|&name| matches!(name, CORE | "hermes") || is_everything(name)) {
+        return unselected_extra(&list, &setup);
+    }
+    let Some(cli_list) = setup.lists.get("cli") else {
+        let predicate = "is ignored when Hermes chooses tools, so the agent has all the default toolsets";
         let help = "move the list to `platform_toolsets.cli`, and write one for each other platform";
-        let fix = cli.origin().is_none().then(|| move_to_cli(&list)).flatten();
+        let fix = cx.effective.at(&[LISTS_KEY, "cli"]).origin().is_none().then(|| move_to_cli(&list)).flatten();
         return Some(list.finding_at_key(&RULE, Severity::Warning, predicate).help(help).fix(fix));
     };
-    let names: BTreeSet<_> = list.items().map(|item| item.node.text()).filter(|&name| name != "kanban").collect();
     if names.into_iter().eq(cli_list.iter().filter(|&name| name != "kanban")) {
         return None;
     }
-    let predicate = "is not where Hermes chooses tools, so the CLI has those of `platform_toolsets.cli` and not these";
+    let predicate = "is ignored when Hermes chooses tools, so the CLI has the toolsets of `platform_toolsets.cli`";
     let finding = list.finding_at_key(&RULE, Severity::Warning, predicate);
-    Some(finding.help("put what you want into `platform_toolsets.cli`, and remove this list"))
+    Some(
+        finding
+            .help("put what you want into `platform_toolsets.cli`, and remove this list")
+            .fix(remove_root_list(&list)),
+    )
+}
+
+/// A toolset that is off by default, and that only the root list adds to the default ones.
+fn unselected_extra(list: &Field, setup: &Setup) -> Option<Diagnostic> {
+    let is_opt_in = |name| toolsets::find(name, setup.release).is_some_and(|toolset| toolset.opt_in);
+    let extras: BTreeSet<_> =
+        list.items().map(|item| item.node.text()).filter(|&name| name != "kanban" && is_opt_in(name)).collect();
+    // Keys in `.env`, which a repository lacks, switch these on.
+    let is_automatic = |name| matches!(name, "homeassistant" | "x_search");
+    let is_decided = |name| setup.disabled.contains(name) || setup.lists.values().any(|list| list.contains(name));
+    let name =
+        extras.into_iter().find(|&name| !is_automatic(name) && !name.starts_with("discord") && !is_decided(name))?;
+    let item = list.items().find(|item| item.node.text() == name)?;
+    let predicate =
+        format!("is `{name}`, but Hermes ignores this list when it chooses tools, so that toolset stays off");
+    let help = format!("list `{name}` in `platform_toolsets.cli`, beside the toolsets that you have now");
+    Some(item.finding_at_key(&RULE, Severity::Warning, predicate).help(help))
+}
+
+/// `kanban` stays, since some releases look for that name only there.
+fn remove_root_list(list: &Field) -> Fix {
+    match list.items().any(|item| item.node.text() == "kanban") {
+        true => list.rewrite("Keep only `kanban`", Value::List(vec![Value::String("kanban".into())])),
+        false => Fix::new("Remove it", vec![Operation::Retract(list.written.id())]),
+    }
 }
 
 /// A root list with `kanban` is copied, since some releases look for that name only there.
@@ -106,18 +143,45 @@ fn empty_cli_list(cx: &Context) -> Option<Diagnostic> {
     if list.node.kind() != Kind::List || !list.node.is_empty() {
         return None;
     }
-    let predicate = "is an empty list, so the CLI gets none of the built-in tools";
+    let mut predicate = "is an empty list, so the CLI gets none of the built-in tools".to_owned();
+    if cx.release.has(Quirk::TuiTakesNoToolsetsAsAll) && cx.effective.toolsets().servers.is_empty() {
+        predicate += &format!(", while the TUI of Hermes {} gets all", Quirk::TuiTakesNoToolsetsAsAll.range());
+    }
     Some(list.finding_at_key(&RULE, Severity::Warning, predicate).help("remove the key to get the default toolsets"))
 }
 
-fn protected_toolset(item: &Field) -> Option<Diagnostic> {
+fn discord_elsewhere(list: &Field) -> Option<Diagnostic> {
+    let item = list.items().find(|item| matches!(item.node.text(), "discord" | "discord_admin"))?;
+    let predicate = format!("is `{}`, which Hermes gives only to Discord, so it adds no tools here", item.node.text());
+    Some(item.finding_at_key(&RULE, Severity::Warning, predicate).help("list it in `platform_toolsets.discord`"))
+}
+
+fn protected_toolset(cx: &Context, item: &Field) -> Option<Diagnostic> {
     let name = item.node.text();
-    if !is_protected(name) {
+    let is_group = matches!(toolsets::find(name, cx.release)?.kind, ToolsetKind::Bundle | ToolsetKind::Composite);
+    if !is_group || !removed_by(name, cx.release).is_empty() {
         return None;
     }
     let predicate = format!("is `{name}`, whose tools are all protected, so it disables nothing");
     let finding = item.finding(&RULE, Severity::Warning, predicate);
     Some(finding.help("list the toolsets themselves, such as `terminal` and `file`"))
+}
+
+fn server_keyword(item: &Field) -> Option<Diagnostic> {
+    let predicate = "is `no_mcp`, which only a platform's list takes, so it disables no MCP server";
+    let help = "list the servers by name, or add `no_mcp` to the lists in `platform_toolsets`";
+    (item.node.text() == "no_mcp").then(|| item.finding(&RULE, Severity::Warning, predicate).help(help))
+}
+
+fn speech_switch(cx: &Context, disabled: &Field) -> Option<Diagnostic> {
+    let item = disabled.items().find(|item| item.node.text() == "stt")?;
+    // Hermes's own minimal setup lists every toolset, this one too.
+    let is_generated = disabled.items().any(|other| other.node.text() == "context_engine");
+    if is_generated || toolsets::find("stt", cx.release).is_none() || is_disabled(&cx.effective.at(&["stt"])) {
+        return None;
+    }
+    let predicate = "is `stt`, which holds no tool, so voice messages are still transcribed";
+    Some(item.finding(&RULE, Severity::Warning, predicate).help("write `enabled: false` under `stt`"))
 }
 
 fn prefixed_server(cx: &Context, item: &Field) -> Option<Diagnostic> {
