@@ -33,6 +33,11 @@ impl Key {
         enumerate(&forms, "or")
     }
 
+    /// What the reader does with a wrong shape or value, as a clause.
+    pub fn effect_of_mistake(&self) -> Option<String> {
+        self.effect.map(str::to_owned).or_else(|| Some(format!("it counts as {}", self.fallback?)))
+    }
+
     /// `at least 1`, `from 0 to 23`, or nothing.
     pub fn range(&self) -> Option<String> {
         match (self.min, self.max) {
@@ -79,7 +84,7 @@ impl Spec {
             ("Default", self.default.map(str::to_owned)),
             ("Known values", list(self.examples)),
             ("Keys", list(&names)),
-            ("If wrong", self.effect.map(str::to_owned)),
+            ("If wrong", self.effect_of_mistake()),
             ("Overridden by", self.env.map(|name| format!("{name} in .env"))),
             ("Read by", self.readers()),
             ("Differences", self.differences()),

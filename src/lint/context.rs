@@ -208,7 +208,7 @@ impl<'a, 't> Field<'a, 't> {
 
     /// `, so ...` with what the catalogue says follows from a wrong value, or else with `otherwise`.
     pub fn consequence(&self, otherwise: &str) -> String {
-        format!(", so {}", self.spec.effect.unwrap_or(otherwise))
+        format!(", so {}", self.spec.effect_of_mistake().as_deref().unwrap_or(otherwise))
     }
 
     /// A diagnostic at the value. The message is given as what follows the key's name.

@@ -23,11 +23,10 @@ pub fn check_choice(cx: &Context, field: &Field) -> Diagnostic {
     let word = interpret::quoted_word(text).unwrap_or(text);
     let exact = || spec.values.iter().copied().find(|&value| value == word);
     let meant = listed_suggestion(field).or_else(exact).or_else(|| closest(word, spec.values.iter().copied()));
-    let happens_to_work = meant.is_some() && meant == spec.fallback;
+    let happens_to_work = meant.is_some() && meant == spec.fallback && field.node.as_str().is_some();
     let outcome = match spec.fallback {
         Some(fallback) if happens_to_work => format!("; it works only because every wrong word counts as {fallback}"),
-        Some(fallback) => field.consequence(&format!("it counts as {fallback}")),
-        None => field.consequence(&format!("{} ignores it or fails on it", cx.reader())),
+        _ => field.consequence(&format!("{} ignores it or fails on it", cx.reader())),
     };
     let predicate = format!("takes {} but is {}{outcome}", spec.expectation(), cx.show(field.node));
     let may_be_new = meant.is_none() && cx.release.is_newer_than_known();
