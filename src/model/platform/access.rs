@@ -22,6 +22,11 @@ pub const TELEGRAM_LISTS: [(&str, &str); 3] = [
     ("group_allowed_chats", "TELEGRAM_GROUP_ALLOWED_CHATS"),
 ];
 
+/// Telegram's groups have negative IDs, and WhatsApp's are longer than any phone number.
+pub fn is_id_of_user(id: &str) -> bool {
+    id.len() <= 15 && id.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 impl Platform<'_, '_> {
     /// Whether the gateway asks who sent a message. A listener has a secret instead.
     pub fn checks_senders(&self) -> bool {
@@ -59,6 +64,26 @@ impl Platform<'_, '_> {
             ("whatsapp", "dm_policy") if has(Quirk::WhatsappDmPolicyNeedsList) => Some(["allow_from", "allowFrom"]),
             ("whatsapp", "group_policy") if has(Quirk::WhatsappGroupPolicyNeedsList) => Some(for_groups),
             ("wecom", "group_policy") => Some(for_groups),
+            _ => None,
+        }
+    }
+
+    /// The list of the only groups in which it answers, and the lists that do nothing for a group outside of it.
+    pub fn group_gate(&self) -> Option<(&'static str, &'static [&'static str])> {
+        match self.name {
+            "dingtalk" => Some(("allowed_chats", &["free_response_chats"])),
+            "matrix" => Some(("allowed_rooms", &["free_response_rooms"])),
+            "mattermost" | "slack" => Some(("allowed_channels", &["free_response_channels"])),
+            "telegram" => Some(("allowed_chats", &["free_response_chats", "group_allowed_chats"])),
+            _ => None,
+        }
+    }
+
+    /// The list that takes groups and is easily taken for one of users.
+    pub fn list_of_groups(&self) -> Option<&'static str> {
+        match self.name {
+            "telegram" => Some("group_allowed_chats"),
+            "whatsapp" => Some("group_allow_from"),
             _ => None,
         }
     }

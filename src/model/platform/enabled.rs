@@ -92,25 +92,33 @@ impl Platform<'_, '_> {
 
     fn is_in_release(&self) -> bool {
         let spec = self.effective.root_spec.and_then(|root| root.child("platforms")?.child(self.name));
-        let is_plugin = self.name == "homeassistant" && self.effective.release.only_newest().has(Quirk::HomeassistantIsAPlugin);
+        let is_plugin =
+            self.name == "homeassistant" && self.effective.release.only_newest().has(Quirk::HomeassistantIsAPlugin);
         let has_plugin = || self.effective.at(&["plugins", "enabled"]).items().any(|it| it.text().ends_with(self.name));
         spec.is_some_and(|spec| spec.on_newest().is_in_every_candidate()) && (!is_plugin || has_plugin())
     }
 
-    /// Whether variables enable it, whatever the files say.
-    fn is_forced_on(&self) -> bool {
-        let quirk =
-            if self.name == "api_server" { Quirk::ApiServerHasSwitch } else { Quirk::CredentialsForcePlatformOn };
-        self.effective.release.has(quirk) && self.has_credentials() && !self.has_variables(&ENABLED_BY)
+    /// Whether its variables enable it even against `enabled: false`.
+    pub fn can_be_forced_on(&self) -> bool {
+        self.effective.release.has(self.forcing_quirk())
+            && ENABLED_BY.iter().all(|&(platform, _)| platform != self.name)
+    }
+
+    pub fn forcing_quirk(&self) -> Quirk {
+        if self.name == "api_server" { Quirk::ApiServerHasSwitch } else { Quirk::CredentialsForcePlatformOn }
+    }
+
+    /// The variable that enables it when it is true.
+    pub fn switch_variable(&self) -> Option<&'static str> {
+        SWITCHES.iter().find(|&&(platform, _)| platform == self.name).map(|&(_, name)| name)
     }
 
     fn switch(&self) -> String {
-        let name = SWITCHES.iter().find(|&&(platform, _)| platform == self.name);
-        name.and_then(|(_, name)| self.effective.variable(name)).unwrap_or_default().to_lowercase()
+        self.switch_variable().and_then(|name| self.effective.variable(name)).unwrap_or_default().to_lowercase()
     }
 
     fn is_switched_on(&self) -> bool {
-        if self.is_forced_on() {
+        if self.can_be_forced_on() && self.has_credentials() {
             return true;
         }
         if self.name == "whatsapp" && matches!(self.switch().as_str(), "false" | "0" | "no") {

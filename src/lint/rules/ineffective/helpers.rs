@@ -161,7 +161,8 @@ pub fn is_variable_true(cx: &Context, name: &str) -> bool {
 
 /// Whether a `.env` has the variables that enable the platform.
 pub fn has_credentials_in_dotenv(cx: &Context, platform: &Platform) -> bool {
-    platform.credential_variables().any(|names| names.iter().all(|name| gateway_variable(cx, name).is_some()))
+    platform.switch_variable().is_some_and(|name| is_variable_true(cx, name))
+        || platform.credential_variables().any(|names| names.iter().all(|name| gateway_variable(cx, name).is_some()))
 }
 
 /// Whether a `.env` gives the platform's adapter this key. Our own environment has no say.

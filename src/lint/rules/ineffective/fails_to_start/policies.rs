@@ -16,10 +16,7 @@ pub fn check(cx: &mut Context) {
 fn unconfirmed<'t>(cx: &Context<'t>, platform: &Platform<'_, 't>) -> Option<Diagnostic> {
     let policies = ["dm_policy", "group_policy"].map(|key| platform.get(key));
     let policy = written(cx, policies.iter().find(|policy| raw_text(policy) == "open")?)?;
-    let is_on = platform.get("enabled").flag().unwrap_or_else(|| {
-        has_credentials_in_dotenv(cx, platform)
-            || (platform.name == "whatsapp" && is_variable_true(cx, "WHATSAPP_ENABLED"))
-    });
+    let is_on = platform.get("enabled").flag().unwrap_or_else(|| has_credentials_in_dotenv(cx, platform));
     let opener = platform.opener_variable();
     if !is_on || is_variable_true(cx, &opener) || is_variable_true(cx, COMMON_OPENER) || is_opened_in_config(cx) {
         return None;

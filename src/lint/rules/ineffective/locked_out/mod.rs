@@ -1,3 +1,4 @@
+mod group_lists;
 mod policies;
 mod telegram;
 mod user_lists;
@@ -19,6 +20,7 @@ pub static RULE: Rule = Rule {
 - `group_allow_from` has no `group_policy`, on a platform that is closed to groups by default.
 - The policy `allowlist` has no list in the config, and the adapter does not read one from .env.
 - A list of users names some that the platform's list in .env lacks. Once that is set, the gateway goes by it alone.
+- A list of groups holds users, or a chat that needs no mention is not among the only ones allowed.
 - On 0.19.0, a list of users stands where it admits nobody, as Telegram's do under `extra`.
 - Telegram's `allow_from` or `group_allow_from` filters out users whom another list admits, or is empty.
 - Telegram has `observe_unmentioned_group_messages`, and no `group_allowed_chats` to observe.
@@ -35,6 +37,7 @@ pub fn check(cx: &mut Context) {
     for platform in cx.effective.platforms() {
         let mut findings = policies::check(cx, &platform);
         findings.extend(user_lists::check(cx, &platform));
+        findings.extend(group_lists::check(cx, &platform));
         if platform.name == "telegram" {
             findings.extend(telegram::check(cx, &platform));
         }

@@ -74,14 +74,18 @@ fn chats_for_users<'t>(cx: &Context<'t>, telegram: &Platform<'_, 't>, list: &str
         return None;
     }
     let predicate =
-        format!("holds the IDs of groups, and {range} compares it with senders, so group messages are dropped");
+        format!("holds the IDs of groups but is compared with senders, so group messages are dropped ({range})");
     let finding = field.finding_at_key(&RULE, Severity::error_if(cx.release.is_within(range)), predicate);
     Some(finding.help("list groups in `group_allowed_chats`"))
 }
 
 fn filtered_out<'t>(cx: &Context<'t>, telegram: &Platform<'_, 't>, list: &str) -> Option<Diagnostic> {
     let range = Quirk::TelegramFiltersGroupsByAllowFrom.range();
-    if list != "group_allow_from" || !cx.release.has(Quirk::TelegramFiltersGroupsByAllowFrom) {
+    if list == "allow_from" || !cx.release.has(Quirk::TelegramFiltersGroupsByAllowFrom) {
+        return None;
+    }
+    // A list of groups also says which ones to observe, and may be there for that alone.
+    if list == "group_allowed_chats" && telegram.get("observe_unmentioned_group_messages").flag() == Some(true) {
         return None;
     }
     let (field, filter) = (written(cx, &telegram.get(list))?, written(cx, &telegram.get("allow_from"))?);
@@ -89,10 +93,12 @@ fn filtered_out<'t>(cx: &Context<'t>, telegram: &Platform<'_, 't>, list: &str) -
     if passed.contains(EVERYONE) || ids(telegram, field.node)?.is_subset(&passed) {
         return None;
     }
+    // Those who write in a listed group may all be in `allow_from`.
+    let is_sure = list == "group_allow_from" && cx.release.is_within(range);
     let note = cx.release.accepted_note(range.until);
     let predicate =
         format!("lets in more than `allow_from`, which is applied first in groups too, so those are dropped{note}");
-    let finding = field.finding_at_key(&RULE, Severity::error_if(cx.release.is_within(range)), predicate);
+    let finding = field.finding_at_key(&RULE, Severity::error_if(is_sure), predicate);
     let finding = finding.related(filter.key_span(), "this filters every message");
     Some(finding.help("remove `allow_from`, and list its users in TELEGRAM_ALLOWED_USERS in .env"))
 }

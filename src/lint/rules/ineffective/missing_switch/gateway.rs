@@ -66,7 +66,7 @@ fn platform_streaming(cx: &Context) -> Option<Diagnostic> {
         return None;
     }
     let own = platform_switches(cx).into_iter().find(|own| own.flag() == Some(true) && !is_default(own))?;
-    let predicate = format!("needs `streaming.enabled` on {range}, so replies arrive whole");
+    let predicate = format!("has no effect without `streaming.enabled`, so replies arrive whole ({range})");
     let finding = written(cx, &own)?.finding_at_key(&RULE, Severity::Warning, predicate);
     Some(finding.help("write `enabled: true` under `streaming`, and `streaming: false` for the other platforms"))
 }

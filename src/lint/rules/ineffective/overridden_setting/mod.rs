@@ -21,7 +21,8 @@ pub static RULE: Rule = Rule {
 that under `gateway.platforms`, or else that under `platforms`. Of a key in two blocks, or both in and outside \
 `extra`, it gets one.
 - Once a platform's credentials are in .env, some of its keys are taken from there too, or else reset: Feishu's \
-`connection_mode` and `domain`, Matrix's `homeserver`, or BlueBubbles' `webhook_port`.
+`connection_mode` and `domain`, Matrix's `homeserver`, or BlueBubbles' `webhook_port`. Before 0.21.3 they turn most \
+platforms on even against `enabled: false`.
 - From 0.20.4 on, `display.personality` wins over `agent.system_prompt`.
 - The managed overlay wins over every profile.
 

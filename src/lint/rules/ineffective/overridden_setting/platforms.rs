@@ -1,6 +1,7 @@
 //! What one of a platform's blocks shadows in another or in its own `extra`, and what its credentials overwrite.
 
 use super::RULE;
+use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::ineffective::helpers::{gateway_variable, has_credentials_in_dotenv, removal, written};
 use crate::lint::rules::misplaced_key;
@@ -15,11 +16,24 @@ pub fn check(cx: &mut Context) {
         for (key, ignored) in platform.ignored() {
             cx.report(describe(cx, &platform, &platform.get(key), ignored));
         }
+        cx.report(forced_on(cx, &platform));
         let (resets, credentials) = platform.resets();
         for &reset in resets.iter().filter(|reset| platform.writes(reset.key)) {
             cx.report(overwritten(cx, &platform, reset, credentials));
         }
     }
+}
+
+fn forced_on<'t>(cx: &Context<'t>, platform: &Platform<'_, 't>) -> Option<Diagnostic> {
+    if !platform.can_be_forced_on() || !platform.is_disabled_in_files() || !has_credentials_in_dotenv(cx, platform) {
+        return None;
+    }
+    let quirk = platform.forcing_quirk();
+    let note = cx.release.accepted_note(quirk.range().until);
+    let predicate = format!("is false, but the platform's variables in .env turn it on all the same{note}");
+    let severity = Severity::error_if(cx.release.is_within(quirk.range()));
+    let finding = written(cx, &platform.get("enabled"))?.finding_at_key(&RULE, severity, predicate);
+    Some(finding.help("remove those variables from .env"))
 }
 
 fn overwritten<'t>(
@@ -60,7 +74,7 @@ fn describe<'t>(
     ignored: Ignored<'t>,
 ) -> Option<Diagnostic> {
     let (Ignored::Outranked(written) | Ignored::LeftBehind(written)) = ignored;
-    let field = cx.field_at(written)?;
+    let field = cx.field_at(written).filter(|field| field.spec.on_newest().is_in_every_candidate())?;
     let value = field.node.value();
     let in_force = setting.written_value().or_else(|| setting.default());
     if field.node.is_empty() || in_force.is_some_and(|it| is_same(&it, &value)) {
@@ -70,12 +84,18 @@ fn describe<'t>(
     if setting.origin().is_some_and(|winner| winner.file == File::Overlay) {
         return None;
     }
-    match ignored {
+    let mut finding = match ignored {
         Ignored::LeftBehind(_) => left_behind(cx, &field, platform),
         // Hermes writes its defaults into the root block, and nobody meant anything by those.
         Ignored::Outranked(_) if field.spec.default_value() == Some(value) => None,
         Ignored::Outranked(_) => outranked(cx, &field, setting.origin()?),
+    }?;
+    let orders = [Quirk::PlatformKeysNeedExtra, Quirk::PlatformBlockBeatsExtra];
+    if orders.into_iter().any(|quirk| cx.release.has(quirk) && !cx.release.is_within(quirk.range())) {
+        finding.message +=
+            &format!(" (on Hermes {}; later releases merge the blocks in another order)", cx.release.oldest());
     }
+    Some(finding)
 }
 
 /// Adapters compare ids and words as text.

@@ -19,7 +19,7 @@ pub fn check(cx: &mut Context) {
 }
 
 fn unused<'t>(cx: &Context<'t>, platform: &Platform<'_, 't>, key: &str, readers: &[&str]) -> Option<Diagnostic> {
-    let field = written(cx, &platform.get(key))?;
+    let field = written(cx, &platform.get(key)).filter(|field| field.spec.on_newest().is_in_every_candidate())?;
     // Where the catalogue knows a better key, `misplaced-key` or `dead-key` names it.
     if field.spec.variants().any(|spec| !spec.is_read()) || is_so_anyway(&field) || platform.is_disabled_in_files() {
         return None;
