@@ -2,9 +2,11 @@
 
 use super::Fix;
 use super::context::{Context, Field};
+use crate::catalog::Quirk;
 use crate::edit::{Draft, Operation};
 use crate::model::media::{MEDIA, means_none};
 use crate::model::platform::access::EVERYONE;
+use crate::model::plugins::slot_at;
 use crate::yaml::{Entry, Kind, Node, Value};
 
 /// Hermes has far fewer plugins, and looking through a longer list for each key would not be linear.
@@ -32,11 +34,26 @@ impl<'t> HermesKeys<'t> {
             || self.enabled_plugins().any(|plugin| plugin.text().ends_with(name))
     }
 
-    /// Whether a provider of speech, images or video is a word for "off". Quotes would not help, and `bad-value` says
-    /// what does.
+    /// Whether a tool that is in use fails on this name unless a plugin has it, and no enabled plugin is called so.
+    pub fn lacks_plugin_for(self, field: &Field) -> bool {
+        let path = field.path();
+        let Some(slot) = slot_at(&path).filter(|slot| slot.needs_enabling) else { return false };
+        let mut disabled = self.root.at(&["agent", "disabled_toolsets"]).into_iter().flat_map(Node::items);
+        let is_set = |key| self.root.at(&["web", key]).is_some_and(|value| !value.is_empty());
+        let is_replaced = slot.path == ["web", "backend"] && is_set("search_backend") && is_set("extract_backend");
+        field.spec.release.has(Quirk::ServicesAreNotReplaced)
+            && !is_replaced
+            && !disabled.any(|toolset| toolset.text() == slot.path[0])
+            && !self.enabled_plugins().any(|plugin| plugin.text().contains(field.node.text()))
+    }
+
+    /// Whether the name of a provider or backend is a word for "off". Quotes would not help, and `bad-value` says what
+    /// does.
     pub fn is_no_provider(self, field: &Field) -> bool {
         let is_in_medium = || field.parent.is_some_and(|parent| MEDIA.iter().any(|it| it.section == parent.name()));
-        field.name() == "provider" && means_none(field.node.text()) && is_in_medium() && field.path().len() == 2
+        let is_of_medium = || field.name() == "provider" && is_in_medium() && field.path().len() == 2;
+        let is_slot = || field.spec.values.is_empty() && slot_at(&field.path()).is_some();
+        means_none(field.node.text()) && (is_of_medium() || is_slot())
     }
 
     /// Whether a text stands in for a list and works: read by character, `*` is the list that admits everyone.

@@ -10,12 +10,14 @@
 
 mod aliases;
 mod data;
+pub mod dependencies;
 mod dotenv;
 mod effective;
 mod home;
 pub mod media;
 pub mod personality;
 pub mod platform;
+pub mod plugins;
 pub mod provider;
 pub mod reasoning;
 mod setting;

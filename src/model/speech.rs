@@ -65,3 +65,15 @@ pub fn record_key_fault(text: &str) -> Option<&'static str> {
         _ => Some("is not ctrl or alt and one key"),
     }
 }
+
+/// The built-in transcribers that show no text until the speaker is done (`open_streaming_session`).
+pub const TRANSCRIBERS_WITHOUT_STREAMING: [&str; 6] =
+    ["local", "local_command", "groq", "mistral", "deepinfra", "nous"];
+
+/// The names of the one wake word engine that listens for a phrase as it is typed.
+pub const PHRASE_ENGINES: [&str; 4] = ["sherpa", "sherpa-onnx", "kws", "open"];
+
+/// Whether this has the shape of a code that Whisper takes as a language.
+pub fn is_language_code(text: &str) -> bool {
+    (text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_lowercase())) || matches!(text, "haw" | "yue")
+}

@@ -14,3 +14,6 @@ pub const USUAL_LARGE_WINDOW: i128 = 1_000_000;
 pub fn is_threshold_for(name: &str, model: &str) -> bool {
     model.contains(name.split_once(':').map_or(name, |(_, part)| part))
 }
+
+/// The request for a summary gets at least this many seconds (`_effective_aux_timeout`).
+pub const SHORTEST_SUMMARY_TIMEOUT: f64 = 300.0;

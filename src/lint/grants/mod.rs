@@ -127,7 +127,8 @@ fn allows_more(spec: Spec, old: Option<&Value>, new: Option<&Value>) -> bool {
         return denies_less(spec, old, new);
     }
     let strictest = spec.strictest.and_then(Value::from_json_text);
-    strictest.is_none() || strictest != new.cloned().or_else(|| spec.default_value())
+    let mut on_each = spec.release.each().map(|release| new.cloned().or_else(|| spec.on(release).default_value()));
+    strictest.is_none() || on_each.any(|value| value != strictest)
 }
 
 /// Whether writing this value is the same as leaving the key out.

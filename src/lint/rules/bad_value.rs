@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "A value is outside its set or range, or is no URL, time zone or variable name.",
     explanation: "Hermes falls back to a default, or clamps the number, and at most logs it. It is a warning where that \
 default is the word that was meant. For a Hermes newer than all that asmeant knows, only a near miss is an error. Where \
-plugins can add values, as for `web.backend`, only a near miss is reported, as a warning.
+plugins can add values, as for `web.backend`, another name is reported only if it is a near miss or no plugin is \
+enabled. It is an error where a tool fails on it.
 
 The fix writes the value that was probably meant. It is a guess unless the two differ in nothing but case and \
 separators.",
@@ -49,7 +50,8 @@ pub fn check_example(cx: &Context, field: &Field) -> Option<Diagnostic> {
     }
     let outcome = field.consequence("it is ignored unless a plugin has that name");
     let predicate = format!("is {}, which {} does not know{outcome}", cx.show(field.node), cx.reader());
-    Some(suggesting(field, field.finding(&RULE, Severity::Warning, predicate).help("write one name"), meant))
+    let severity = Severity::error_if(HermesKeys::of(cx).is_some_and(|hermes| hermes.lacks_plugin_for(field)));
+    Some(suggesting(field, field.finding(&RULE, severity, predicate).help("write one name"), meant))
 }
 
 /// A name that kept its quotation marks, or the text that `hermes config set KEY null` stores.

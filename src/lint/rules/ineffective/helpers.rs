@@ -1,6 +1,6 @@
 //! What the checks that read [`Effective`](crate::model::Effective) have in common.
 
-use crate::catalog::Quirk;
+use crate::catalog::{Quirk, Release};
 use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::{misplaced_key, shifted_key};
@@ -8,7 +8,7 @@ use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::model::platform::{Platform, is_true};
 use crate::model::provider::Entry;
 use crate::model::toolsets::is_server_enabled;
-use crate::model::{File, Setting, Written};
+use crate::model::{Effective, File, Setting, Written};
 use crate::yaml::{Kind, MapKey, Node, Value};
 
 /// The place to report on: this file gives the setting its value, and that value is not empty.
@@ -27,6 +27,28 @@ pub fn written_or_empty<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Opti
     }
     // It comes from an anchor, which stands in a place that the catalogue does not know.
     Some(Field { node: own.value(), written: own.node, key: own.node.key(), spec: setting.spec?, parent: None })
+}
+
+/// Like [`written`], where the newest candidate reads the key and somebody chose its value. Hermes writes its defaults into
+/// the file, and they stay there when a release changes them.
+pub fn chosen<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Option<Field<'t, 't>> {
+    let field = written(cx, setting)?;
+    let (newest, value) = (field.spec.on_newest(), Some(field.node.value()));
+    let is_default = Release::default().each().any(|release| field.spec.on(release).default_value() == value);
+    (newest.is_read() && newest.is_in_every_candidate() && !is_default).then_some(field)
+}
+
+pub fn at_dotted<'e, 't>(effective: &'e Effective<'t>, path: &str) -> Setting<'e, 't> {
+    path.split('.').fold(effective.root(), |section, name| section.get(name))
+}
+
+/// The number that is in effect, if the files or the defaults give a plain one.
+pub fn number(setting: &Setting) -> Option<f64> {
+    match setting.node().map(Node::value).or_else(|| setting.default())? {
+        Value::Int(whole) => Some(whole as f64),
+        Value::Float(number) => Some(number),
+        _ => None,
+    }
 }
 
 /// The text without expanding `${NAME}`, since a finding must not depend on our own environment.

@@ -3,6 +3,7 @@
 //! These checks start from the few keys that they concern, so their cost does not grow with the rest of the file.
 
 pub mod clamped_value;
+mod dependency;
 pub mod fails_to_start;
 pub mod helpers;
 pub mod inactive_safeguard;

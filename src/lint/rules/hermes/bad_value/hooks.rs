@@ -1,11 +1,13 @@
-//! Matchers of shell hooks that fit no tool (`matches_tool`).
+//! Matchers of hooks and webhooks that fit no tool (`matches_tool`), and events that do not exist.
 
+use crate::catalog::own_names::OwnName;
 use crate::catalog::toolsets;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value::{RULE, suggesting};
 use crate::lint::rules::ineffective::helpers::written;
-use crate::lint::{Diagnostic, Severity};
+use crate::lint::{Diagnostic, Severity, closest};
 use crate::model::tools::known_elsewhere_as;
+use crate::model::variables::has_reference;
 
 pub fn check(cx: &mut Context) {
     for event in cx.effective.at(&["hooks"]).entries() {
@@ -16,8 +18,24 @@ pub fn check(cx: &mut Context) {
             {
                 cx.report(lone_star(&matcher).or_else(|| foreign_names(&matcher)));
             }
+            if let Some(events) = hook.get("events").filter(|events| events.spec.on_newest().is_in_every_candidate()) {
+                for event in events.items() {
+                    cx.report(unknown_event(cx, &event));
+                }
+            }
         }
     }
+}
+
+fn unknown_event(cx: &Context, event: &Field) -> Option<Diagnostic> {
+    let name = event.node.as_str().filter(|name| !has_reference(name) && !OwnName::HookEvent.has(name, cx.release))?;
+    let known_as = cx.effective.at(&["hooks"]).spec?.children.iter().find(|(_, key)| key.mistaken.contains(&name));
+    let meant = known_as.map(|(own, _)| *own).or_else(|| closest(name, OwnName::HookEvent.all(cx.release)));
+    let predicate =
+        format!("is {}, which is no event of Hermes {}, so it is never sent", cx.show(event.node), cx.release);
+    let severity = Severity::error_if(meant.is_some() || !cx.release.is_newer_than_known());
+    let finding = event.finding(&RULE, severity, predicate).help("write an event that `asmeant explain hooks` lists");
+    Some(suggesting(event, finding, meant))
 }
 
 fn lone_star(matcher: &Field) -> Option<Diagnostic> {

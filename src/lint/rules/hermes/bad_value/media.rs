@@ -1,12 +1,12 @@
 //! A provider of speech, transcripts, images or video that is none: a word for "off", or a name that nothing has.
 
-use crate::catalog::providers;
+use super::plugin_names::unknown;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::bad_value::{self, RULE};
+use crate::lint::rules::bad_value::RULE;
 use crate::lint::rules::ineffective::helpers::{is_disabled, is_set_or_misnamed, suggest_switch, written};
 use crate::lint::{Diagnostic, Severity};
+use crate::model::Setting;
 use crate::model::media::{MEDIA, Medium, means_none};
-use crate::model::{Setting, variables};
 use crate::yaml::Value;
 
 pub fn check(cx: &mut Context) {
@@ -23,7 +23,10 @@ fn provider(cx: &Context, medium: &Medium) -> Option<Diagnostic> {
     if is_off(cx, medium, &section) || blocks.iter().any(|block| is_set_or_misnamed(block, "command")) {
         return None;
     }
-    if means_none(name) { Some(no_switch(cx, medium, &section, &provider)) } else { unknown(cx, medium, &provider) }
+    if means_none(name) {
+        return Some(no_switch(cx, medium, &section, &provider));
+    }
+    unknown(cx, &provider, medium.if_unknown, Severity::Warning)
 }
 
 fn is_off(cx: &Context, medium: &Medium, section: &Setting) -> bool {
@@ -49,24 +52,4 @@ fn no_switch<'t>(cx: &Context<'t>, medium: &Medium, section: &Setting<'_, 't>, p
     };
     let replies = if medium.section == "tts" { ", and keep `voice.auto_tts` and /voice off" } else { "" };
     finding.help(format!("to turn it off, add `{toolset}` to `agent.disabled_toolsets`{replies}"))
-}
-
-fn unknown(cx: &Context, medium: &Medium, provider: &Field) -> Option<Diagnostic> {
-    let name = provider.node.as_str().filter(|name| !variables::has_reference(name))?.trim();
-    let is_built_in = provider.spec.variants().any(|spec| spec.lists(spec.examples, name));
-    let is_near_miss = || bad_value::check_example(cx, provider).is_some();
-    if is_built_in || may_be_a_plugin(cx, name) || is_near_miss() {
-        return None;
-    }
-    let predicate =
-        format!("is {}, which is neither built in nor set up here, so {}", cx.show(provider.node), medium.if_unknown);
-    let help = format!("write one of {}, or enable the plugin that has this name", provider.spec.examples.join(", "));
-    Some(provider.finding(&RULE, Severity::Warning, predicate).help(help))
-}
-
-/// A plugin has to be enabled, but a file without a config version may be an excerpt that leaves this out.
-/// There only a provider of chat models is taken for a mistake.
-fn may_be_a_plugin(cx: &Context, name: &str) -> bool {
-    let is_excerpt = !cx.effective.at(&["_config_version"]).is_set();
-    cx.effective.at(&["plugins", "enabled"]).is_set() || (is_excerpt && providers::range_of(name).is_none())
 }

@@ -7,6 +7,7 @@ mod mcp;
 mod media;
 mod personality;
 mod platforms;
+mod plugin_names;
 mod reasoning;
 mod terminal;
 mod voice;
@@ -21,6 +22,7 @@ pub fn check(cx: &mut Context) {
     media::check(cx);
     personality::check(cx);
     platforms::check(cx);
+    plugin_names::check(cx);
     cx.report(reasoning::check(cx));
     terminal::check(cx);
     voice::check(cx);

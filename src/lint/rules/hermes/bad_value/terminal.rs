@@ -1,6 +1,7 @@
 //! Volumes and arguments that Docker cannot use.
 
 use super::arguments;
+use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
 use crate::lint::rules::bad_value::RULE;
 use crate::lint::rules::ineffective::helpers::{raw_text, written};
@@ -14,12 +15,24 @@ pub fn check(cx: &mut Context) {
     }
     if let Some(args) = written(cx, &terminal.get("docker_extra_args")) {
         cx.report(arguments::check(&args));
+        if terminal.get("docker_network").flag() == Some(false) {
+            cx.report(second_network(cx, &args));
+        }
     }
     if let Some(volumes) = written(cx, &terminal.get("docker_volumes")) {
         for volume in volumes.items() {
             cx.report(without_target(&volume).or_else(|| with_tilde(&volume)));
         }
     }
+}
+
+fn second_network(cx: &Context, args: &Field) -> Option<Diagnostic> {
+    let option = args.items().find(|item| matches!(item.node.text().split('=').next(), Some("--network" | "--net")))?;
+    let next = || args.node.items().nth(option.written.index() + 1).map(|item| item.resolved().text());
+    let network = option.node.text().split_once('=').map(|(_, name)| name).or_else(next)?;
+    let predicate = "asks for a network that `docker_network: false` rules out, so the container does not start";
+    let severity = Severity::error_if(cx.release.has(Quirk::DockerRefusesTwoNetworks));
+    (network != "none").then(|| option.finding(&RULE, severity, predicate).help("remove one of the two"))
 }
 
 fn without_target(volume: &Field) -> Option<Diagnostic> {

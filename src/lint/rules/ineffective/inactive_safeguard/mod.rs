@@ -14,7 +14,11 @@ pub static RULE: Rule = Rule {
 without `hard_stop_enabled`.
 - A platform's `user_allowed_commands` limits nobody until `allow_admin_from` names an admin.
 - A Bedrock guardrail is applied only if it has a version.
-- With `ssh_host` and no `backend`, commands run on this machine.
+- With `ssh_host` and no `backend`, commands run on this machine. `docker_network: false` and the egress `proxy` \
+hold only for the docker backend.
+- `plugins.host.launcher` needs `isolation: host`, a `capability_manifest` needs `permission_mode: bounded`, and \
+`smart_policy` needs `mode: smart`.
+- `browser.allow_unsafe_evaluate` lifts `restrict_evaluate`.
 - An MCP server offers an excluded tool that `include` admits, and before 0.20.6 every tool if `include` is empty.
 
 It is a warning where the safeguard may be off on purpose, or `.env` may turn it on. The fix turns it on. That is a \

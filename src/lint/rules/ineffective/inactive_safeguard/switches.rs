@@ -3,8 +3,11 @@
 use super::RULE;
 use crate::catalog::Quirk;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{is_set_or_misnamed, suggest_switch, written};
+use crate::lint::rules::ineffective::dependency;
+use crate::lint::rules::ineffective::helpers::{chosen, is_set_or_misnamed, suggest_switch, written};
 use crate::lint::{Diagnostic, Severity};
+use crate::model::Setting;
+use crate::model::dependencies::SAFEGUARDS;
 use crate::yaml::Value;
 
 pub fn check(cx: &mut Context) {
@@ -12,6 +15,30 @@ pub fn check(cx: &mut Context) {
     cx.report(hard_stops(cx));
     cx.report(bedrock_guardrail(cx));
     cx.report(ssh_backend(cx));
+    cx.report(evaluation(cx));
+    for safeguard in SAFEGUARDS {
+        cx.report(dependency::check(cx, &RULE, safeguard, has_other_word));
+    }
+}
+
+/// A wrong word has a finding of its own.
+fn has_other_word(switch: &Setting, needed: &Value) -> bool {
+    let Some(word) = switch.node().filter(|word| !word.is_empty()) else {
+        return switch.overriding_variable().is_none() && switch.default().as_ref() != Some(needed);
+    };
+    let text = if word.as_bool() == Some(false) { "off" } else { word.text() };
+    let is_known = switch.spec.is_some_and(|spec| spec.lists(spec.values, text) || spec.lists(spec.examples, text));
+    is_known && needed.as_str().is_some_and(|needed| !needed.eq_ignore_ascii_case(text))
+}
+
+fn evaluation(cx: &Context) -> Option<Diagnostic> {
+    let browser = cx.effective.at(&["browser"]);
+    let (restriction, exception) = (browser.get("restrict_evaluate"), browser.get("allow_unsafe_evaluate"));
+    let field = chosen(cx, &restriction).filter(|_| restriction.flag() == Some(true))?;
+    let winner = exception.origin().filter(|_| exception.flag() == Some(true))?;
+    let finding =
+        field.finding_at_key(&RULE, Severity::Error, "refuses no script, because `allow_unsafe_evaluate` is on");
+    Some(cx.relate(finding, winner.place(), "this wins").help("remove one of the two"))
 }
 
 /// Hermes itself writes `enabled: false` here, so that is no sign of a decision.

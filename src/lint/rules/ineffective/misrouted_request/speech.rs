@@ -1,4 +1,4 @@
-//! An address for speech-to-text that is not read (`_resolve_openai_audio_client_config`).
+//! An address for speech that is not read, or gets another key (`_resolve_openai_audio_client_config`).
 
 use super::RULE;
 use crate::catalog::Quirk;
@@ -9,7 +9,26 @@ use crate::model::speech::is_private_address;
 use crate::model::variables::has_reference;
 
 pub fn check(cx: &mut Context) {
-    cx.report(address_without_key(cx));
+    cx.report(subscription(cx, "tts", "is sent your Nous token in place of its own key"));
+    let stt = subscription(cx, "stt", "is not read, and recordings go to Nous");
+    cx.report(stt.or_else(|| address_without_key(cx)));
+}
+
+fn subscription(cx: &Context, name: &str, outcome: &str) -> Option<Diagnostic> {
+    let section = cx.effective.at(&[name]);
+    let url = written(cx, &section.get("openai").get("base_url"))?;
+    let (provider, switch) = (section.get("provider"), section.get("use_gateway"));
+    let (cause, help) = match raw_text(&provider) {
+        "nous" => (provider, "write `provider: openai`"),
+        "openai" if switch.flag() == Some(true) => (switch, "remove `use_gateway`"),
+        _ => return None,
+    };
+    if is_disabled(&section) || !cx.release.has(Quirk::ServicesAreNotReplaced) {
+        return None;
+    }
+    let predicate = format!("{outcome}, because `{}` selects the subscription", cause.name());
+    let finding = url.finding_at_key(&RULE, Severity::Warning, predicate).help(help);
+    Some(cx.relate(finding, cause.origin()?.place(), "this selects it"))
 }
 
 fn address_without_key(cx: &Context) -> Option<Diagnostic> {

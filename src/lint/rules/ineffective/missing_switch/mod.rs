@@ -1,7 +1,7 @@
 mod agent;
+mod details;
 mod gateway;
 mod mcp;
-mod upkeep;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -18,7 +18,10 @@ pub static RULE: Rule = Rule {
 text in `agent.system_prompt`.
 - `sessions.retention_days` needs `auto_prune` where that is off by default, and `auto_archive_days` needs \
 `auto_archive`. An OTLP `endpoint` and `shared_metrics.send` need `enabled`.
-- `compression.checkpoint_required` needs `memory.provider`.
+- A source under `secrets` needs `enabled`, `browser.real_profile_pin` needs `use_real_profile`, and `voice.gpt_live` \
+needs `voice_chat_mode`.
+- The details of micro-compaction, early pruning and compaction on the server each need their own switch.
+- `compression.checkpoint_required` needs `memory.provider`, and `agent.budget_warning_ratio` needs `max_turns`.
 
 It is a warning where something outside the file may turn the feature on. The fix writes the switch. That starts \
 something which was off, so it needs `--unsafe`.",
@@ -30,5 +33,5 @@ pub fn check(cx: &mut Context) {
     agent::check(cx);
     gateway::check(cx);
     mcp::check(cx);
-    upkeep::check(cx);
+    details::check(cx);
 }

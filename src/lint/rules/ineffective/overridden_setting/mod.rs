@@ -4,6 +4,7 @@ mod personality;
 mod platforms;
 mod plugins;
 mod providers;
+mod tools;
 
 use crate::lint::Rule;
 use crate::lint::context::Context;
@@ -14,7 +15,11 @@ pub static RULE: Rule = Rule {
     explanation: "Hermes reads many settings from more than one place, and says nothing when they disagree:
 
 - A key wins over its second name: `model.provider` over `provider`, and `streaming` over `gateway.streaming`.
-- `plugins.disabled` wins over `plugins.enabled`, and an MCP server's `url` over its `command` and `env`.
+- `plugins.disabled` wins over `plugins.enabled` and over the choice of a web backend or memory provider, and \
+`skills.disabled` over `auto_load`.
+- `browser.cdp_url` wins over `cloud_provider`, and both over `engine`. The dashboard's `password_hash` wins over its \
+`password`, and `clarify.timeout` over `agent.clarify_timeout`.
+- An MCP server's `url` wins over its `command` and `env`.
 - From 0.20.6 on, an MCP server's empty `include` wins over its `exclude`, and offers no tool.
 - In an entry of `providers`, `api` wins over `url`, and both over `base_url`.
 - A platform has several blocks. Before 0.21.3 its adapter gets most keys from one only: the root block, or else \
@@ -37,5 +42,6 @@ pub fn check(cx: &mut Context) {
     providers::check(cx);
     plugins::check(cx);
     mcp::check(cx);
+    tools::check(cx);
     platforms::check(cx);
 }

@@ -14,7 +14,9 @@ pub static RULE: Rule = Rule {
     explanation: "The setting works elsewhere, but what has to act on it here ignores it or cannot do it:
 
 - A built-in speech provider reads its voice and model only from its own block, and on 0.19.0 its language too.
+- Only some transcribers have `stt.streaming`, and only sherpa listens for `wake_word.phrase`.
 - A search backend in `web.extract_backend` extracts no page.
+- An MCP server that is started with a `command` gets no `headers`.
 - A hook's command is run without a shell, so pipes and redirections are only arguments. This one is an error.
 - Before 0.21.3, the `context_length` of a provider's entry does not reach the agent. Those under its `models` do.
 - Every platform takes `reply_prefix`, `dm_policy`, `channel_prompts` and the like, and only some adapters act on them.

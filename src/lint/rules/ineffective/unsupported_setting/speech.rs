@@ -3,11 +3,13 @@
 use super::RULE;
 use crate::catalog::Quirk;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::ineffective::helpers::{is_disabled, raw_text, written};
+use crate::lint::rules::ineffective::helpers::{chosen, is_disabled, raw_text, suggest_switch, written};
 use crate::lint::rules::misplaced_key;
 use crate::lint::{Diagnostic, Severity};
-use crate::model::Setting;
-use crate::model::speech::{FIRST_TRANSCRIBER, Language, block_of, language_of};
+use crate::model::speech::{
+    FIRST_TRANSCRIBER, Language, PHRASE_ENGINES, TRANSCRIBERS_WITHOUT_STREAMING, block_of, language_of,
+};
+use crate::model::{File, Setting};
 
 pub fn check(cx: &mut Context) {
     let tts = cx.effective.at(&["tts"]);
@@ -19,6 +21,8 @@ pub fn check(cx: &mut Context) {
     let predicate = "is read only by the CLI's voice mode, so voice messages use another model";
     cx.report(outside_provider_block(cx, &stt, "model", predicate));
     cx.report(shared_language(cx, &stt));
+    cx.report(streaming(cx, &stt));
+    cx.report(wake_phrase(cx));
 }
 
 fn provider_of(section: &Setting) -> String {
@@ -59,6 +63,40 @@ fn shared_language<'t>(cx: &Context<'t>, stt: &Setting<'_, 't>) -> Option<Diagno
         Language::Key(block, key) => belongs_at(cx, &language, &stt.get(block).get(key), finding),
         Language::Detected => Some(finding.help("use a provider that takes a language: local, xai or elevenlabs")),
     }
+}
+
+fn streaming<'t>(cx: &Context<'t>, stt: &Setting<'_, 't>) -> Option<Diagnostic> {
+    let streaming = chosen(cx, &stt.get("streaming")).filter(|it| it.node.as_bool() == Some(true))?;
+    let provider = raw_text(&stt.get("provider"));
+    if is_disabled(stt) || !TRANSCRIBERS_WITHOUT_STREAMING.contains(&provider) {
+        return None;
+    }
+    let predicate = format!("is not offered by `{provider}`, so the text comes only when you have finished");
+    Some(streaming.finding_at_key(&RULE, Severity::Warning, predicate).help("use openai, xai or elevenlabs"))
+}
+
+fn wake_phrase(cx: &Context) -> Option<Diagnostic> {
+    let section = cx.effective.at(&["wake_word"]);
+    let phrase = chosen(cx, &section.get("phrase"))?;
+    let is_trained = [("openwakeword", "model"), ("porcupine", "keyword")]
+        .iter()
+        .any(|(engine, key)| chosen(cx, &section.get(engine).get(key)).is_some());
+    let engine = section.get("provider");
+    let is_typed = PHRASE_ENGINES.contains(&raw_text(&engine).to_lowercase().as_str());
+    // The listener of another profile may take up this one's phrase.
+    let is_profile =
+        cx.effective.home.path(File::Config).is_some_and(|path| path.iter().any(|part| part == "profiles"));
+    if is_trained
+        || is_typed
+        || is_profile
+        || is_disabled(&section)
+        || phrase.node.text().eq_ignore_ascii_case("hey hermes")
+    {
+        return None;
+    }
+    let predicate = "is only a label unless the engine is sherpa; the others listen for their own model's phrase";
+    let finding = phrase.finding_at_key(&RULE, Severity::Warning, predicate);
+    Some(suggest_switch(cx, finding, &phrase, &engine, "sherpa".into()))
 }
 
 /// Adds the advice to move the value. There is no finding if it stands there too.

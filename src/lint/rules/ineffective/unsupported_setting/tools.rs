@@ -1,14 +1,20 @@
-//! What a web backend or the runner of hooks cannot do.
+//! What a web backend, a local MCP server or the runner of hooks cannot do.
 
 use super::RULE;
 use crate::catalog::own_names::OwnName;
 use crate::lint::context::{Context, Field};
-use crate::lint::rules::ineffective::helpers::written;
+use crate::lint::rules::ineffective::helpers::{mcp_servers_with, written};
 use crate::lint::{Diagnostic, Severity};
+use crate::model::Setting;
 use crate::model::tools::unquoted_parts;
 
 pub fn check(cx: &mut Context) {
     cx.report(extract_backend(cx));
+    for key in ["headers", "identity_header"] {
+        for server in mcp_servers_with(cx, key) {
+            cx.report(header_without_address(cx, &server, key));
+        }
+    }
     for event in cx.effective.at(&["hooks"]).entries() {
         let Some(hooks) = written(cx, &event) else { continue };
         for hook in hooks.items() {
@@ -28,6 +34,15 @@ fn extract_backend(cx: &Context) -> Option<Diagnostic> {
             .finding(&RULE, Severity::Warning, predicate)
             .help("write a backend that does, such as firecrawl, exa or parallel"),
     )
+}
+
+fn header_without_address<'t>(cx: &Context<'t>, server: &Setting<'_, 't>, key: &str) -> Option<Diagnostic> {
+    if !server.get("command").is_set() || server.get("url").origin().is_some() {
+        return None;
+    }
+    let predicate = "is sent only to a server with a `url`, so this one does not get it";
+    let finding = written(cx, &server.get(key))?.finding_at_key(&RULE, Severity::Warning, predicate);
+    Some(finding.help("pass the value under `env` or `args`"))
 }
 
 fn shell_syntax(hook: &Field) -> Option<Diagnostic> {

@@ -1,35 +1,23 @@
-use super::helpers::{is_disabled, raw_text, written};
+//! Where compression starts.
+
+use super::RULE;
 use crate::lint::context::{Context, Field};
-use crate::lint::{Diagnostic, Rule, Severity};
+use crate::lint::rules::ineffective::helpers::{chosen, is_disabled, number, raw_text, written};
+use crate::lint::{Diagnostic, Severity};
 use crate::model::window::{LARGE_WINDOW, LOWEST_THRESHOLD, SMALLEST_WINDOW, USUAL_LARGE_WINDOW, is_threshold_for};
 use crate::model::{Setting, Written};
 use crate::yaml::Value;
-
-pub static RULE: Rule = Rule {
-    name: "clamped-value",
-    summary: "A number is within its range, and another setting makes Hermes change it.",
-    explanation: "Compression does not always start at the share that `compression.threshold` or an entry of \
-`compression.model_thresholds` gives:
-
-- In a context window below 512,000 tokens, Hermes raises the share to at least 0.75. Conversations are compressed \
-later than the file says, and each request costs more. This is reported only where `model.context_length` gives the \
-size of the window.
-- In 0.21.4 and 0.21.5, `compression.threshold_tokens` is 256,000 by default, and wins where it comes first. \
-Conversations in a large window are compressed earlier than the file says.
-
-It is a warning, and has no fix. From 0.20.0 on, `threshold_tokens` makes compression start earlier in any window, \
-and null lifts its default.",
-    bad: "model:\n  context_length: 200000\ncompression:\n  threshold: 0.3\n",
-    good: "model:\n  context_length: 200000\ncompression:\n  threshold: 0.8\n",
-};
 
 pub fn check(cx: &mut Context) {
     let compression = cx.effective.at(&["compression"]);
     let has_other_engine = !matches!(raw_text(&cx.effective.at(&["context", "engine"])), "" | "compressor");
     let cap = compression.get("threshold_tokens");
-    // Whoever sets a number of tokens has said when compression starts.
-    if !compression.is_set() || is_disabled(&compression) || has_other_engine || cap.is_set() {
+    if !compression.is_set() || is_disabled(&compression) || has_other_engine {
         return;
+    }
+    // Whoever sets a number of tokens has said when compression starts.
+    if cap.is_set() {
+        return cx.report(beyond_the_share(cx, &compression));
     }
     let model = cx.effective.at(&["model"]);
     let size = model.get("context_length").origin();
@@ -77,4 +65,18 @@ fn capped(threshold: &Field, size: Option<Written>, cap: &Setting) -> Option<Dia
     );
     let finding = threshold.finding(&RULE, Severity::Warning, predicate);
     Some(finding.help("write `threshold_tokens: null` under `compression`"))
+}
+
+fn beyond_the_share<'t>(cx: &Context<'t>, compression: &Setting<'_, 't>) -> Option<Diagnostic> {
+    let (cap, size) = (compression.get("threshold_tokens"), cx.effective.at(&["model", "context_length"]));
+    let field = chosen(cx, &cap).filter(|_| !compression.get("model_thresholds").is_set())?;
+    let (window, share) = (number(&size)?, number(&compression.get("threshold"))?);
+    let share = if window < LARGE_WINDOW as f64 { share.max(LOWEST_THRESHOLD) } else { share };
+    let start = (window * share).max(SMALLEST_WINDOW as f64).floor();
+    if number(&cap)? <= start {
+        return None;
+    }
+    let predicate = format!("is not reached, because `threshold` starts compression by {start} tokens");
+    let finding = field.finding(&RULE, Severity::Warning, predicate).help("to compress later, raise `threshold`");
+    Some(cx.relate(finding, size.origin()?.value_place(), "the size of the window"))
 }
