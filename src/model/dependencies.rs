@@ -42,8 +42,8 @@ pub const DETAILS: [Dependency; 20] = [
 #[rustfmt::skip]
 pub const SAFEGUARDS: [Dependency; 5] = [
     ("approvals.smart_policy", "approvals.mode", Word("smart"), "no model applies these rules"),
-    ("computer_use.capability_manifest", "computer_use.permission_mode", Word("bounded"), "it limits only runs that skip approvals"),
-    ("plugins.host.launcher", "plugins.isolation", Word("host"), "plugins run inside Hermes, without this command"),
+    ("computer_use.capability_manifest", "computer_use.permission_mode", Word("bounded"), "only runs that skip approvals are limited"),
+    ("plugins.host.launcher", "plugins.isolation", Word("host"), "plugins run inside Hermes itself"),
     ("proxy.enabled", "terminal.backend", Word("docker"), "commands do not go through the proxy"),
     ("terminal.docker_network", "terminal.backend", Word("docker"), "commands still reach the network"),
 ];

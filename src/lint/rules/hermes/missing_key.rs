@@ -45,7 +45,7 @@ fn bounded_desktop(cx: &Context) -> Option<Diagnostic> {
     let section = cx.effective.at(&["computer_use"]);
     let mode = chosen(cx, &section.get("permission_mode"))?;
     (mode.node.text() == "bounded" && !is_set_or_misnamed(&section, "capability_manifest"))
-        .then(|| report(&mode, "`capability_manifest`", "the tool fails to start"))
+        .then(|| report(&mode, "a `capability_manifest` beside it", "the tool fails to start"))
 }
 
 /// The reverse is no fault, since a password is best kept in the environment.

@@ -33,8 +33,9 @@ pub fn written_or_empty<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Opti
 /// the file, and they stay there when a release changes them.
 pub fn chosen<'t>(cx: &Context<'t>, setting: &Setting<'_, 't>) -> Option<Field<'t, 't>> {
     let field = written(cx, setting)?;
-    let (newest, value) = (field.spec.on_newest(), Some(field.node.value()));
-    let is_default = Release::default().each().any(|release| field.spec.on(release).default_value() == value);
+    let (newest, value) = (field.spec.on_newest(), field.node.value());
+    let mut defaults = Release::default().each().filter_map(|release| field.spec.on(release).default_value());
+    let is_default = defaults.any(|it| it == value || it.to_python_text().eq_ignore_ascii_case(field.node.text()));
     (newest.is_read() && newest.is_in_every_candidate() && !is_default).then_some(field)
 }
 
