@@ -1,7 +1,7 @@
 //! What the tools are called, and what their backends accept.
 
-use crate::catalog::Release;
 use crate::catalog::own_names::OwnName;
+use crate::catalog::{Release, toolsets};
 
 /// The keys of `terminal` that reach the docker backend as JSON in a variable (`_parse_env_var`).
 pub const DOCKER_COLLECTIONS: [&str; 4] = ["docker_volumes", "docker_forward_env", "docker_env", "docker_extra_args"];
@@ -28,6 +28,25 @@ const OTHER_NAMES: [(&str, &str); 15] = [
 /// A regular expression for the tools that go by this name elsewhere.
 pub fn known_elsewhere_as(name: &str) -> Option<&'static str> {
     OTHER_NAMES.iter().find(|(other, _)| *other == name).map(|&(_, own)| own)
+}
+
+/// Tools that a release renamed (`_LEGACY_TOOL_ALIASES`), the old name first.
+const RENAMED: [[&str; 2]; 5] = [
+    ["cronjob", "cronjob_manage"],
+    ["process", "process_manage"],
+    ["tip", "show_tip"],
+    ["todo", "todo_list"],
+    ["tour", "gui_tour"],
+];
+
+/// The tool that does the job of this one on a release that lacks it.
+pub fn known_there_as(tool: &str, release: Release) -> Option<&'static str> {
+    let is_there = |name: &&str| toolsets::tool(name, release).is_some();
+    match tool.strip_prefix("browser_") {
+        Some(step) if step.starts_with("vault_") => Some("browser_vault").filter(is_there),
+        Some(_) => Some("browser_exec").filter(|exec| is_there(exec) && !is_there(&"browser_navigate")),
+        None => RENAMED.into_iter().find(|names| names.contains(&tool))?.into_iter().find(is_there),
+    }
 }
 
 /// Whether the terminal keeps this variable from commands (`_is_hermes_provider_credential`).

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod arguments;
+mod dashboard;
 mod hooks;
 mod mcp;
 mod media;
@@ -17,6 +18,7 @@ use crate::lint::context::Context;
 
 pub fn check(cx: &mut Context) {
     approvals::check(cx);
+    dashboard::check(cx);
     hooks::check(cx);
     mcp::check(cx);
     media::check(cx);
