@@ -103,5 +103,12 @@ fn common_help(members: &[Diagnostic], likeness: &Likeness) -> Option<String> {
 }
 
 fn quoted_key(finding: &Diagnostic) -> String {
-    format!("`{}`", finding.key.as_deref().unwrap_or_default())
+    let key = finding.key.as_deref().unwrap_or_default();
+    // The place of an item does not tell what is left over, so its label does.
+    match &finding.label {
+        Some(label) if finding.rule.name == retired_key::RULE.name && key.ends_with(']') => {
+            format!("{label} at `{key}`")
+        }
+        _ => format!("`{key}`"),
+    }
 }

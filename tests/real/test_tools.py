@@ -31,10 +31,10 @@ print(compute_prompt_breakdown("cli")["tools"]["json_bytes"])
 NO_SOFTWARE = "agent:\n  disabled_toolsets: [browser, computer_use, tts]\n"
 
 WRITE_HISTORY = """
-import json, sys, time
+import json, pathlib, sys, time
 from hermes_state import SessionDB
 
-tools, database = json.load(sys.stdin), SessionDB()
+tools, database = json.load(sys.stdin), SessionDB(pathlib.Path("history.db").absolute())
 for day in range(10):
     session, now = f"day-{day}", time.time() - (10 - day) * 86400
     database.create_session(session, "cli")
@@ -87,6 +87,9 @@ def test_apply_disables_what_was_never_called_and_hermes_confirms_it(judged_home
     home = judged_home
     home.config.write_text("# Kept as it is.\nagent:\n  max_turns: 40\n")
     home.python(WRITE_HISTORY, input=json.dumps(["terminal", "patch", "execute_code", "memory", "web_search"]))
+    # Under pytest, later releases take a database only at a path outside `~/.hermes`.
+    for file in home.root.glob("history.db*"):
+        file.rename(home.hermes_home / file.name.replace("history", "state"))
     # The measurement must be of the chosen profile, whichever is active.
     (home.hermes_home / "profiles/other").mkdir(parents=True)
     (home.hermes_home / "active_profile").write_text("other\n")

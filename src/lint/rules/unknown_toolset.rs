@@ -87,7 +87,7 @@ fn dropped(cx: &Context, item: &Field, list: &Field) -> Diagnostic {
     let predicate = format!("names the toolset `{name}`, which {when}");
     let finding = item.finding_at_key(&retired_key::RULE, Severity::Warning, predicate);
     let fix = (!keeps_list).then(|| Fix::new("Remove it", vec![Operation::Retract(item.written.id())]));
-    finding.label("retired").help("leftovers do no harm, and can be removed").fix(fix)
+    finding.label(format!("the toolset `{name}`")).help("leftovers do no harm, and can be removed").fix(fix)
 }
 
 fn is_bare_hermes(list: &Field, name: &str) -> bool {

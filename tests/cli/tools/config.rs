@@ -73,3 +73,9 @@ fn a_deferred_tool_costs_a_line_and_brings_the_search_tools() {
         assert_eq!(sizes(eager), (4019, 0), "{eager}");
     }
 }
+
+#[test]
+fn a_summary_of_leftovers_names_each_toolset() {
+    let run = on_oldest("platform_toolsets:\n  cli: [file, moa, rl]\n").run(&["check", "--format", "short"]);
+    run.says("the toolset `moa` at `platform_toolsets.cli[1]` and the toolset `rl` at");
+}
