@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::args::ProfileArgs;
-use super::files;
 use super::output::Output;
 use super::releases::Releases;
 use super::status::Status;
+use super::{discovery, files};
 use crate::lint::rules::schema::Schema;
 use crate::lint::{self, Dialect};
 use crate::project::{self, Choice, Loaded, Mistake, Project, ReadAs, Target};
@@ -87,7 +87,7 @@ impl<'p> FileSet<'p> {
             project::load_schema(path).map(Arc::new).map_err(|error| anyhow!("{}: {error}", path.display()))
         };
         let reader = Reader { project, read_as: args.read_as, schema: args.schema.as_ref().map(load).transpose()? };
-        let (targets, failures) = files::discover(&args.paths, &args.profiles)?;
+        let (targets, failures) = discovery::discover(&args.paths, &args.profiles, project)?;
         if targets.is_empty() && failures.is_empty() {
             bail!(
                 "there is nothing to check: {}",
@@ -158,7 +158,7 @@ impl Tally {
             Ok(Checked { dialect, choice, report }) => {
                 let kind = match dialect {
                     Dialect::Hermes(_) => 0,
-                    Dialect::Manifest(_) => 1,
+                    Dialect::Manifest(_) | Dialect::Document(_) => 1,
                     Dialect::Custom(_) => 2,
                     Dialect::Yaml => 3,
                 };

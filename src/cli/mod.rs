@@ -5,6 +5,7 @@ mod audit;
 mod check;
 mod command_line;
 mod cost;
+mod discovery;
 mod edit;
 mod edit_notes;
 mod editor;

@@ -7,32 +7,32 @@ use std::sync::Arc;
 use super::{CONFIG_NAME, Profile, Recogniser};
 use crate::catalog::Release;
 use crate::lint::rules::syntax;
-use crate::model::{Disk, File, Text};
+use crate::model::document::DOTENV;
+use crate::model::{Disk, Entry, File, Text};
 use crate::store;
-use crate::yaml::Typing;
-
-const DOTENV_NAME: &str = ".env";
 
 pub struct HomeOnDisk {
-    config: PathBuf,
+    pub config: PathBuf,
     /// If the file was chosen as a profile's. It may be one anyway, which takes longer to find out.
-    profile: Option<Profile>,
-    recogniser: Arc<Recogniser>,
-    release: Release,
+    pub profile: Option<Profile>,
+    pub recogniser: Arc<Recogniser>,
+    pub release: Release,
+    /// The managed overlay that the settings name, in place of this machine's.
+    pub overlay: Option<PathBuf>,
 }
 
 impl HomeOnDisk {
-    pub fn new(config: PathBuf, profile: Option<Profile>, recogniser: Arc<Recogniser>, release: Release) -> HomeOnDisk {
-        HomeOnDisk { config, profile, recogniser, release }
-    }
-
     fn profile(&self) -> Option<&Profile> {
         self.profile.as_ref().or_else(|| self.recogniser.profile_of(&self.config))
     }
 
     /// This machine's administrator has a say in its own install, and none in a repository of configs for others.
     fn read_managed(&self, name: &str) -> Option<Text> {
-        read(managed_folder().join(name)).filter(|_| self.profile().is_some())
+        match &self.overlay {
+            Some(overlay) if name == CONFIG_NAME => read(overlay.clone()),
+            Some(overlay) => read(overlay.with_file_name(name)),
+            None => read(managed_folder().join(name)).filter(|_| self.profile().is_some()),
+        }
     }
 }
 
@@ -43,16 +43,42 @@ impl Disk for HomeOnDisk {
             File::Overlay => {
                 self.read_managed(CONFIG_NAME).filter(|overlay| syntax::loads_as_overlay(&overlay.source, self.release))
             }
-            File::ManagedDotenv => self.read_managed(DOTENV_NAME),
+            File::ManagedDotenv => self.read_managed(DOTENV),
             File::Dotenv => match self.profile() {
-                Some(profile) => read(profile.home.join(DOTENV_NAME)),
-                None => read(self.config.with_file_name(DOTENV_NAME)),
+                Some(profile) => read(profile.home.join(DOTENV)),
+                None => read(self.config.with_file_name(DOTENV)),
             },
         }
     }
 
-    fn typing(&self) -> Typing {
-        self.release.typing()
+    fn folder(&self) -> PathBuf {
+        let config = self.profile().map_or(self.config.clone(), Profile::config);
+        let mut folder = std::path::absolute(&config).unwrap_or(config);
+        folder.pop();
+        folder
+    }
+
+    fn read_at(&self, path: &Path) -> Option<Text> {
+        read(path.to_owned())
+    }
+
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        let metadata = path.metadata().ok()?;
+        #[cfg(unix)]
+        let is_executable = std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 != 0;
+        #[cfg(not(unix))]
+        let is_executable = true;
+        Some(if metadata.is_dir() { Entry::Folder } else { Entry::File { is_executable } })
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
+        paths.sort();
+        paths
+    }
+
+    fn user_folder(&self) -> Option<PathBuf> {
+        env::home_dir()
     }
 
     fn environment(&self, name: &str) -> Option<String> {

@@ -14,4 +14,4 @@ mod sessions;
 pub use code::{Code, last_run};
 pub use disk::{HomeOnDisk, managed_reason};
 pub use install::{CONFIG_NAME, Install, InstallError, Profile};
-pub use recognise::{Recogniser, has_telling_key};
+pub use recognise::{Recogniser, has_telling_key, is_variant_name};

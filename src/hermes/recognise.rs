@@ -2,11 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::install::{CONFIG_NAME, Install, Profile, profiles_root};
 use crate::catalog::{Catalog, builtin};
 use crate::lint::Dialect;
+use crate::model::Document;
+use crate::model::document::SOUL;
 use crate::store::{self, FileId};
 use crate::text::lines;
 use crate::yaml::Parsed;
@@ -38,15 +42,28 @@ pub struct Recogniser {
     profiles: OnceLock<Vec<(Profile, PathBuf)>>,
     /// The folders that hold those real paths.
     config_folders: OnceLock<HashSet<FileId>>,
+    /// Whether each folder that was asked about is a home.
+    homes: Mutex<FxHashMap<PathBuf, bool>>,
 }
 
 impl Recogniser {
-    pub fn dialect(&self, path: &Path, parsed: &Parsed) -> Dialect {
+    /// What a YAML file is, and for a manifest the folder of its home.
+    pub fn dialect(&self, path: &Path, parsed: &Parsed) -> (Dialect, Option<PathBuf>) {
         let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        if (is_config_name(name) && shows_evidence(path, parsed)) || self.profile_of(path).is_some() {
-            return Dialect::hermes();
+        let may_be_config = is_config_name(name) || (is_variant_name(name) && is_whole(parsed));
+        if (may_be_config && shows_evidence(path, parsed)) || self.profile_of(path).is_some() {
+            return (Dialect::hermes(), None);
         }
-        self.manifest(path, name).map_or(Dialect::Yaml, Dialect::Manifest)
+        self.manifest(path, name)
+            .map_or((Dialect::Yaml, None), |(catalog, home)| (Dialect::Manifest(catalog), Some(home)))
+    }
+
+    /// The folder of the home that a document belongs to. The path must be absolute.
+    pub fn home_of<'p>(&self, document: Document, path: &'p Path) -> Option<&'p Path> {
+        let folders = document.possible_homes(path);
+        // A `SOUL.md` is some sign of a home, but it may have strayed into a folder of another.
+        let by_soul = || folders.iter().find(|folder| folder.join(SOUL).exists());
+        folders.iter().find(|folder| self.is_sure_home(folder)).or_else(by_soul).copied()
     }
 
     fn profiles(&self) -> &[(Profile, PathBuf)] {
@@ -71,16 +88,6 @@ impl Recogniser {
         candidates.find(|(_, config)| *config == real).map(|(profile, _)| profile)
     }
 
-    /// Whether this is a profile's config, or another file in a profile's home.
-    pub fn is_of_install(&self, path: &Path, dialect: &Dialect) -> bool {
-        let is_in_a_home = |path: PathBuf| self.profiles().iter().any(|(profile, _)| path.starts_with(&profile.home));
-        match dialect {
-            Dialect::Hermes(_) => self.profile_of(path).is_some(),
-            Dialect::Manifest(_) => std::path::absolute(path).is_ok_and(is_in_a_home),
-            Dialect::Yaml | Dialect::Custom(_) => false,
-        }
-    }
-
     /// Spares most files the search for their real path, whose time grows with the square of their depth.
     fn may_lead_to_a_config(&self, path: &Path) -> bool {
         let folder_id = |file: &Path| FileId::of(&file.with_file_name("."));
@@ -90,7 +97,7 @@ impl Recogniser {
         !cfg!(unix) || path.is_symlink() || folders.contains(&folder_id(path))
     }
 
-    fn manifest(&self, path: &Path, name: &str) -> Option<Catalog> {
+    fn manifest(&self, path: &Path, name: &str) -> Option<(Catalog, PathBuf)> {
         let (catalog, below) = match name {
             "profile.yaml" => (builtin::PROFILE, None),
             "distribution.yaml" => (builtin::DISTRIBUTION, None),
@@ -103,20 +110,46 @@ impl Recogniser {
             path.ancestors().skip(2).take(2).find(|folder| folder.ends_with(below))
         })?;
         let home = top.parent()?;
-        (self.is_home(home) || profiles_root(home).is_some_and(|root| self.is_home(root))).then_some(catalog)
+        self.is_home(home).then(|| (catalog, home.to_owned()))
     }
 
-    fn is_home(&self, folder: &Path) -> bool {
+    pub fn is_home(&self, folder: &Path) -> bool {
+        self.is_sure_home(folder) || folder.join(SOUL).exists()
+    }
+
+    fn is_sure_home(&self, folder: &Path) -> bool {
+        let known = || self.homes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&is_home) = known().get(folder) {
+            return is_home;
+        }
         let config = folder.join(CONFIG_NAME);
         let has_hermes_config = || {
             let text = store::read(&config).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-            text.is_some_and(|text| Parsed::new(&text).is_ok_and(|parsed| has_telling_key(&parsed)))
+            text.is_some_and(|text| Parsed::new(&text).is_ok_and(|parsed| shows_evidence(&config, &parsed)))
         };
-        is_hermes_folder(folder)
-            || folder.join("SOUL.md").exists()
+        let is_home = is_hermes_folder(folder)
             || self.profile_of(&config).is_some()
             || has_hermes_config()
+            || profiles_root(folder).is_some_and(|root| self.is_home(root));
+        known().insert(folder.to_owned(), is_home);
+        is_home
     }
+}
+
+/// A copy of a config for others or for one machine: `config.yaml.example`, `config.linux.yaml`.
+pub fn is_variant_name(name: &str) -> bool {
+    match name.strip_prefix("config.") {
+        Some(rest) if let Some(suffix) = rest.strip_prefix("yaml.") => {
+            matches!(suffix, "example" | "sample" | "template" | "tmpl" | "dist")
+        }
+        Some(rest) => rest.ends_with(".yaml"),
+        None => false,
+    }
+}
+
+/// A template with holes in it is no config yet, even where its braces pass for YAML.
+fn is_whole(parsed: &Parsed) -> bool {
+    parsed.tree.as_ref().is_ok_and(|tree| !tree.nodes().any(|node| node.is_key() && !node.resolved().is_scalar()))
 }
 
 /// `config.yaml`, also under the prefixes that chezmoi gives it.
@@ -147,7 +180,7 @@ fn shows_evidence(path: &Path, parsed: &Parsed) -> bool {
         is_hermes_folder(home)
             || profiles_root(home).is_some_and(is_profile)
             || (home.ends_with("hermes") && is_more_than_ml())
-            || home.join("SOUL.md").exists()
+            || home.join(SOUL).exists()
     };
     has_telling_key(parsed) || (has_key(parsed, 1, is_known) && is_in_telling_place())
 }

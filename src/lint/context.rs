@@ -67,12 +67,12 @@ impl<'t> Context<'t> {
     }
 
     /// Marks one more place, which may be in another file of the home.
-    pub fn relate(&self, mut finding: Diagnostic, place: Place, label: &str) -> Diagnostic {
-        let Some(location) = self.effective.home.locate(place) else { return finding.related(place.span, label) };
-        // Most formats can mark only the file that they show.
-        finding.message += &format!(" ({}:{})", location.path.display(), location.line + 1);
-        finding.elsewhere.push((location, label.to_owned()));
-        finding
+    pub fn relate(&self, finding: Diagnostic, place: Place, label: &str) -> Diagnostic {
+        let elsewhere = Some(place).filter(|place| place.file != File::Config);
+        match elsewhere.and_then(|place| self.effective.home.locate(place)) {
+            Some(location) => finding.elsewhere(location, label),
+            None => finding.related(place.span, label),
+        }
     }
 
     /// Like [`Context::show`], for a value in any file of the home.
@@ -86,7 +86,7 @@ impl<'t> Context<'t> {
     /// Who reads the file, as the subject of a sentence.
     pub fn reader(&self) -> &'static str {
         match self.options.dialect {
-            Dialect::Hermes(_) | Dialect::Manifest(_) => "Hermes",
+            Dialect::Hermes(_) | Dialect::Manifest(_) | Dialect::Document(_) => "Hermes",
             Dialect::Yaml | Dialect::Custom(_) => "the program",
         }
     }

@@ -12,9 +12,17 @@ pub struct Rule {
     pub summary: &'static str,
     /// Markdown: the harm, the severity and the fix.
     pub explanation: &'static str,
-    /// A text that the rule reports, and one that it accepts. Tests run both.
+    /// A config that the rule reports, and one that it accepts. Tests run both. An example with other files than a
+    /// config has a line `==> PATH <==` above each, and they make up a live home.
     pub bad: &'static str,
     pub good: &'static str,
+}
+
+impl Rule {
+    /// Whether its examples have other files than a config.
+    pub fn needs_a_home(&self) -> bool {
+        self.bad.starts_with("==> ")
+    }
 }
 
 /// Rules that people may want to switch together.
@@ -200,6 +208,13 @@ impl Diagnostic {
 
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
         self.related.push((span, label.into()));
+        self
+    }
+
+    /// Marks a place in another file. Most formats can mark only the file that they show, so the message names it too.
+    pub fn elsewhere(mut self, location: Location, label: impl Into<String>) -> Diagnostic {
+        self.message += &format!(" ({}:{})", location.path.display(), location.line + 1);
+        self.elsewhere.push((location, label.into()));
         self
     }
 

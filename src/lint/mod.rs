@@ -2,6 +2,7 @@
 
 mod context;
 mod diagnostic;
+pub mod documents;
 pub mod fix;
 pub mod grants;
 mod hermes_keys;
@@ -16,14 +17,15 @@ mod summary;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
 
 pub use diagnostic::{Diagnostic, Fix, Group, Repair, Risk, Rule, Safety, Severity};
 pub use spelling::closest;
 pub use summary::sum_up;
 
 use crate::catalog::{Catalog, Release, Spec, Version, builtin, stamp_of};
-use crate::model::{Effective, Home};
+use crate::model::{Document, Effective, Home};
 use crate::secret::Secrets;
 use crate::yaml::{Limit, Node, Parsed, Tree};
 
@@ -36,6 +38,8 @@ pub enum Dialect {
     Hermes(Catalog),
     /// Another file that Hermes reads, such as `plugin.yaml`.
     Manifest(Catalog),
+    /// A file that Hermes reads, and that is not YAML.
+    Document(Document),
     /// The config of another program, with the user's own catalogue.
     Custom(Catalog),
 }
@@ -47,7 +51,7 @@ impl Dialect {
 
     pub fn catalog(&self) -> Option<&Catalog> {
         match self {
-            Dialect::Yaml => None,
+            Dialect::Yaml | Dialect::Document(_) => None,
             Dialect::Hermes(catalog) | Dialect::Manifest(catalog) | Dialect::Custom(catalog) => Some(catalog),
         }
     }
@@ -58,7 +62,11 @@ impl Dialect {
 
     /// Whether Hermes's parsers have to accept the file.
     pub fn is_read_by_hermes(&self) -> bool {
-        matches!(self, Dialect::Hermes(_) | Dialect::Manifest(_))
+        matches!(self, Dialect::Hermes(_) | Dialect::Manifest(_) | Dialect::Document(_))
+    }
+
+    pub fn document(&self) -> Option<Document> {
+        if let Dialect::Document(document) = self { Some(*document) } else { None }
     }
 }
 
@@ -88,8 +96,10 @@ pub struct Options {
     pub dialect: Dialect,
     /// The release that the user names.
     pub hermes_version: Option<Version>,
-    /// What the loader found where no tree tells: the installed Hermes, or the stamp of a file that does not parse.
+    /// What the loader found where no tree tells: the installed Hermes, or the stamp of the home's config.
     pub found_release: Option<Release>,
+    /// Where a manifest or a document lies.
+    pub path: PathBuf,
     /// What lies around the file.
     pub home: Arc<Home>,
     pub keep: Option<Keep>,
@@ -108,6 +118,7 @@ impl Options {
             dialect,
             hermes_version: None,
             found_release: None,
+            path: PathBuf::new(),
             home: Arc::default(),
             keep: None,
             severities: Severities::new(),
@@ -132,6 +143,9 @@ impl Options {
 
     /// Parses a text as its release does.
     pub fn parse<'t>(&self, text: &'t str) -> Result<Parsed<'t>, Limit> {
+        if self.dialect.document().is_some() {
+            return Ok(Parsed::not_yaml(text));
+        }
         let parsed = Parsed::new(text)?;
         let typing = self.release(parsed.tree.as_ref().ok()).typing();
         Ok(parsed.typed(typing))
@@ -139,11 +153,17 @@ impl Options {
 
     /// What the agent reads with this config, or with none.
     pub fn effective<'a>(&'a self, config: Option<&'a Tree<'a>>) -> Effective<'a> {
-        Effective::new(config, self.dialect.catalog(), self.release(config), &self.home)
+        // The overlay and the variables bear on a config, and not on a manifest.
+        static NONE: LazyLock<Home> = LazyLock::new(Home::default);
+        let home = if self.dialect.is_hermes_config() { &self.home } else { &*NONE };
+        Effective::new(config, self.dialect.catalog(), self.release(config), home)
     }
 
     pub fn secrets_of<'a>(&self, parsed: &'a Parsed<'a>) -> Secrets<'a> {
-        Secrets::of(parsed, self.dialect.catalog())
+        match self.dialect.document() {
+            Some(document) => Secrets::of_document(parsed, document),
+            None => Secrets::of(parsed, self.dialect.catalog()),
+        }
     }
 }
 
@@ -167,6 +187,7 @@ pub fn diagnose(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
 fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let parsed = secrets.parsed;
     let mut diagnostics = match &parsed.tree {
+        _ if let Some(document) = options.dialect.document() => documents::check(document, secrets, options),
         Ok(tree) => run::all_rules(secrets, tree, options),
         Err(error) => {
             let finding = rules::syntax::explain(parsed.source, error, options);

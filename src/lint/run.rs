@@ -5,7 +5,7 @@ use super::rules::{
     duplicate_key, folded_items, hermes, ineffective, masked_value, misread_scalar, mistyped_line, schema,
     stray_character, syntax,
 };
-use super::{Diagnostic, Options, walk};
+use super::{Diagnostic, Dialect, Options, documents, walk};
 use crate::secret::Secrets;
 use crate::yaml::Tree;
 
@@ -19,6 +19,9 @@ pub fn all_rules<'t>(secrets: &'t Secrets<'t>, tree: &'t Tree<'t>, options: &'t 
         check_as_written(&mut Context::new(&secrets, tree, options, &effective))
     });
     masked_value::check(&cx, &mut findings);
+    if matches!(options.dialect, Dialect::Manifest(_)) {
+        findings.extend(documents::check_manifest(tree, secrets, options));
+    }
     findings
 }
 

@@ -60,7 +60,9 @@ impl Editor {
                 if paths.any(|path| self.workspace.depends_on(&path)) {
                     self.reload();
                 }
+                self.reread_neighbours();
             }
+            "textDocument/didSave" => self.reread_neighbours(),
             _ => {}
         }
         Ok(())
@@ -70,7 +72,7 @@ impl Editor {
         let path = file_path(&uri.0);
         // The settings are no YAML, and count as they are saved.
         if !path.as_ref().is_some_and(|path| path.ends_with(SETTINGS_NAME)) {
-            self.workspace.forget_profiles();
+            self.workspace.forget_homes();
             self.documents.insert(uri.clone(), Document { uri, path, version, text: Some(text), is_stale: true });
         }
     }
@@ -83,6 +85,12 @@ impl Editor {
         let changes: Vec<Change> = decode(params["contentChanges"].take()).inspect_err(|_| document.text = None)?;
         changes.into_iter().for_each(|change| document.apply(change, self.client.unit));
         Ok(())
+    }
+
+    /// A document is judged with the other files of its home as they are saved.
+    fn reread_neighbours(&mut self) {
+        self.workspace.forget_homes();
+        self.documents.values_mut().for_each(|document| document.is_stale = true);
     }
 
     fn reload(&mut self) {

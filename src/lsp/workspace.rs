@@ -76,9 +76,9 @@ impl Workspace {
         *self = Workspace::new(self.root.take(), self.project.hermes_version);
     }
 
-    /// Profiles may have been made since they were listed.
-    pub fn forget_profiles(&mut self) {
-        self.project.recogniser = Default::default();
+    /// Profiles may have been made since they were listed, and the neighbours of a document saved since they were read.
+    pub fn forget_homes(&mut self) {
+        self.project.forget_homes();
     }
 }
 

@@ -1,14 +1,16 @@
 //! The texts around a profile's config that have a say in it. Each is read when it is first asked for.
 //!
-//! The config itself is not kept here, since one home is judged with many versions of it: an editor's buffer, or the
-//! text before and after an edit.
+//! One home is judged with many versions of its config: an editor's buffer, or the text before and after an edit. The one
+//! that is kept here is that on the disk, for judging the other files.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::dotenv::Dotenv;
+use super::{Effective, document};
+use crate::catalog::{Release, builtin};
 use crate::text::Span;
-use crate::yaml::{Kind, Limit, Parsed, Typing};
+use crate::yaml::{Kind, Limit, Parsed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum File {
@@ -27,7 +29,7 @@ pub struct Place {
     pub span: Span,
 }
 
-/// A place in a file other than the config, for a reader who does not have that file's text.
+/// A place in another file than the one at hand, for a reader who does not have that file's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     pub path: PathBuf,
@@ -40,12 +42,32 @@ pub struct Text {
     pub source: String,
 }
 
+impl Text {
+    pub fn locate(&self, offset: usize) -> Location {
+        Location { path: self.path.clone(), line: crate::text::lines::above(&self.source, offset).count() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File { is_executable: bool },
+    Folder,
+}
+
 /// What a [`Home`] needs from the world.
 pub trait Disk: Send + Sync {
     /// `None` if Hermes would not find the file, or would pass over it.
     fn read(&self, file: File) -> Option<Text>;
-    /// How Hermes reads the unquoted values of these files.
-    fn typing(&self) -> Typing;
+    /// The home's own folder. It is absolute.
+    fn folder(&self) -> PathBuf;
+    /// `None` for a file that is not there, or cannot be read as text.
+    fn read_at(&self, path: &Path) -> Option<Text>;
+    /// What lies at a path, behind any links.
+    fn entry(&self, path: &Path) -> Option<Entry>;
+    /// The paths in a folder, sorted.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    /// What `~` stands for.
+    fn user_folder(&self) -> Option<PathBuf>;
     /// A variable that Hermes inherits.
     fn environment(&self, name: &str) -> Option<String>;
 }
@@ -58,7 +80,7 @@ pub struct Variable {
 }
 
 self_cell::self_cell!(
-    struct Overlay {
+    struct YamlFile {
         owner: Text,
         #[covariant]
         dependent: Parsed,
@@ -68,27 +90,88 @@ self_cell::self_cell!(
 /// The default is the home of a lone file.
 #[derive(Default)]
 pub struct Home {
-    disk: Option<Box<dyn Disk>>,
-    overlay: OnceLock<Option<Overlay>>,
+    disk: Option<Arc<dyn Disk>>,
+    release: Release,
+    folder: OnceLock<Option<PathBuf>>,
+    is_live: OnceLock<bool>,
+    config: OnceLock<Option<YamlFile>>,
+    overlay: OnceLock<Option<YamlFile>>,
     dotenv: OnceLock<Option<(Text, Dotenv)>>,
     managed_dotenv: OnceLock<Option<(Text, Dotenv)>>,
 }
 
 impl Home {
-    pub fn new(disk: impl Disk + 'static) -> Home {
-        Home { disk: Some(Box::new(disk)), ..Home::default() }
+    pub fn new(disk: impl Disk + 'static, release: Release) -> Home {
+        Home { disk: Some(Arc::new(disk)), ..Home::lone(release) }
+    }
+
+    /// That of a file with nothing around it.
+    pub fn lone(release: Release) -> Home {
+        Home { release, ..Home::default() }
+    }
+
+    /// The same home with another text in its `.env`.
+    pub fn with_dotenv(&self, path: &Path, source: &str) -> Home {
+        let dotenv = (Text { path: path.to_owned(), source: source.to_owned() }, Dotenv::parse(source));
+        Home { disk: self.disk.clone(), dotenv: Some(dotenv).into(), ..Home::lone(self.release) }
+    }
+
+    /// What the agent reads, with the config on the disk.
+    pub fn effective(&self) -> Effective<'_> {
+        let config = self.config().and_then(|config| config.tree.as_ref().ok());
+        Effective::new(config, Some(&builtin::HERMES), self.release, self)
+    }
+
+    pub fn config(&self) -> Option<&Parsed<'_>> {
+        self.yaml_file(File::Config).map(YamlFile::borrow_dependent)
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.get_or_init(|| self.disk.as_ref().map(|disk| disk.folder())).as_deref()
+    }
+
+    /// The path of one of the home's own files or folders, whether or not it is there.
+    pub fn path_of(&self, relative: &str) -> Option<PathBuf> {
+        Some(self.folder()?.join(relative))
+    }
+
+    /// Whether Hermes runs here. A repository holds just a part of a home, so nothing counts as missing from it.
+    pub fn is_live(&self) -> bool {
+        let has = |name| self.path_of(name).is_some_and(|path| self.entry(&path).is_some());
+        *self.is_live.get_or_init(|| has(document::DOTENV) || has("state.db"))
+    }
+
+    pub fn read_at(&self, path: &Path) -> Option<Text> {
+        self.disk.as_ref()?.read_at(path)
+    }
+
+    pub fn entry(&self, path: &Path) -> Option<Entry> {
+        self.disk.as_ref()?.entry(path)
+    }
+
+    pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.disk.as_ref().map_or(Vec::new(), |disk| disk.list(folder))
+    }
+
+    /// A path as a file writes it, with the user's folder in place of `~`.
+    pub fn expand_user(&self, written: &str) -> Option<PathBuf> {
+        match Path::new(written).strip_prefix("~") {
+            Ok(below) => Some(self.disk.as_ref()?.user_folder()?.join(below)),
+            Err(_) => Some(written.into()),
+        }
     }
 
     /// It parses, and is a mapping. Hermes ignores any other (`load_managed_config`).
     pub fn overlay(&self) -> Option<&Parsed<'_>> {
-        let parsed = self.overlay_file()?.borrow_dependent();
+        let parsed = self.yaml_file(File::Overlay)?.borrow_dependent();
         parsed.tree.as_ref().is_ok_and(|tree| tree.root().kind() == Kind::Map).then_some(parsed)
     }
 
-    fn overlay_file(&self) -> Option<&Overlay> {
-        let typing = self.disk.as_ref()?.typing();
-        let parse = |text| Overlay::try_new::<Limit>(text, |text| Ok(Parsed::new(&text.source)?.typed(typing))).ok();
-        self.overlay.get_or_init(|| self.read(File::Overlay).and_then(parse)).as_ref()
+    fn yaml_file(&self, file: File) -> Option<&YamlFile> {
+        let typing = self.release.typing();
+        let parse = |text| YamlFile::try_new::<Limit>(text, |text| Ok(Parsed::new(&text.source)?.typed(typing))).ok();
+        let cell = if file == File::Config { &self.config } else { &self.overlay };
+        cell.get_or_init(|| self.read(file).and_then(parse)).as_ref()
     }
 
     /// The administrator's `.env` wins over the profile's, and that over the shell (`load_hermes_dotenv`).
@@ -116,22 +199,20 @@ impl Home {
         self.disk.as_ref()?.read(file)
     }
 
-    /// `None` for the config, and for a file that the home does not have.
+    /// `None` for a file that the home does not have.
     fn text(&self, file: File) -> Option<&Text> {
         match file {
-            File::Config => None,
-            File::Overlay => self.overlay_file().map(Overlay::borrow_owner),
+            File::Config | File::Overlay => self.yaml_file(file).map(YamlFile::borrow_owner),
             File::Dotenv | File::ManagedDotenv => self.dotenv(file).map(|(text, _)| text),
         }
     }
 
+    /// `None` for the config, whose path the caller knows.
     pub fn path(&self, file: File) -> Option<&Path> {
-        self.text(file).map(|text| text.path.as_path())
+        Some(file).filter(|&file| file != File::Config).and_then(|file| self.text(file)).map(|text| text.path.as_path())
     }
 
     pub fn locate(&self, place: Place) -> Option<Location> {
-        let text = self.text(place.file)?;
-        let line = crate::text::lines::above(&text.source, place.span.start).count();
-        Some(Location { path: text.path.clone(), line })
+        Some(self.text(place.file)?.locate(place.span.start))
     }
 }

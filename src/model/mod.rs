@@ -11,6 +11,7 @@
 mod aliases;
 mod data;
 pub mod dependencies;
+pub mod document;
 mod dotenv;
 mod effective;
 mod home;
@@ -27,6 +28,7 @@ pub mod toolsets;
 pub mod variables;
 pub mod window;
 
+pub use document::Document;
 pub use effective::Effective;
-pub use home::{Disk, File, Home, Location, Place, Text, Variable};
+pub use home::{Disk, Entry, File, Home, Location, Place, Text, Variable};
 pub use setting::{Setting, Written};

@@ -1,15 +1,20 @@
 //! The one way from a file's bytes to its tree, its home and the options to judge it by.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::{Choice, Mistake, Project, ReadAs, SETTINGS_NAME, Target};
-use crate::hermes::{self, HomeOnDisk};
+use super::homes::JudgedHome;
+use super::release::stamp_in_text;
+use super::settings::normalised;
+use super::{Choice, Mistake, Project, ReadAs, SETTINGS_NAME, Settings, Target};
 use crate::lint::{self, Diagnostic, Dialect, Options, rules};
-use crate::model::Home;
+use crate::model::document::DOTENV;
+use crate::model::{Document, Home};
 use crate::secret::Secrets;
-use crate::yaml::{Limit, Parsed, SyntaxError};
+use crate::yaml::{Limit, Parsed};
+use crate::{catalog, hermes};
 
 pub struct Loaded<'t> {
     /// The path as it is printed.
@@ -28,15 +33,6 @@ pub struct Loaded<'t> {
 
 impl Project {
     pub fn load<'t>(&self, target: &Target, bytes: &'t [u8], read_as: Option<ReadAs>) -> Result<Loaded<'t>, Limit> {
-        let (parsed, undecodable) = match std::str::from_utf8(bytes) {
-            Ok(text) => (Parsed::new(text)?, None),
-            // In UTF-16 no secret would be recognised, so nothing past the first bad byte is kept for showing.
-            Err(_) => {
-                let source = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-                let error = SyntaxError { offset: source.len(), reason: "not UTF-8".into() };
-                (Parsed { source, tree: Err(error) }, Some(bytes))
-            }
-        };
         let (settings, mistake) = match self.settings(&target.path) {
             Ok(settings) => (settings, None),
             Err(mistake) => (Arc::default(), Some(mistake)),
@@ -47,22 +43,64 @@ impl Project {
             None if target.profile.is_some() => Some(Dialect::hermes()),
             None => settings.dialect(&target.path),
         };
-        let dialect = stated.unwrap_or_else(|| self.recogniser.dialect(&target.path, &parsed));
+        // `--as` and patterns such as `profiles/` are about YAML, and a whole home may be among their files.
+        let document = Document::named(&target.path).filter(|_| target.profile.is_none());
+        let (parsed, undecodable) = match std::str::from_utf8(bytes) {
+            Ok(text) if document.is_some() => (Parsed::not_yaml(text), None),
+            Ok(text) => (Parsed::new(text)?, None),
+            // In UTF-16 no secret would be recognised, so nothing past the first bad byte is kept for showing.
+            Err(_) => (Parsed::not_yaml(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())), Some(bytes)),
+        };
+        let (dialect, home_folder) = match (document, stated) {
+            (Some(document), _) => {
+                let path = normalised(&target.path);
+                (Dialect::Document(document), self.recogniser.home_of(document, &path).map(Path::to_owned))
+            }
+            (None, Some(dialect)) => (dialect, None),
+            (None, None) => self.recogniser.dialect(&target.path, &parsed),
+        };
         let mut options = settings.options(&target.path, dialect);
-        let is_of_install = || target.profile.is_some() || self.recogniser.is_of_install(&target.path, &dialect);
-        let choice = self.choose_release(&mut options, &parsed, is_of_install);
+        let choice = match dialect {
+            Dialect::Manifest(_) | Dialect::Document(_) => self.settle_in_home(&mut options, target, home_folder),
+            _ => self.settle_config(&mut options, target, &parsed, &settings),
+        };
         let parsed = parsed.typed(choice.release.typing());
-        if dialect.is_hermes_config() && !target.is_stdin() {
-            let disk =
-                HomeOnDisk::new(target.path.clone(), target.profile.clone(), self.recogniser.clone(), choice.release);
-            options.home = Arc::new(Home::new(disk));
-        }
         Ok(Loaded { name: target.name(), parsed, options, choice, mistake, undecodable, is_guessed: stated.is_none() })
+    }
+
+    /// Gives the options of a config, or of any other YAML, their release and their home.
+    fn settle_config(&self, options: &mut Options, target: &Target, parsed: &Parsed, settings: &Settings) -> Choice {
+        let is_hermes = options.dialect.is_hermes_config();
+        let stamp = || parsed.tree.as_ref().map_or_else(|_| stamp_in_text(parsed.source), catalog::stamp_of);
+        let is_of_install =
+            || is_hermes && (target.profile.is_some() || self.recogniser.profile_of(&target.path).is_some());
+        let choice = self.choose_release(options, is_hermes.then(stamp).flatten(), is_of_install);
+        if is_hermes && !target.is_stdin() {
+            options.home = self.home_around(target, settings, choice.release);
+        }
+        choice
+    }
+
+    /// Another file of Hermes's takes both from the config of its home.
+    fn settle_in_home(&self, options: &mut Options, target: &Target, folder: Option<PathBuf>) -> Choice {
+        options.path = normalised(&target.path);
+        // Any other `.env` than the home's own has no say there.
+        let is_spare = options.dialect.document() == Some(Document::Dotenv) && !target.path.ends_with(DOTENV);
+        let Some(JudgedHome { home, choice }) = folder.filter(|_| !is_spare).map(|folder| self.home_at(&folder)) else {
+            let choice = self.choose_release(options, None, || false);
+            options.home = Arc::new(Home::lone(choice.release));
+            return choice;
+        };
+        (options.home, options.hermes_version, options.found_release) = (home, None, Some(choice.release));
+        choice
     }
 
     /// For a file that is about to be edited or asked, whose settings must have no mistake.
     pub fn load_strictly<'t>(&self, target: &Target, bytes: &'t [u8], read_as: Option<ReadAs>) -> Result<Loaded<'t>> {
         self.sound_settings(&target.path)?;
+        if target.profile.is_none() && Document::named(&target.path).is_some() {
+            bail!("{} is not YAML, so only `check` and `fix` take it", target.name());
+        }
         self.load(target, bytes, read_as).with_context(|| format!("cannot read {}", target.name()))
     }
 }

@@ -1,5 +1,6 @@
 //! The loader. It reads each file by the `asmeant.toml` above it and by what it looks like, for every front end.
 
+mod homes;
 mod installed;
 mod load;
 mod release;
@@ -15,13 +16,12 @@ use rustc_hash::FxHashMap;
 pub use installed::Installed;
 pub use load::Loaded;
 pub use release::{Choice, Reason};
-pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, Settings, load_schema};
+pub use settings::{FILE_NAME as SETTINGS_NAME, Mistake, Settings, load_schema, normalised};
 pub use target::{Target, display};
 
 use crate::catalog::{Catalog, Release, Version, builtin};
 use crate::hermes::Recogniser;
 use crate::lint::Dialect;
-use crate::yaml::Parsed;
 
 /// The user's own word on what a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,7 @@ pub struct Project {
     pub hermes_version: Option<Version>,
     pub recogniser: Arc<Recogniser>,
     pub installed: Installed,
+    homes: homes::Homes,
     by_folder: Mutex<FxHashMap<OsString, Found>>,
 }
 
@@ -51,7 +52,7 @@ impl Project {
     pub fn local_catalog(&self) -> anyhow::Result<(Catalog, Release)> {
         let here = Path::new(SETTINGS_NAME);
         let mut options = self.sound_settings(here)?.options(here, Dialect::hermes());
-        let choice = self.choose_release(&mut options, &Parsed::new("")?, || true);
+        let choice = self.choose_release(&mut options, None, || true);
         Ok((options.dialect.catalog().copied().unwrap_or(builtin::HERMES), choice.release))
     }
 

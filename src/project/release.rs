@@ -3,9 +3,8 @@
 use std::env;
 
 use super::{Project, SETTINGS_NAME};
-use crate::catalog::{self, Release, Version};
+use crate::catalog::{Release, Version};
 use crate::lint::{Dialect, Options};
-use crate::yaml::Parsed;
 
 const VARIABLE: &str = "ASMEANT_HERMES_VERSION";
 
@@ -75,8 +74,8 @@ pub(super) fn is_known(release: Release, config_version: i128) -> bool {
     release.candidates()[0].config_version == config_version
 }
 
-/// The `_config_version` of a config that does not parse.
-fn stamp_in_text(source: &str) -> Option<i128> {
+/// The `_config_version` of a config, without parsing it.
+pub(super) fn stamp_in_text(source: &str) -> Option<i128> {
     let rest = source.split(['\n', '\r', '\u{feff}']).find_map(|line| line.strip_prefix("_config_version:"))?;
     rest.split('#').next()?.trim().parse().ok()
 }
@@ -86,12 +85,9 @@ impl Project {
     pub(super) fn choose_release(
         &self,
         options: &mut Options,
-        parsed: &Parsed,
+        stamp: Option<i128>,
         is_of_install: impl Fn() -> bool,
     ) -> Choice {
-        let tree = parsed.tree.as_ref().ok();
-        let stamp = tree.map_or_else(|| stamp_in_text(parsed.source), catalog::stamp_of);
-        let stamp = stamp.filter(|_| options.dialect.is_hermes_config());
         let is_in_variable = |version| env::var(VARIABLE).is_ok_and(|text| text.parse().ok() == Some(version));
         let reason = match (self.hermes_version, options.hermes_version) {
             (Some(version), _) if is_in_variable(version) => Reason::Variable(version),
@@ -107,12 +103,12 @@ impl Project {
                 judgement.choice.reason
             }
             _ if let Some(stamp) = stamp => {
-                options.found_release = tree.is_none().then(|| Release::writing(stamp));
+                options.found_release = Some(Release::writing(stamp));
                 Reason::Stamp
             }
             _ => Reason::Nothing,
         };
         options.hermes_version = self.hermes_version.or(options.hermes_version);
-        Choice { release: options.release(tree), reason }
+        Choice { release: options.release(None), reason }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
@@ -27,6 +28,7 @@ struct Written {
     hermes: Patterns,
     #[serde(rename = "hermes-version")]
     hermes_version: Option<Version>,
+    overlay: Option<Spanned<String>>,
     yaml: Patterns,
     rules: BTreeMap<Spanned<String>, Level>,
     catalogs: Vec<Attachment>,
@@ -67,6 +69,14 @@ impl Files {
             file.starts_with(patterns.path()) && patterns.matched_path_or_any_parents(&file, false).is_ignore()
         })
     }
+
+    /// Whether a pattern is for this file and its like, and not for all of a folder.
+    fn name(&self, file: &Path) -> bool {
+        self.0.as_ref().is_some_and(|patterns| match patterns.matched(normalised(file), false) {
+            Match::Ignore(pattern) => !pattern.original().ends_with('*') || pattern.original().contains(".y"),
+            Match::None | Match::Whitelist(_) => false,
+        })
+    }
 }
 
 #[derive(Default)]
@@ -78,6 +88,7 @@ pub struct Settings {
     /// The built-in catalogue with the user's additions.
     hermes: Option<Catalog>,
     hermes_version: Option<Version>,
+    overlay: Option<PathBuf>,
     schemas: Vec<(Files, Arc<Schema>)>,
 }
 
@@ -86,9 +97,19 @@ impl Settings {
         self.exclude.contain(file)
     }
 
+    /// Whether a pattern names this very file as some kind of YAML, whatever its extension.
+    pub fn names(&self, file: &Path) -> bool {
+        self.dialects.iter().any(|(files, _)| files.name(file))
+    }
+
     /// What the settings say that a file is.
     pub fn dialect(&self, file: &Path) -> Option<Dialect> {
         self.dialects.iter().find(|(files, _)| files.contain(file)).map(|&(_, dialect)| dialect)
+    }
+
+    /// The managed overlay that the settings name, for any config but that one.
+    pub fn overlay_of(&self, config: &Path) -> Option<PathBuf> {
+        self.overlay.clone().filter(|overlay| normalised(overlay) != normalised(config))
     }
 
     pub fn options(&self, file: &Path, dialect: Dialect) -> Options {
@@ -114,6 +135,10 @@ impl Settings {
             hermes_version: written.hermes_version,
             ..Settings::default()
         };
+        if let Some(overlay) = &written.overlay {
+            fs_err::File::open(source.beside(overlay)).map_err(|error| source.mistake(overlay.span(), error))?;
+            settings.overlay = Some(source.beside(overlay));
+        }
         for (name, level) in &written.rules {
             let severity = match level {
                 Level::Off => None,
@@ -205,7 +230,7 @@ impl Source {
 }
 
 /// The absolute path without `..`. Links are not followed, since patterns are about where a file is seen.
-pub(super) fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     absolute.components().fold(PathBuf::new(), |mut result, part| {
         match part {

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod copies;
+mod documents;
 mod embedded;
 mod label;
 mod lines;
@@ -26,6 +27,7 @@ pub use shape::has_key_prefix;
 use self::copies::Copies;
 use self::place::Reading;
 use crate::catalog::{Catalog, names};
+use crate::model::Document;
 use crate::text::{self, Span};
 use crate::yaml::{KeyPath, Kind, MapKey, Node, NodeId, Parsed, Step, Style, Tree, Value};
 
@@ -42,6 +44,7 @@ const DUMMY_KEYS: [&str; 7] =
 pub struct Secrets<'a> {
     pub parsed: &'a Parsed<'a>,
     catalog: Option<Catalog>,
+    document: Option<Document>,
     placed: OnceLock<Placed>,
 }
 
@@ -66,12 +69,17 @@ struct Found<'a> {
 impl<'a> Secrets<'a> {
     /// `catalog` says which keys are secret, besides those that any file's names give away.
     pub fn of(parsed: &'a Parsed<'a>, catalog: Option<&Catalog>) -> Self {
-        Secrets { parsed, catalog: catalog.copied(), placed: OnceLock::new() }
+        Secrets { parsed, catalog: catalog.copied(), document: None, placed: OnceLock::new() }
+    }
+
+    pub fn of_document(parsed: &'a Parsed<'a>, document: Document) -> Self {
+        Secrets { document: Some(document), ..Secrets::of(parsed, None) }
     }
 
     fn placed(&self) -> &Placed {
         self.placed.get_or_init(|| {
             let mut found = match &self.parsed.tree {
+                _ if let Some(document) = self.document => documents::placed(self.parsed.source, document),
                 Ok(tree) => nodes::placed(tree, self.catalog.as_ref()),
                 Err(_) => lines::in_broken_file(self.parsed.source, self.catalog.as_ref()),
             };
@@ -136,7 +144,9 @@ impl<'a> Secrets<'a> {
         }
         for text in loose_text {
             let copies = placed.copies.find(text.slice(self.parsed.source), Reading::Unknown);
-            spans.extend(copies.into_iter().map(|span| span.shifted(text.start)));
+            let scan = |document| embedded::scan(text.slice(self.parsed.source), documents::reading(document));
+            let inside = self.document.map_or(Vec::new(), scan);
+            spans.extend(copies.into_iter().chain(inside).map(|span| span.shifted(text.start)));
         }
         spans
     }

@@ -7,6 +7,8 @@ use super::input::Remaining;
 use super::{Limit, MAX_BYTES, MAX_DEPTH, ParseError, SyntaxError, Tree, Typing};
 use crate::text;
 
+const NOT_YAML: &str = "not YAML";
+
 /// A text within the limits, and its tree or the reason that it has none.
 pub struct Parsed<'a> {
     pub source: &'a str,
@@ -20,6 +22,15 @@ impl<'a> Parsed<'a> {
             Err(ParseError::Syntax(error)) => Ok(Parsed { source, tree: Err(error) }),
             Err(ParseError::Limit(limit)) => Err(limit),
         }
+    }
+
+    /// A text of another format, which has no tree.
+    pub fn not_yaml(source: &'a str) -> Self {
+        Parsed { source, tree: Err(SyntaxError { offset: 0, reason: NOT_YAML.into() }) }
+    }
+
+    pub fn is_not_yaml(&self) -> bool {
+        self.tree.as_ref().is_err_and(|error| error.reason == NOT_YAML)
     }
 
     /// A text is parsed with PyYAML's types, since what it holds may say whose are right.

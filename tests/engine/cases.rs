@@ -181,7 +181,7 @@ fn each_rule_reports_its_bad_example_and_accepts_its_good_one() {
     let schema = Schema::compile(&json!({"properties": {"replicas": {"type": "integer"}}}), |_| Err("no file".into()));
     let with_schema =
         Options { schemas: vec![Arc::new(schema.unwrap())], ..Options::new(asmeant::lint::Dialect::Yaml) };
-    for rule in rules::all() {
+    for rule in rules::all().filter(|rule| !rule.needs_a_home()) {
         let options = if rule.name == rules::schema::RULE.name { &with_schema } else { &hermes() };
         let reported = |text| findings(text, options).iter().map(|finding| finding.rule.name).collect::<Vec<_>>();
         assert_eq!(reported(rule.bad), [rule.name]);

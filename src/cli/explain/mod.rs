@@ -62,7 +62,11 @@ fn describe_group(Group { name, summary, rules }: &Group) -> String {
 
 fn describe_rule(rule: &Rule, width: usize) -> String {
     let Rule { name, summary, explanation, bad, good } = rule;
-    let language = if *name == registry::SETTINGS.name { "toml" } else { "yaml" };
+    let language = match *name {
+        name if name == registry::SETTINGS.name => "toml",
+        _ if rule.needs_a_home() => "text",
+        _ => "yaml",
+    };
     let wrapped = terminal::wrap(explanation, Some(width), "", "");
     format!(
         "## {name}\n\n{summary}\n\n{wrapped}\nReported:\n\n```{language}\n{bad}```\n\nAccepted:\n\n```{language}\n{good}```\n"

@@ -52,6 +52,7 @@ impl<'f> Batch<'f> {
         let splices = self.splices();
         let text = match &parsed.tree {
             Ok(tree) if splices.is_empty() => edit::apply(tree, self.fixes().flat_map(Fix::operations)).ok()?,
+            _ if parsed.is_not_yaml() => apply_splices(parsed.source, splices),
             _ => splice(parsed, splices)?,
         };
         (text != parsed.source).then_some(text)

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
 use super::touched::TouchedLines;
-use super::{MAX_PASSES, Progress, losses};
+use super::{MAX_PASSES, Progress, documents, losses};
 use crate::edit::Operation;
 use crate::lint::rules::syntax;
 use crate::lint::{Diagnostic, Fix, Options, Risk, Safety, Severity, diagnose, grants};
@@ -63,6 +63,9 @@ impl<'a> Gate<'a> {
     pub(super) fn prove(&self, batch: &Batch) -> Result<Progress, Objection> {
         if !batch.fixes().all(|fix| fix.is_certain) {
             return Err(Risk::Guess.into());
+        }
+        if let Some(document) = self.options.dialect.document() {
+            return Ok(documents::prove(document, self.parsed, self.options, self.findings, batch)?);
         }
         self.forbid_plain_grants(batch)?;
         let original = self.baseline.get_or_init(|| {

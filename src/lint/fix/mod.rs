@@ -4,6 +4,7 @@
 
 mod batch;
 mod blame;
+mod documents;
 mod gate;
 mod losses;
 mod touched;
@@ -57,7 +58,8 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
         (next, remaining) = pass(&parsed);
         applied += progress.applied;
         // Syntax repairs count only once there are enough of them for the file to load. Hermes refuses more than saphyr.
-        if parsed.tree.is_ok() && syntax_errors(&remaining) <= refusals_before {
+        let loads = parsed.tree.is_ok() && syntax_errors(&remaining) <= refusals_before;
+        if loads || parsed.is_not_yaml() {
             best = Fixed { text: Some(progress.text), applied, remaining };
         }
     }

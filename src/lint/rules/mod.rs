@@ -38,9 +38,9 @@ use super::{Group, Rule};
 /// A group's name works wherever a rule's does.
 pub static GROUPS: &[&Group] = &[&ineffective::GROUP];
 
-/// Every rule for config files, in the order of the reference.
+/// Every rule for the files of a home, in the order of the reference.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    UNGROUPED.iter().chain(GROUPS.iter().flat_map(|group| group.rules)).copied()
+    UNGROUPED.iter().chain(GROUPS.iter().flat_map(|group| group.rules)).chain(super::documents::RULES).copied()
 }
 
 pub fn group_of(rule: &Rule) -> Option<&'static Group> {

@@ -16,6 +16,8 @@ nothing to silence would hide a later fault, so it is reported.",
 };
 
 pub const MARKER: &str = "asmeant:";
+/// The second is for Markdown.
+const COMMENT_STARTS: [&str; 2] = ["#", "<!--"];
 
 struct Ignore<'a> {
     rule: &'a str,
@@ -25,7 +27,7 @@ struct Ignore<'a> {
 }
 
 /// Drops the findings that comments silence, and adds one for each comment that silences none.
-/// A comment that names one of `other_rules` is left to the command that has them.
+/// A comment that names one of the `other_rules` is left to the command that has them.
 pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>, other_rules: &[&'static Rule]) {
     let source = parsed.source;
     if !source.contains(MARKER) {
@@ -55,18 +57,20 @@ pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>, other_
         !used[&(ignore.rule, ignore.line)] && !other_rules.iter().any(|rule| rule.name == ignore.rule)
     };
     // In a file that does not parse, the other rules have not run.
-    if parsed.tree.is_ok() && !used.contains_key(&(RULE.name, None)) {
+    let have_rules_run = parsed.tree.is_ok() || parsed.is_not_yaml();
+    if have_rules_run && !used.contains_key(&(RULE.name, None)) {
         diagnostics.extend(ignores.iter().filter(is_unused).map(|ignore| unused(ignore, other_rules)));
     }
 }
 
 fn is_comment(parsed: &Parsed, marker: usize) -> bool {
     let before = lines::skip_blanks_back(parsed.source, marker);
-    parsed.source[..before].ends_with('#') && !parsed.tree.as_ref().is_ok_and(|tree| tree.scalar_at(marker).is_some())
+    let is_in_value = || parsed.tree.as_ref().is_ok_and(|tree| tree.scalar_at(marker).is_some());
+    COMMENT_STARTS.iter().any(|start| parsed.source[..before].ends_with(start)) && !is_in_value()
 }
 
 fn has_content(line: &str) -> bool {
-    !matches!(line.trim(), "" | "---") && !line.trim_start().starts_with('#')
+    !matches!(line.trim(), "" | "---") && !COMMENT_STARTS.iter().any(|start| line.trim_start().starts_with(start))
 }
 
 fn read<'a>(source: &'a str, marker: usize, index: &LineIndex, content_lines: &[usize]) -> Vec<Ignore<'a>> {

@@ -73,7 +73,7 @@ impl Cause {
             }
             (Dialect::Yaml | Dialect::Custom(_), _) | (_, Outcome::Unknown) => String::new(),
             (_, Outcome::Loads) => "; Hermes tolerates that, but the rest of the file cannot be checked".to_owned(),
-            (Dialect::Manifest(_), _) => format!(", so Hermes cannot load this file{releases}"),
+            (Dialect::Manifest(_) | Dialect::Document(_), _) => format!(", so Hermes cannot load this file{releases}"),
             (_, Outcome::Refused) => format!(", so Hermes cannot load this file and {instead}{releases}"),
             (_, Outcome::MainLoaderRefuses) => {
                 format!(", so Hermes's main loader refuses this file and {instead}{releases}")

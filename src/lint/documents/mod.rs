@@ -1,0 +1,39 @@
+//! The rules for the files of a home besides its config. Each file is judged by itself, in the light of its neighbours.
+
+mod context;
+
+pub use context::DocumentContext;
+
+use super::{Diagnostic, Options, Rule};
+use crate::model::Document;
+use crate::secret::Secrets;
+use crate::yaml::Tree;
+
+/// In the order of the reference.
+pub static RULES: &[&Rule] = &[];
+
+pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
+    // The text at hand may be an editor's buffer or the result of a fix, and not the one on the disk.
+    let edited = (document == Document::Dotenv).then(|| options.home.with_dotenv(&options.path, secrets.parsed.source));
+    let effective = edited.as_ref().unwrap_or(&options.home).effective();
+    let cx = &mut DocumentContext::new(secrets, options, &effective);
+    match document {
+        Document::Dotenv => {}
+
+        Document::Auth => {}
+
+        Document::Skill => {}
+
+        Document::Context | Document::Memory => {}
+
+        Document::Jobs | Document::Consent => {}
+    }
+    cx.take_findings()
+}
+
+/// What the manifest of a plugin or a hook comes to in its home.
+pub fn check_manifest(_tree: &Tree, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
+    let effective = options.home.effective();
+    let cx = &mut DocumentContext::new(secrets, options, &effective);
+    cx.take_findings()
+}
