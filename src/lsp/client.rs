@@ -55,6 +55,7 @@ impl Client {
             text_document_sync: Some(TextDocumentSync::Options(TextDocumentSyncOptions {
                 open_close: Some(true),
                 change: Some(TextDocumentSyncKind::Incremental),
+                save: Some(true.into()),
                 ..Default::default()
             })),
             hover_provider: Some(HoverProvider::Bool(true)),
