@@ -1,12 +1,14 @@
 """Asks Hermes about each home in a folder, and writes the answers to a file. Run it without a network."""
 
-import importlib
+import importlib.machinery
+import importlib.util
 import json
 import logging
 import multiprocessing
 import os
 import sys
 from pathlib import Path
+from unittest.mock import MagicMock
 
 from . import AREAS
 
@@ -28,6 +30,9 @@ def main():
     logging.disable()
     for module in MODULES:
         importlib.import_module(module)
+    # Some releases register Slack only where this optional library can be imported.
+    if not importlib.util.find_spec("aiohttp"):
+        sys.modules["aiohttp"] = MagicMock(__spec__=importlib.machinery.ModuleSpec("aiohttp", None))
     # The registry imports each adapter when it is first asked for.
     importlib.import_module("gateway.platform_registry").platform_registry.all_entries()
     folders, names = sorted(Path(sys.argv[1]).iterdir()), sys.argv[3:]

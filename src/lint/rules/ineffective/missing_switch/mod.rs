@@ -25,8 +25,8 @@ needs `voice_chat_mode`.
 
 It is a warning where something outside the file may turn the feature on. The fix writes the switch. That starts \
 something which was off, so it needs `--unsafe`.",
-    bad: "session_reset:\n  idle_minutes: 60\n",
-    good: "session_reset:\n  mode: idle\n  idle_minutes: 60\n",
+    bad: "streaming:\n  transport: edit\n",
+    good: "streaming:\n  enabled: true\n  transport: edit\n",
 };
 
 pub fn check(cx: &mut Context) {
