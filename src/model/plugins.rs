@@ -65,3 +65,6 @@ pub fn is_web_plugin(item: &str, backend: &str) -> bool {
     let name = item.strip_prefix("web/").or_else(|| item.strip_prefix("web-"));
     name.is_some_and(|name| name.replace('_', "-") == backend)
 }
+
+/// The names of the plugin that exported traces through NeMo Relay (`LEGACY_RELAY_PLUGIN_KEYS`).
+pub const RELAY_PLUGIN: [&str; 2] = ["nemo_relay", "observability/nemo_relay"];

@@ -96,7 +96,9 @@ fn hermes_configs_are_told_from_other_yaml() {
     sandbox.write("r/profiles/gpu/config.yaml", "model: {layers: 3}\nlogging: [a]\n");
     sandbox.write("r/helm/plugins/x/plugin.yaml", "name: [x]\n");
     assert_eq!(reported_files(&sandbox, &["r"]), [&hermes[..], &["r/versioned/config.yaml"]].concat());
-    sandbox.run(&["check", "r"]).says("Checked 5 Hermes configs, 1 other Hermes file and 5 plain YAML files: 5 errors.");
+    sandbox
+        .run(&["check", "r"])
+        .says("Checked 5 Hermes configs, 1 other Hermes file and 5 plain YAML files: 5 errors.");
     sandbox.run(&["check", "--as", "yaml", "r"]).exits(0);
     sandbox.run(&["check", "--as", "hermes", "r/ml/config.yaml"]).exits(1);
 }
