@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::catalog::Quirk;
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::model::Effective;
 use crate::model::toolsets::Selection;
@@ -46,7 +47,9 @@ fn list_gains(old: &Setup, new: &Setup, platform: &str) -> bool {
     };
     let was_listed = |name: &String| old.lists.get(platform).is_some_and(|list| list.contains(name));
     let Some(list) = new.lists.get(platform) else { return true };
-    list.iter().any(|name| !was_listed(name) && is_unknown(name))
+    let opens_tui = platform == "cli" && list.is_empty() && new.release.has(Quirk::TuiTakesNoToolsetsAsAll);
+    (opens_tui && after.servers.is_empty())
+        || list.iter().any(|name| !was_listed(name) && is_unknown(name))
         || !after.tools.is_subset(&before.tools)
         || !after.servers.is_subset(&before.servers)
         || (after.has_context_engine && !before.has_context_engine)

@@ -21,6 +21,7 @@ leaves the CLI with none. From 0.21.3 and before 0.22.2, it gives the TUI all.
 - `discord` and `discord_admin` work only in the list of `discord`.
 - Disabling `coding`, `no_mcp`, `stt` or a bundle such as `hermes-cli` removes no tool. Before 0.21.3, disabling `mcp-NAME` leaves the server on in the TUI \
 and the API server.
+- From 0.20.4 on, disabling `browser_tools` leaves the newer tools of the browser on.
 - Disabling `memory` also takes away the tools of a memory provider. Before 0.21.3, disabling `browser` takes \
 `web_search` from a search backend.
 
@@ -44,6 +45,7 @@ pub fn check(cx: &mut Context) {
         cx.report(prefixed_server(cx, &item));
     }
     cx.report(speech_switch(cx, &disabled));
+    cx.report(half_disabled_browser(cx, &disabled));
     // These two speak only where the lost tools are set up, since most people who disable them miss nothing.
     cx.report(lost_web_search(cx, &disabled));
     cx.report(lost_memory_tools(cx, &disabled));
@@ -195,6 +197,26 @@ fn prefixed_server(cx: &Context, item: &Field) -> Option<Diagnostic> {
         + &cx.release.accepted_note(Quirk::DisabledToolsetsGoByName.range().until);
     let finding = item.finding_at_key(&RULE, Severity::Warning, predicate);
     Some(bad_value::suggesting(item, finding, Some(bare_name)))
+}
+
+/// The old name stands for the tools that the browser had then.
+fn half_disabled_browser(cx: &Context, disabled: &Field) -> Option<Diagnostic> {
+    let item = disabled.items().find(|item| item.node.text() == "browser_tools")?;
+    let setup = cx.effective.toolsets();
+    let newer_tool_on = |release| {
+        let setup = Setup { release, ..setup.clone() };
+        let platforms = setup.platforms([].into_iter());
+        let mut tools = platforms.iter().flat_map(|platform| Selection::of(&setup, platform, &setup.disabled).tools);
+        tools.find(|tool| *tool == "browser_exec" || tool.starts_with("browser_vault"))
+    };
+    // Where the oldest release needs these names, they are the best that the file can do.
+    let tool = newer_tool_on(cx.release.each().next()?).and(newer_tool_on(cx.release))?;
+    let predicate = format!("is `browser_tools`, an old name that leaves the browser's tool `{tool}` enabled");
+    let finding = item.finding(&RULE, Severity::Warning, predicate);
+    Some(match cx.release.has(Quirk::BrowserHoldsWebSearch) {
+        true => finding.help("disable `browser-use` too"),
+        false => finding.help("disable `browser`, which no longer takes `web_search` along"),
+    })
 }
 
 fn lost_web_search(cx: &Context, disabled: &Field) -> Option<Diagnostic> {
