@@ -44,7 +44,7 @@ def facts() -> dict[str, Any]:
     for name in names:
         kind, tools = kind_of(name, toolsets.TOOLSETS.get(name, {})), tools_of(name)
         has_core = name != CORE and tools >= tools_of(CORE)
-        fields = {
+        fields: dict[str, Any] = {
             "kind": kind,
             "has_core": has_core,
             "tools": sorted(tools - tools_of(CORE) if has_core else tools),
