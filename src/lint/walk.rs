@@ -90,9 +90,14 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
 }
 
 fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
-    let Some(format) = field.spec.format else {
-        return bad_value::check_example(cx, field).or_else(|| wrong_type::check_joined(cx, field));
-    };
+    if field.spec.format.is_none()
+        && let Some(finding) = bad_value::check_example(cx, field).or_else(|| wrong_type::check_joined(cx, field))
+    {
+        return Some(finding);
+    }
+    // A string in place of a list of toolsets is one name.
+    let of_item = field.spec.item().and_then(|item| item.format).filter(|&format| format == Format::Toolset);
+    let format = field.spec.format.or(of_item.filter(|_| !field.node.is_empty()))?;
     if variables::has_reference(field.node.text()) || field.node.as_bool().is_some() {
         return None;
     }
