@@ -15,6 +15,8 @@ pub mod document;
 mod dotenv;
 mod effective;
 mod home;
+pub mod jobs;
+pub mod json;
 pub mod media;
 pub mod personality;
 pub mod platform;

@@ -8,8 +8,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::budget::usage::Calls;
 use crate::hermes::history::{self, Scope};
-use crate::hermes::jobs::{self, JOBS_FILE};
+use crate::hermes::jobs;
 use crate::hermes::{Install, Profile};
+use crate::model::document::JOBS;
 use crate::store::{self, FileId};
 
 #[derive(Default)]
@@ -78,7 +79,7 @@ impl Archive {
         }
         match jobs::named_toolsets(&profile.home) {
             Some(names) => records.scheduled.extend(names),
-            None => records.gaps.push(format!("`{JOBS_FILE}` of profile `{}`", profile.name)),
+            None => records.gaps.push(format!("`{JOBS}` of profile `{}`", profile.name)),
         }
         Ok(())
     }
