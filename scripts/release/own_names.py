@@ -13,6 +13,11 @@ def commands() -> set[str]:
     return {name for command in shared for name in (command.name, *command.aliases)}
 
 
+def one_sided_commands() -> set[str]:
+    registry = import_module("hermes_cli.commands").COMMAND_REGISTRY
+    return {name for command in registry for name in (command.name, *command.aliases)} - commands()
+
+
 def withheld_variables() -> set[str]:
     try:
         policy = import_module("tools.environments.local_env_policy")
@@ -35,6 +40,7 @@ def bundled_memory() -> set[str]:
 def facts() -> dict[str, Any]:
     by_kind = {
         "command": commands(),
+        "one-sided-command": one_sided_commands(),
         "withheld-variable": withheld_variables(),
         "hook-event": import_module("hermes_cli.plugins").VALID_HOOKS,
         "search-only-backend": search_only_backends(),

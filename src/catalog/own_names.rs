@@ -11,6 +11,8 @@ pub enum OwnName {
     Command,
     /// What a hook or a webhook can be told of.
     HookEvent,
+    /// A slash command, or an alias of one, that only the CLI or only the gateway offers.
+    OneSidedCommand,
     /// A web backend that extracts no page.
     SearchOnlyBackend,
     /// A variable that is kept from terminal commands.

@@ -8,6 +8,7 @@ use super::{CONFIG_NAME, Profile, Recogniser};
 use crate::catalog::Release;
 use crate::lint::rules::syntax;
 use crate::model::document::DOTENV;
+use crate::model::skills::Judge;
 use crate::model::{Disk, Entry, File, Text};
 use crate::store;
 
@@ -75,6 +76,18 @@ impl Disk for HomeOnDisk {
         let mut paths = Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
         paths.sort();
         paths
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok()
+    }
+
+    fn yaml_judge(&self) -> Judge {
+        syntax::verdict
+    }
+
+    fn is_whole_profile(&self) -> bool {
+        self.profile.is_some()
     }
 
     fn user_folder(&self) -> Option<PathBuf> {

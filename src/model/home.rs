@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::dotenv::Dotenv;
+use super::skills::{Judge, Library};
 use super::{Effective, document};
 use crate::catalog::{Release, builtin};
 use crate::text::Span;
@@ -66,6 +67,12 @@ pub trait Disk: Send + Sync {
     fn entry(&self, path: &Path) -> Option<Entry>;
     /// The paths in a folder, sorted.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    /// A path without links, if something lies there.
+    fn real_path(&self, path: &Path) -> Option<PathBuf>;
+    /// Tells whether Hermes's parser takes the front matter of a skill.
+    fn yaml_judge(&self) -> Judge;
+    /// Whether the config was chosen as a profile's, and not named as a file.
+    fn is_whole_profile(&self) -> bool;
     /// What `~` stands for.
     fn user_folder(&self) -> Option<PathBuf>;
     /// A variable that Hermes inherits.
@@ -94,6 +101,7 @@ pub struct Home {
     release: Release,
     folder: OnceLock<Option<PathBuf>>,
     is_live: OnceLock<bool>,
+    skills: OnceLock<Library>,
     config: OnceLock<Option<YamlFile>>,
     overlay: OnceLock<Option<YamlFile>>,
     dotenv: OnceLock<Option<(Text, Dotenv)>>,
@@ -151,6 +159,20 @@ impl Home {
 
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         self.disk.as_ref().map_or(Vec::new(), |disk| disk.list(folder))
+    }
+
+    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.disk.as_ref()?.real_path(path)
+    }
+
+    /// This opens every skill, which the check of a config may do only if [`Home::is_whole_profile`].
+    pub fn skills(&self) -> &Library {
+        let read = || self.disk.as_ref().map(|disk| Library::read(self, disk.yaml_judge())).unwrap_or_default();
+        self.skills.get_or_init(read)
+    }
+
+    pub fn is_whole_profile(&self) -> bool {
+        self.disk.as_ref().is_some_and(|disk| disk.is_whole_profile())
     }
 
     /// A path as a file writes it, with the user's folder in place of `~`.

@@ -24,6 +24,7 @@ pub mod plugins;
 pub mod provider;
 pub mod reasoning;
 mod setting;
+pub mod skills;
 pub mod speech;
 pub mod tools;
 pub mod toolsets;

@@ -14,6 +14,7 @@ use crate::catalog::{Quirk, Release};
 use crate::lint::context::Context;
 use crate::lint::slips::{Mistake, Search, Slip};
 use crate::lint::{Diagnostic, Dialect, Fix, Options, Repair, Rule, Severity};
+use crate::model::skills::Verdict;
 use crate::text::{Span, apply_splices, lines};
 use crate::yaml::{self, ParseError, SyntaxError, Tree};
 use parsers::{Outcome, Parsers, Refusal};
@@ -186,6 +187,30 @@ pub fn loads_as_overlay(source: &str, release: Release) -> bool {
     let is_only_libyaml = |cause: &Cause| matches!(cause.refusal, Refusal::C | Refusal::Libyaml);
     let has_refused_duplicate = !release.has(Quirk::ParsesWithLibyaml) && tree.duplicates().next().is_some();
     !has_refused_duplicate && causes.iter().all(|cause| parsers.has_pure_pyyaml() && is_only_libyaml(cause))
+}
+
+/// Whether Hermes's main loader takes a text that is no config, such as the front matter of a skill.
+pub fn verdict(parsed: &yaml::Parsed, release: Release) -> Verdict {
+    let tree = match &parsed.tree {
+        Ok(tree) => tree,
+        Err(error) => {
+            let options = Options { found_release: Some(release), ..Options::new(Dialect::hermes()) };
+            let finding = explain(parsed.source, error, &options);
+            return if finding.stops_loading { Verdict::Refused(finding.span.start) } else { Verdict::Unknown };
+        }
+    };
+    if let Some(repeats) = tree.duplicates().next().filter(|_| !release.has(Quirk::ParsesWithLibyaml)) {
+        return Verdict::Refused(repeats.last().map_or(0, |entry| entry.key.span().start));
+    }
+    let (causes, parsers) = refusals(tree, release);
+    match causes.iter().map(|cause| (parsers.outcome(cause.refusal).0, cause.span.start)).min_by_key(|fault| {
+        // That the gateway's parser refuses it does not matter here.
+        (fault.0 == Outcome::GatewayDrops, *fault)
+    }) {
+        Some((Outcome::Refused | Outcome::MainLoaderRefuses, offset)) => Verdict::Refused(offset),
+        Some((Outcome::GatewayDropsAtLeast | Outcome::Unknown, _)) => Verdict::Unknown,
+        _ => Verdict::Loads,
+    }
 }
 
 pub fn check_hermes_parsers(cx: &mut Context) {
