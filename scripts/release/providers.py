@@ -87,7 +87,9 @@ def describe(auth: Any, names: list[str]) -> dict[str, Any]:
             variables, address_variable = list(entry.api_key_env_vars), entry.base_url_env_var
     found = {"aliases": names[1:], "address": address, "address_variable": address_variable, "variables": variables}
     normalise = import_module("agent.auxiliary_client")._normalize_aux_provider
-    found["main_only_aliases"] = [name for name in names[1:] if normalise(name) not in {names[0], *auth.PROVIDER_REGISTRY}]
+    found["main_only_aliases"] = [
+        name for name in names[1:] if normalise(name) not in {names[0], *auth.PROVIDER_REGISTRY}
+    ]
     if variables:
         key = {variables[0]: "sk-or-made-up"}
         found |= address_habits(names, key, address_variable) | protocol_habits(names[0], key)

@@ -46,12 +46,32 @@ fn dotenv_can_show_that_a_setting_works_and_our_own_environment_cannot() {
     for (config, name, value, rule) in [
         ("provider: custom", "CUSTOM_BASE_URL", "http://a.lan", "misrouted-request"),
         ("provider: xai, base_url: 'http://a.lan'", "XAI_BASE_URL", "http://a.lan", "misrouted-request"),
-        ("provider: deepseek, key_env: WORK_KEY", "DEEPSEEK_API_KEY", key, "unsent-credential"),
+        ("provider: deepseek, api_key: '${WORK_KEY}'", "DEEPSEEK_API_KEY", key, "unsent-credential"),
     ] {
         let sandbox = Sandbox::with_config(&format!("model: {{{config}}}\n"));
         sandbox.write(".hermes/.env", format!("WORK_KEY={key}\n"));
         assert_eq!(rules(&sandbox, &[(name, value)]), [rule], "{config}");
         sandbox.write(".hermes/.env", format!("WORK_KEY={key}\n{name}={value}\n"));
         assert_eq!(rules(&sandbox, &[]), [""; 0], "{config}");
+    }
+}
+
+#[test]
+fn a_vendors_own_variable_wins_over_key_env() {
+    let sandbox = Sandbox::with_config("model: {provider: deepseek, key_env: WORK_KEY}\n_config_version: 50\n");
+    sandbox.write(".hermes/.env", "WORK_KEY=sk-made-up-key\n");
+    assert_eq!(rules(&sandbox, &[]), [""; 0]);
+    sandbox.write(".hermes/.env", "WORK_KEY=sk-made-up-key\nDEEPSEEK_API_KEY=sk-another-key\n");
+    assert_eq!(rules(&sandbox, &[]), ["unsent-credential"]);
+}
+
+#[test]
+fn set_takes_the_names_that_the_release_knows() {
+    for (stamp, is_known) in [(50, true), (38, false)] {
+        let sandbox = Sandbox::with_config(&format!("model:\n  default: large\n_config_version: {stamp}\n"));
+        sandbox.finish(&mut sandbox.command(&["set", "model.provider", "dashscope-cn"]), "");
+        sandbox.finish(&mut sandbox.command(&["fix", "--unsafe"]), "");
+        let provider = sandbox.finish(&mut sandbox.command(&["get", "model.provider", "--format", "json"]), "").json();
+        assert!(provider == "dashscope-cn" || (!is_known && provider == "auto"), "{provider}");
     }
 }

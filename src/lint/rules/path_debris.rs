@@ -1,3 +1,4 @@
+use super::ineffective::helpers::assignment;
 use super::misplaced_key;
 use crate::catalog::{Shapes, Status};
 use crate::edit::Operation;
@@ -58,7 +59,21 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if is_indexed && finding.fix.as_ref().is_some_and(writes_elsewhere) {
         return Some(finding.help("write it as that item of the list itself"));
     }
+    if is_indexed && finding.fix.is_none() {
+        return Some(finding.fix(overwriting(cx, field, &destination)));
+    }
     Some(finding)
+}
+
+/// What `hermes config set` was asked to do: to put this value in place of the item's own.
+fn overwriting(cx: &Context, field: &Field, destination: &[Step]) -> Option<Fix> {
+    let item = cx.tree.root().find(destination)?;
+    if item.kind() != Kind::Map || field.node.kind() != Kind::Map || item.has_merge() {
+        return None;
+    }
+    let mut operations = Vec::from_iter(field.node.entries().map(|it| assignment(item, it.name(), it.value.value())));
+    operations.push(Operation::Retract(field.written.id()));
+    Some(Fix::new("Write these values into that item", operations))
 }
 
 fn writes_elsewhere(fix: &Fix) -> bool {
