@@ -110,10 +110,6 @@ def test_each_key_in_a_wrong_section_is_found(judged_home, defaults):
     assert [planted[file] for file in planted.keys() - found] == []
 
 
-def rules(name):
-    return tomllib.loads((REPOSITORY / f"rules/{name}.toml").read_text())
-
-
 def test_the_variables_reported_in_env_passthrough_are_those_that_hermes_withholds(home):
     of_vendors = [name for facts in recorded(home.judge.release).values() for name in facts.get("variables", [])]
     others = ["TELEGRAM_BOT_TOKEN", "TAVILY_API_KEY", "AUXILIARY_VISION_API_KEY", "MY_OWN_TOKEN"]
