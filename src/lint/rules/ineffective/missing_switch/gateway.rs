@@ -3,7 +3,7 @@
 use super::RULE;
 use crate::catalog::Quirk;
 use crate::lint::context::Context;
-use crate::lint::rules::ineffective::helpers::{is_set_or_misnamed, suggest_switch, written};
+use crate::lint::rules::ineffective::helpers::{gateway_variable, is_set_or_misnamed, suggest_switch, written};
 use crate::lint::{Diagnostic, Severity};
 use crate::model::Setting;
 use crate::model::platform::adapters::ENTRY_POINTS;
@@ -83,7 +83,7 @@ fn profile_routes(cx: &Context) -> Option<Diagnostic> {
         return None;
     }
     let switch = cx.effective.at(&["multiplex_profiles"]);
-    if switch.is_set() || switch.overriding_variable().is_some() {
+    if switch.is_set() || gateway_variable(cx, switch.spec?.env?).is_some() {
         return None;
     }
     let note = cx.release.accepted_note(Quirk::MultiplexingOffByDefault.range().until);
