@@ -56,6 +56,7 @@ def disabled_toolsets(config, platform):
 
 
 def observe():
+    from gateway.platform_registry import platform_registry
     from hermes_cli.config import load_config
     from hermes_cli.tools_config import _get_platform_tools, enabled_mcp_server_names
     from model_tools import _compute_tool_definitions
@@ -74,7 +75,11 @@ def observe():
     for server in enabled_mcp_server_names(config):
         registry.register(SERVER_TOOL + server, f"mcp-{server}", {"name": SERVER_TOOL + server}, print)
         registry.register_toolset_alias(server, f"mcp-{server}")
-    for platform in {*PLATFORMS, *(config.get("platform_toolsets") or ())} & set(ALL_PLATFORMS):
+    listed = set(config.get("platform_toolsets") or ()) & set(ALL_PLATFORMS)
+    # The wheel of 0.20.0 cannot load this plugin, since it lacks the manifest that a checkout has.
+    if not platform_registry.is_registered("google_chat"):
+        listed.discard("google_chat")
+    for platform in {*PLATFORMS, *listed}:
         names = sorted(_get_platform_tools(config, platform))
         declarations = _compute_tool_definitions(names, disabled_toolsets(config, platform), True, True)
         # `mqtt` is the fork's own.
