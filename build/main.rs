@@ -16,6 +16,7 @@ mod own_names;
 mod providers;
 mod releases;
 mod toolsets;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -36,6 +37,7 @@ fn main() -> Result<()> {
     providers::vendors(&mut code)?;
     own_names::own_names(&mut code)?;
     toolsets::toolsets(&mut code)?;
+    variables::variables(&mut code)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), code)?)
 }
 

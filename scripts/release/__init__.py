@@ -4,4 +4,4 @@ Each module in `AREAS` has `facts()`, which imports Hermes and returns JSON data
 history of those facts.
 """
 
-AREAS = ["defaults", "lookups", "toolsets", "tools", "tool_search", "bundles", "own_names", "providers"]
+AREAS = ["defaults", "lookups", "toolsets", "tools", "tool_search", "bundles", "own_names", "providers", "variables"]

@@ -13,6 +13,7 @@ mod release;
 mod schema;
 mod spec;
 pub mod toolsets;
+pub mod variables;
 pub mod vendors;
 mod version;
 

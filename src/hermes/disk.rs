@@ -9,7 +9,7 @@ use crate::catalog::Release;
 use crate::lint::rules::syntax;
 use crate::model::document::DOTENV;
 use crate::model::skills::Judge;
-use crate::model::{Disk, Entry, File, Text};
+use crate::model::{Disk, Entry, File, Text, dotenv};
 use crate::store;
 
 pub struct HomeOnDisk {
@@ -108,7 +108,8 @@ fn managed_folder() -> PathBuf {
 }
 
 fn read(path: PathBuf) -> Option<Text> {
-    let source = String::from_utf8(store::read(&path).ok()?).ok()?;
+    let bytes = store::read(&path).ok()?;
+    let source = if path.ends_with(DOTENV) { dotenv::decode(&bytes)? } else { String::from_utf8(bytes).ok()? };
     Some(Text { path, source })
 }
 

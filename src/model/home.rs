@@ -6,9 +6,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::dotenv::Dotenv;
+use super::dotenv::{Dotenv, by_line};
 use super::skills::{Judge, Library};
 use super::{Effective, document};
+use crate::catalog::variables::vendor_of;
 use crate::catalog::{Release, builtin};
 use crate::text::Span;
 use crate::yaml::{Kind, Limit, Parsed};
@@ -120,7 +121,7 @@ impl Home {
 
     /// The same home with another text in its `.env`.
     pub fn with_dotenv(&self, path: &Path, source: &str) -> Home {
-        let dotenv = (Text { path: path.to_owned(), source: source.to_owned() }, Dotenv::parse(source));
+        let dotenv = (Text { path: path.to_owned(), source: source.to_owned() }, self.parse_dotenv(source));
         Home { disk: self.disk.clone(), dotenv: Some(dotenv).into(), ..Home::lone(self.release) }
     }
 
@@ -203,15 +204,28 @@ impl Home {
     }
 
     pub(super) fn variable_in(&self, file: File, name: &str) -> Option<Variable> {
-        let (_, dotenv) = self.dotenv(file)?;
-        let (value, span) = dotenv.get(name)?;
+        let (text, dotenv) = self.dotenv(file)?;
+        // A provider still finds its key on a line that python-dotenv has lost.
+        let is_found_by_line =
+            || (dotenv.keeps_mark || !dotenv.dropped.is_empty()) && vendor_of(name, self.release).is_some();
+        let (value, span) =
+            dotenv.get(name).or_else(|| is_found_by_line().then(|| by_line::get(&text.source, name))?)?;
         Some(Variable { value: value.to_owned(), place: Some(Place { file, span }) })
+    }
+
+    /// The profile's `.env`.
+    pub fn own_dotenv(&self) -> Option<&Dotenv> {
+        self.dotenv(File::Dotenv).map(|(_, dotenv)| dotenv)
+    }
+
+    fn parse_dotenv(&self, source: &str) -> Dotenv {
+        Dotenv::parse(source, self.release, &|name| self.disk.as_ref()?.environment(name))
     }
 
     fn dotenv(&self, file: File) -> Option<&(Text, Dotenv)> {
         let cell = if file == File::Dotenv { &self.dotenv } else { &self.managed_dotenv };
         let parse = |text: Text| {
-            let dotenv = Dotenv::parse(&text.source);
+            let dotenv = self.parse_dotenv(&text.source);
             (text, dotenv)
         };
         cell.get_or_init(|| self.read(file).map(parse)).as_ref()

@@ -12,7 +12,7 @@ mod aliases;
 mod data;
 pub mod dependencies;
 pub mod document;
-mod dotenv;
+pub mod dotenv;
 mod effective;
 mod home;
 pub mod jobs;

@@ -117,6 +117,9 @@ impl Loaded<'_> {
     /// It takes [`Loaded::secrets`], since the caller goes on to show the text and would otherwise find them twice.
     pub fn findings(&self, secrets: &Secrets) -> Vec<Diagnostic> {
         match self.undecodable {
+            Some(bytes) if self.options.dialect.document() == Some(Document::Dotenv) => {
+                vec![lint::documents::dotenv::encoding::not_utf8(bytes, self.parsed.source.len())]
+            }
             Some(bytes) => vec![rules::syntax::not_utf8(bytes, self.parsed.source.len(), &self.options)],
             None => lint::lint_with(secrets, &self.options),
         }

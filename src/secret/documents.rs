@@ -8,7 +8,7 @@ use crate::text::{Span, lines};
 /// Those that their place gives away.
 pub fn placed(source: &str, document: Document) -> Found<'_> {
     let spans = match document {
-        Document::Dotenv => after_each_name(source, '='),
+        Document::Dotenv => return super::dotenv::placed(source),
         Document::Auth => after_each_name(source, ':'),
         Document::Consent | Document::Jobs | Document::Skill | Document::Context | Document::Memory => Vec::new(),
     };

@@ -7,6 +7,7 @@
 mod arguments;
 mod copies;
 mod documents;
+mod dotenv;
 mod embedded;
 mod label;
 mod lines;

@@ -1,13 +1,14 @@
 //! `explain`.
 
 mod search;
+mod variable;
 
 use anyhow::{Result, bail};
 
 use super::output::Output;
 use super::status::Status;
 use crate::catalog::toolsets::{self, ToolsetKind};
-use crate::catalog::{Release, Spec};
+use crate::catalog::{Release, variables};
 use crate::key::{resolve, suggest};
 use crate::lint::rules::GROUPS;
 use crate::lint::{Group, Rule, closest};
@@ -22,7 +23,7 @@ const PAGE_WIDTH: usize = 118;
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
-    /// The name of a rule or a group, a toolset, a dotted key of a Hermes config, or a word to search for
+    /// The name of a rule or a group, a toolset, a dotted key of a Hermes config, a variable, or a word to search for
     #[arg(value_name = "RULE|KEY|WORD")]
     topic: Option<String>,
     /// Print the reference of all rules, as Markdown
@@ -100,7 +101,7 @@ fn describe_toolset(name: &str, release: Release, style: Style) -> Option<String
     Some(format!("{}\n{doc}\n{tools}", paint(name, BOLD, style.colour)))
 }
 
-/// A key or a toolset, or else all that mentions the topic.
+/// A key, a variable or a toolset, or else all that mentions the topic.
 fn describe_other(topic: &str, project: &Project, style: Style) -> Result<String> {
     let (catalog, release) = project.local_catalog()?;
     let root = catalog.root().on(release);
@@ -108,26 +109,31 @@ fn describe_other(topic: &str, project: &Project, style: Style) -> Result<String
     if let Ok(path) = &path
         && let Some(spec) = root.find(path)
     {
-        return Ok(describe_key(path, spec, style));
+        return Ok(card(&path.to_string(), spec.doc, spec.facts(), style));
+    }
+    if variables::is_known(topic) {
+        return Ok(card(topic, &variable::doc(topic, release), variable::facts(topic, release), style));
     }
     let found = || search::search(topic, root, style).filter(|_| !topic.trim().is_empty());
     if let Some(text) = describe_toolset(topic, release, style).or_else(found) {
         return Ok(text);
     }
     let path = path?;
-    let meant = closest(topic, registry::names()).map(str::to_owned).or_else(|| suggest(&catalog, release, &path));
+    let meant = closest(topic, registry::names().chain(variables::all(release)))
+        .map(str::to_owned)
+        .or_else(|| suggest(&catalog, release, &path));
     bail!(
         "`{topic}` is no rule and no known key; {}",
         meant.map_or("`asmeant explain` lists the rules".into(), |meant| format!("did you mean `{meant}`?"))
     );
 }
 
-fn describe_key(path: &KeyPath, spec: Spec, style: Style) -> String {
+fn card(title: &str, doc: &str, facts: Vec<(&str, String)>, style: Style) -> String {
     let width = Some(card_width(style));
     let fact = |(label, fact): (&str, String)| labelled(&format!("  {:<15}", format!("{label}:")), &fact, width);
-    let facts: String = spec.facts().into_iter().map(fact).collect();
-    let doc = if spec.doc.is_empty() { String::new() } else { labelled("", spec.doc, width) };
-    format!("{}\n{doc}\n{facts}", paint(&escape(&path.to_string()), BOLD, style.colour))
+    let facts: String = facts.into_iter().map(fact).collect();
+    let doc = if doc.is_empty() { String::new() } else { labelled("", doc, width) };
+    format!("{}\n{doc}\n{facts}", paint(&escape(title), BOLD, style.colour))
 }
 
 fn card_width(style: Style) -> usize {

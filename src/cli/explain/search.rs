@@ -1,10 +1,11 @@
-//! The rules, toolsets and keys that mention a word.
+//! The rules, toolsets, keys and variables that mention a word.
 
 use std::collections::VecDeque;
 
 use indexmap::IndexMap;
 
-use crate::catalog::{Spec, toolsets};
+use super::variable;
+use crate::catalog::{Spec, toolsets, variables};
 use crate::registry;
 use crate::report::Style;
 use crate::report::terminal::{self, BOLD, DIM, escape, paint};
@@ -28,8 +29,10 @@ pub fn search(word: &str, root: Spec, style: Style) -> Option<String> {
         let tools = Vec::from_iter(toolset.tools.iter().copied().filter(|tool| mentions(tool)));
         (mentions(toolset.name) || !tools.is_empty()).then(|| hit(toolset.name, &tools.join(", ")))
     });
+    let variables = variables::all(root.release).into_iter().map(|name| hit(name, &variable::doc(name, root.release)));
     let sections = [
         ("Keys", keys(root, mentions)),
+        ("Variables", variables.filter(|hit| mentions(&hit.name) || mentions(&hit.about)).collect()),
         ("Toolsets", toolsets.collect()),
         ("Rules", rules.map(|rule| hit(rule.name, rule.summary)).collect()),
     ];

@@ -1,6 +1,7 @@
 //! The rules for the files of a home besides its config. Each file is judged by itself, in the light of its neighbours.
 
 mod context;
+pub mod dotenv;
 
 pub use context::DocumentContext;
 
@@ -10,7 +11,8 @@ use crate::secret::Secrets;
 use crate::yaml::Tree;
 
 /// In the order of the reference.
-pub static RULES: &[&Rule] = &[];
+pub static RULES: &[&Rule] =
+    &[&dotenv::misread_line::RULE, &dotenv::unread_variable::RULE, &dotenv::lifted_safeguard::RULE];
 
 pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     // The text at hand may be an editor's buffer or the result of a fix, and not the one on the disk.
@@ -18,7 +20,7 @@ pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Di
     let effective = edited.as_ref().unwrap_or(&options.home).effective();
     let cx = &mut DocumentContext::new(secrets, options, &effective);
     match document {
-        Document::Dotenv => {}
+        Document::Dotenv => dotenv::check(cx, options.keep),
 
         Document::Auth => {}
 

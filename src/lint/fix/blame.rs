@@ -10,6 +10,9 @@ use crate::yaml::{KeyPath, Parsed, Step, Tree};
 
 /// The parts of a batch that are worth another attempt.
 pub fn what_may_pass<'f>(parsed: &Parsed, batch: Batch<'f>, objection: &Objection) -> Vec<Batch<'f>> {
+    if parsed.is_not_yaml() {
+        return batch.halves();
+    }
     let Ok(tree) = &parsed.tree else { return Vec::new() };
     // No part of the batch would make the file load either.
     if objection.risk == Risk::StillBroken {

@@ -16,7 +16,7 @@ pub fn prove(
     batch: &Batch,
 ) -> Result<Progress, Risk> {
     let text = batch.apply(old).ok_or(Risk::Unproved)?;
-    if let Some(risk) = harm(document, old.source, &text) {
+    if let Some(risk) = harm(document, old.source, &text, options) {
         return Err(risk);
     }
     let (before, after) = (errors(findings), errors(&diagnose(&Parsed::not_yaml(&text), options)));
@@ -26,9 +26,12 @@ pub fn prove(
     Ok(Progress { text, applied: batch.findings.len() })
 }
 
-fn harm(_document: Document, _old: &str, _new: &str) -> Option<Risk> {
-    // A repair here sets a job running, or puts instructions before the model.
-    Some(Risk::Grants)
+fn harm(document: Document, old: &str, new: &str, options: &Options) -> Option<Risk> {
+    match document {
+        Document::Dotenv => super::dotenv::harm(old, new, options),
+        // A repair here sets a job running, or puts instructions before the model.
+        _ => Some(Risk::Grants),
+    }
 }
 
 fn errors(findings: &[Diagnostic]) -> FxHashMap<&'static str, usize> {

@@ -5,6 +5,7 @@
 mod batch;
 mod blame;
 mod documents;
+mod dotenv;
 mod gate;
 mod losses;
 mod touched;

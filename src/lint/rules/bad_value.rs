@@ -13,7 +13,10 @@ plugins can add values, as for `web.backend`, another name is reported only if i
 enabled. It is an error where a tool fails on it.
 
 The fix writes the value that was probably meant. It is a guess unless the two differ in nothing but case and \
-separators.",
+separators.
+
+In `.env`, this is a number with a unit, a switch that is neither true nor false, a URL without a scheme, a name where \
+IDs go, a placeholder, a token of the wrong kind, or a key that has more pasted into it.",
     bad: "timezone: Europe/Lisboa\n",
     good: "timezone: Europe/Lisbon\n",
 };

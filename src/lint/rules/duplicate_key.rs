@@ -11,7 +11,7 @@ use crate::yaml::{Entry, KeyPath, Kind, MapKey, Node, NodeId, Step};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-key",
-    summary: "A mapping has the same key twice.",
+    summary: "A mapping has the same key twice, or `.env` the same variable.",
     explanation:
         "Before 0.22.2, Hermes keeps the last of two equal keys without a word, and of two sections it loses the \
 first whole. From then on it refuses the file, and runs on its last good copy. Keys are equal when they load as equal, as `x` and `\"x\"` do. A key that \
@@ -20,7 +20,9 @@ overrides one from `<<` is no duplicate.
 The fix keeps one entry where the values are equal, where one is empty, or where two mappings do not conflict. As a \
 guess, it joins two different lists, or `model: NAME` and a `model` section. Any other conflict waits for \
 `fix --keep first` or `--keep last`, or for `set` on that key. Keys that repeat because a dash was lost or a header \
-slid right are reported as that slip.",
+slid right are reported as that slip.
+
+In `.env`, the last line for a name wins on every release. An empty line with a value further down is left alone.",
     bad: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n  disabled_toolsets: []\n",
     good: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n",
 };

@@ -104,7 +104,7 @@ fn has_our_mask(line: &str) -> bool {
 }
 
 /// What `mask_secret` and `redact_sensitive_text` in Hermes's `agent/redact.py` leave of a secret.
-fn is_mask_of_hermes(secret: &str) -> bool {
+pub fn is_mask_of_hermes(secret: &str) -> bool {
     let secret = secret.trim();
     if secret.starts_with("«redacted") || secret == "[REDACTED PRIVATE KEY]" {
         return true;

@@ -29,6 +29,8 @@ that under `gateway.platforms`, or else that under `platforms`. Of a key in two 
 `connection_mode` and `domain`, Matrix's `homeserver`, or BlueBubbles' `webhook_port`. Before 0.21.3 they turn most \
 platforms on even against `enabled: false`.
 - From 0.20.4 on, `display.personality` wins over `agent.system_prompt`.
+- Many variables in .env win over a key, as `DISCORD_REQUIRE_MENTION` does. That finding lies in .env, and so does that \
+for `API_SERVER_ENABLED=false` beside an `API_SERVER_KEY`, which turns the server on.
 - The managed overlay wins over every profile.
 
 It is not reported where both say the same. Where the winner is empty, the fix removes it.",
