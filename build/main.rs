@@ -15,6 +15,7 @@ mod keys;
 mod own_names;
 mod providers;
 mod releases;
+mod scanner;
 mod toolsets;
 mod variables;
 
@@ -35,6 +36,7 @@ fn main() -> Result<()> {
     releases::quirks(&mut code)?;
     providers::providers(&mut code)?;
     providers::vendors(&mut code)?;
+    scanner::phrases(&mut code)?;
     own_names::own_names(&mut code)?;
     toolsets::toolsets(&mut code)?;
     variables::variables(&mut code)?;

@@ -8,6 +8,7 @@ mod load;
 mod model;
 pub mod names;
 pub mod own_names;
+pub mod phrases;
 pub mod providers;
 mod release;
 mod schema;

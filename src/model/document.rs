@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Home;
+use super::context::memory::{NOTES, USER};
+use super::context::strays::Meant;
 
 pub const DOTENV: &str = ".env";
 pub const AUTH: &str = "auth.json";
@@ -10,10 +12,7 @@ pub const CONSENT: &str = "shell-hooks-allowlist.json";
 pub const JOBS: &str = "cron/jobs.json";
 pub const SOUL: &str = "SOUL.md";
 pub const SKILL: &str = "SKILL.md";
-pub const MEMORIES: [&str; 2] = ["memories/MEMORY.md", "memories/USER.md"];
-/// What the agent reads in the folder that it works in.
-pub const PROJECT_CONTEXTS: [&str; 7] =
-    [".hermes.md", "HERMES.md", "AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".cursorrules"];
+pub const MEMORIES: [&str; 2] = [NOTES.path, USER.path];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Document {
@@ -23,7 +22,7 @@ pub enum Document {
     Consent,
     Jobs,
     Skill,
-    /// `SOUL.md`, or one of the [`PROJECT_CONTEXTS`].
+    /// `SOUL.md`, a project's context file, or a stray that is named like one of them or like a memory file.
     Context,
     Memory,
 }
@@ -36,10 +35,10 @@ impl Document {
             AUTH => Document::Auth,
             CONSENT => Document::Consent,
             SKILL => Document::Skill,
-            _ if name == SOUL || PROJECT_CONTEXTS.contains(&name) => Document::Context,
             _ if name.ends_with(DOTENV) || name.starts_with(".env.") && !name.ends_with("ml") => Document::Dotenv,
             _ if path.ends_with(JOBS) => Document::Jobs,
             _ if MEMORIES.iter().any(|memory| path.ends_with(memory)) => Document::Memory,
+            _ if Meant::of(path).is_some() => Document::Context,
             _ => return None,
         })
     }
@@ -60,6 +59,7 @@ impl Home {
     /// The documents that this home has, in a stable order.
     pub fn documents(&self) -> Vec<PathBuf> {
         let names = [DOTENV, AUTH, SOUL, JOBS, CONSENT].into_iter().chain(MEMORIES);
-        names.filter_map(|name| self.path_of(name)).filter(|path| self.entry(path).is_some()).collect()
+        let own = names.filter_map(|name| self.path_of(name)).filter(|path| self.entry(path).is_some());
+        own.chain(self.project_files_and_strays()).collect()
     }
 }

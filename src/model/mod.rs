@@ -9,6 +9,7 @@
 //! Nothing is resolved before it is asked for, so a check pays only for the keys that its rules look at.
 
 mod aliases;
+pub mod context;
 mod data;
 pub mod dependencies;
 pub mod document;

@@ -54,7 +54,8 @@ impl Project {
         let (dialect, home_folder) = match (document, stated) {
             (Some(document), _) => {
                 let path = normalised(&target.path);
-                (Dialect::Document(document), self.recogniser.home_of(document, &path).map(Path::to_owned))
+                let nearest = || self.recogniser.home_of(document, &path).map(Path::to_owned);
+                (Dialect::Document(document), self.profile_working_with(document, &path).or_else(nearest))
             }
             (None, Some(dialect)) => (dialect, None),
             (None, None) => self.recogniser.dialect(&target.path, &parsed),

@@ -10,7 +10,8 @@ pub fn placed(source: &str, document: Document) -> Found<'_> {
     let spans = match document {
         Document::Dotenv => return super::dotenv::placed(source),
         Document::Auth => after_each_name(source, ':'),
-        Document::Consent | Document::Jobs | Document::Skill | Document::Context | Document::Memory => Vec::new(),
+        Document::Consent | Document::Jobs | Document::Skill => Vec::new(),
+        Document::Context | Document::Memory => super::prose::told_secrets(source),
     };
     Found { spans, ..Found::default() }
 }

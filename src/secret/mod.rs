@@ -14,6 +14,7 @@ mod lines;
 mod mask;
 mod nodes;
 mod place;
+mod prose;
 mod shape;
 mod url;
 

@@ -15,6 +15,7 @@ mod lsp;
 mod model;
 mod overlay_rules;
 mod platforms;
+mod prompt_parts;
 mod providers;
 mod releases;
 mod secrets;

@@ -1,6 +1,7 @@
 //! The rules for the files of a home besides its config. Each file is judged by itself, in the light of its neighbours.
 
 mod context;
+mod contexts;
 pub mod dotenv;
 
 pub use context::DocumentContext;
@@ -11,8 +12,15 @@ use crate::secret::Secrets;
 use crate::yaml::Tree;
 
 /// In the order of the reference.
-pub static RULES: &[&Rule] =
-    &[&dotenv::misread_line::RULE, &dotenv::unread_variable::RULE, &dotenv::lifted_safeguard::RULE];
+pub static RULES: &[&Rule] = &[
+    &dotenv::misread_line::RULE,
+    &dotenv::unread_variable::RULE,
+    &dotenv::lifted_safeguard::RULE,
+    &contexts::unread_context::RULE,
+    &contexts::blocked_context::RULE,
+    &contexts::truncated_context::RULE,
+    &contexts::stuck_memory::RULE,
+];
 
 pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     // The text at hand may be an editor's buffer or the result of a fix, and not the one on the disk.
@@ -26,7 +34,7 @@ pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Di
 
         Document::Skill => {}
 
-        Document::Context | Document::Memory => {}
+        Document::Context | Document::Memory => contexts::check(cx),
 
         Document::Jobs | Document::Consent => {}
     }
