@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::lint::closest;
+use crate::model::extensions::{HOOK_MANIFESTS, PLUGIN_MANIFESTS};
 use crate::store;
 
 pub const CONFIG_NAME: &str = "config.yaml";
@@ -52,9 +53,9 @@ impl Profile {
             plugins.extend(subfolders(&folder, |_| true)?.into_iter().chain([folder]));
         }
         let own = ["profile.yaml", "distribution.yaml"].map(|name| self.home.join(name));
-        let of_plugins = plugins.iter().flat_map(|folder| ["plugin.yaml", "plugin.yml"].map(|name| folder.join(name)));
-        let of_hooks =
-            subfolders(&self.home.join("hooks"), |_| true)?.into_iter().map(|folder| folder.join("HOOK.yaml"));
+        let of_plugins = plugins.iter().flat_map(|folder| PLUGIN_MANIFESTS.map(|name| folder.join(name)));
+        let of_hook = |folder: PathBuf| HOOK_MANIFESTS.iter().map(|name| folder.join(name)).find(|path| path.is_file());
+        let of_hooks = subfolders(&self.home.join("hooks"), |_| true)?.into_iter().filter_map(of_hook);
         Ok(own.into_iter().chain(of_plugins).chain(of_hooks).filter(|path| path.is_file()).collect())
     }
 }

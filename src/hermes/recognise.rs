@@ -11,6 +11,7 @@ use crate::catalog::{Catalog, builtin};
 use crate::lint::Dialect;
 use crate::model::Document;
 use crate::model::document::SOUL;
+use crate::model::extensions::HOOK_MANIFESTS;
 use crate::store::{self, FileId};
 use crate::text::lines;
 use crate::yaml::Parsed;
@@ -102,7 +103,7 @@ impl Recogniser {
             "profile.yaml" => (builtin::PROFILE, None),
             "distribution.yaml" => (builtin::DISTRIBUTION, None),
             "plugin.yaml" | "plugin.yml" => (builtin::PLUGIN, Some("plugins")),
-            "HOOK.yaml" => (builtin::HOOK, Some("hooks")),
+            _ if HOOK_MANIFESTS.contains(&name) => (builtin::HOOK, Some("hooks")),
             _ => return None,
         };
         let path = std::path::absolute(path).ok()?;

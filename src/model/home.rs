@@ -150,6 +150,11 @@ impl Home {
         *self.is_live.get_or_init(|| has(document::DOTENV) || has("state.db"))
     }
 
+    /// The time, in a live home. What a repository holds does not go stale.
+    pub fn now(&self) -> Option<jiff::Timestamp> {
+        self.is_live().then(jiff::Timestamp::now)
+    }
+
     pub fn read_at(&self, path: &Path) -> Option<Text> {
         self.disk.as_ref()?.read_at(path)
     }

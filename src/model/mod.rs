@@ -9,12 +9,14 @@
 //! Nothing is resolved before it is asked for, so a check pays only for the keys that its rules look at.
 
 mod aliases;
+pub mod consent;
 pub mod context;
 mod data;
 pub mod dependencies;
 pub mod document;
 pub mod dotenv;
 mod effective;
+pub mod extensions;
 mod home;
 pub mod jobs;
 pub mod json;

@@ -3,6 +3,8 @@
 mod context;
 mod contexts;
 pub mod dotenv;
+mod jobs;
+pub(super) mod plugins;
 
 pub use context::DocumentContext;
 
@@ -20,6 +22,11 @@ pub static RULES: &[&Rule] = &[
     &contexts::blocked_context::RULE,
     &contexts::truncated_context::RULE,
     &contexts::stuck_memory::RULE,
+    &jobs::mistimed_job::RULE,
+    &jobs::incomplete_job::RULE,
+    &jobs::undelivered_job::RULE,
+    &plugins::inactive_plugin::RULE,
+    &plugins::inactive_hook::RULE,
 ];
 
 pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
@@ -36,14 +43,16 @@ pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Di
 
         Document::Context | Document::Memory => contexts::check(cx),
 
-        Document::Jobs | Document::Consent => {}
+        Document::Jobs => jobs::check(cx),
+        Document::Consent => plugins::check_consent(cx),
     }
     cx.take_findings()
 }
 
 /// What the manifest of a plugin or a hook comes to in its home.
-pub fn check_manifest(_tree: &Tree, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
+pub fn check_manifest(tree: &Tree, secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let effective = options.home.effective();
     let cx = &mut DocumentContext::new(secrets, options, &effective);
+    plugins::check_manifest(cx, tree.root());
     cx.take_findings()
 }

@@ -12,7 +12,9 @@ pub mod locked_out;
 pub mod misrouted_request;
 pub mod missing_switch;
 pub mod overridden_setting;
+pub mod plugin_lists;
 pub mod reserved_name;
+mod shell_hooks;
 pub mod skipped_fallback;
 pub mod unknown_platform;
 pub mod unmatchable_pattern;
@@ -58,4 +60,6 @@ pub fn check(cx: &mut Context) {
     ineffective_toolset::check(cx);
     clamped_value::check(cx);
     unsupported_setting::check(cx);
+    plugin_lists::check(cx);
+    shell_hooks::check(cx);
 }
