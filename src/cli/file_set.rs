@@ -38,6 +38,9 @@ pub struct FileArgs {
     /// Fail on warnings too
     #[arg(long)]
     pub strict: bool,
+    /// Report only errors
+    #[arg(short, long, conflicts_with = "strict")]
+    quiet: bool,
 }
 
 impl FileArgs {
@@ -73,6 +76,7 @@ pub struct Reader<'p> {
     pub project: &'p Project,
     read_as: Option<ReadAs>,
     schema: Option<Arc<Schema>>,
+    is_quiet: bool,
 }
 
 pub struct FileSet<'p> {
@@ -86,12 +90,17 @@ impl<'p> FileSet<'p> {
         let load = |path: &PathBuf| {
             project::load_schema(path).map(Arc::new).map_err(|error| anyhow!("{}: {error}", path.display()))
         };
-        let reader = Reader { project, read_as: args.read_as, schema: args.schema.as_ref().map(load).transpose()? };
+        let schema = args.schema.as_ref().map(load).transpose()?;
+        let reader = Reader { project, read_as: args.read_as, schema, is_quiet: args.quiet };
         let (targets, failures) = discovery::discover(&args.paths, &args.profiles, project)?;
         if targets.is_empty() && failures.is_empty() {
             bail!(
                 "there is nothing to check: {}",
-                if args.paths.is_empty() { "no profile has a config.yaml yet" } else { "no YAML file was found" }
+                if args.paths.is_empty() {
+                    "no profile has a config.yaml yet"
+                } else {
+                    "no YAML file was found, and no file of a Hermes home"
+                }
             );
         }
         let mut set = FileSet { files: Vec::new(), reader, tally: Tally::default() };
@@ -122,6 +131,7 @@ impl Reader<'_> {
         let loaded = self.project.load(&file.seen_as, bytes, self.read_as);
         let mut loaded = loaded.with_context(|| format!("cannot read {}", file.seen_as.name()))?;
         loaded.options.schemas.extend(self.schema.clone());
+        loaded.options.only_errors = self.is_quiet;
         Ok(loaded)
     }
 }

@@ -11,6 +11,7 @@ use crate::lint::{self, Keep, Safety};
 use crate::parallel;
 use crate::project::Loaded;
 use crate::project::Project;
+use crate::registry;
 use crate::report::{Report, Style, diff};
 use crate::store::{self, Change, Edit, FolderLocks, StoreError, Together};
 use crate::text::counted;
@@ -25,6 +26,9 @@ pub struct FixArgs {
     /// Which of two duplicates that conflict is to stay
     #[arg(long, value_name = "WHICH")]
     keep: Option<Keep>,
+    /// Apply only the fixes of these rules or groups
+    #[arg(long = "rule", value_name = "NAME", value_delimiter = ',', value_parser = registry::find_name)]
+    rules: Vec<&'static str>,
     /// Print the diff and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -101,6 +105,7 @@ impl Fixer<'_> {
         }
         let Loaded { name, parsed: old, mut options, choice, .. } = loaded;
         options.keep = self.args.keep;
+        options.only_fixes = self.args.rules.clone();
         let fixed = lint::fix::fix(&old, &options, if self.args.risky { Safety::Unsafe } else { Safety::Safe });
         let new = fixed
             .text

@@ -104,6 +104,10 @@ pub struct Options {
     pub home: Arc<Home>,
     pub keep: Option<Keep>,
     pub severities: Severities,
+    /// Warnings are neither reported nor fixed.
+    pub only_errors: bool,
+    /// The rules and groups whose fixes are offered. Without any, all are.
+    pub only_fixes: Vec<&'static str>,
     pub schemas: Vec<Arc<rules::schema::Schema>>,
     /// Whether an unknown root key with a text is reported. The gateway exports it as a variable, which a file may
     /// rely on, but on a command line it is far more likely a slip.
@@ -122,6 +126,8 @@ impl Options {
             home: Arc::default(),
             keep: None,
             severities: Severities::new(),
+            only_errors: false,
+            only_fixes: Vec::new(),
             schemas: Vec::new(),
             doubts_root_texts: false,
             other_rules: &[],
@@ -139,6 +145,18 @@ impl Options {
     /// The catalogue's root on the releases that a file may run on.
     pub fn root_spec(&self, tree: Option<&Tree>) -> Option<Spec> {
         Some(self.dialect.catalog()?.root().on(self.release(tree)))
+    }
+
+    /// The gate must see a warning all the same, since a fix that adds a probable typo is not safe.
+    pub fn reports(&self, finding: &Diagnostic) -> bool {
+        !self.only_errors || finding.severity == Severity::Error
+    }
+
+    fn wants_fix(&self, finding: &Diagnostic) -> bool {
+        let is_named = |name: &&str| {
+            *name == finding.rule.name || rules::group_of(finding.rule).is_some_and(|group| group.name == *name)
+        };
+        self.reports(finding) && (self.only_fixes.is_empty() || self.only_fixes.iter().any(is_named))
     }
 
     /// Parses a text as its release does.
@@ -176,6 +194,7 @@ pub fn lint(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
 pub fn lint_with(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let mut findings = run_rules(secrets, options);
     fix::grade(secrets.parsed, options, &mut findings);
+    findings.retain(|finding| options.reports(finding));
     findings
 }
 
@@ -199,6 +218,9 @@ fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     }
     rules::unused_ignore::apply_comments(parsed, &mut diagnostics, options.other_rules);
     diagnostics.retain_mut(|diagnostic| apply_severity(&options.severities, diagnostic));
+    for diagnostic in diagnostics.iter_mut().filter(|diagnostic| !options.wants_fix(diagnostic)) {
+        diagnostic.fix = None;
+    }
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule.name));
     // A fault in an anchored value is found again through each alias.
     let is_shared = |offset| {

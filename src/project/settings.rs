@@ -13,7 +13,7 @@ use toml::Spanned;
 use crate::audit;
 use crate::catalog::{self, Catalog, Version, builtin};
 use crate::lint::rules::schema::Schema;
-use crate::lint::{Diagnostic, Dialect, Options, Severities, Severity, closest};
+use crate::lint::{Diagnostic, Dialect, Options, Severities, Severity};
 use crate::registry;
 use crate::text::Span;
 
@@ -212,12 +212,7 @@ impl Source {
     }
 
     fn rule(&self, name: &Spanned<String>) -> Result<&'static str, Mistake> {
-        let names = registry::names;
-        names().find(|known| known == name.get_ref()).ok_or_else(|| {
-            let advice = closest(name.get_ref(), names())
-                .map_or("`asmeant explain` lists them".into(), |meant| format!("did you mean `{meant}`?"));
-            self.mistake(name.span(), format!("there is no rule `{}`; {advice}", name.get_ref()))
-        })
+        registry::find_name(name.get_ref()).map_err(|message| self.mistake(name.span(), message))
     }
 
     fn catalog(&self, relative: &Spanned<String>, base: Option<Catalog>) -> Result<Catalog, Mistake> {

@@ -3,6 +3,7 @@
 pub mod diff;
 mod github;
 mod json;
+mod page;
 mod rich;
 mod sarif;
 mod short;
@@ -54,6 +55,7 @@ impl Style {
 #[derive(Default)]
 pub struct Report {
     text: String,
+    blocks: Vec<page::Block>,
     objects: Vec<Box<RawValue>>,
     /// What a command adds to the JSON document, after the fields that all have.
     pub fields: serde_json::Map<String, serde_json::Value>,
@@ -116,7 +118,7 @@ impl Report {
         match style.format {
             Format::Rich => {
                 let lines = rich::shown_lines(&file, source, diagnostics).into_iter().map(|line| file.index.line(line));
-                report.text = rich::render(&file, source, &mask(&lines.collect::<Vec<_>>()), diagnostics, style);
+                report.blocks = rich::render(&file, source, &mask(&lines.collect::<Vec<_>>()), diagnostics, style);
             }
             Format::Short => report.text = each.map(|finding| short::render(&file, finding, style.colour)).collect(),
             Format::Github => report.text = each.map(|finding| github::render(&file, finding)).collect(),
@@ -136,6 +138,7 @@ impl Report {
 
     pub fn absorb(&mut self, other: Report) {
         self.text += &other.text;
+        self.blocks.extend(other.blocks);
         self.objects.extend(other.objects);
         self.note = self.note.take().or(other.note);
         self.errors += other.errors;
@@ -160,7 +163,8 @@ impl Report {
         match format {
             Format::Json => json::document(files, &self.objects, &self.fields),
             Format::Sarif => sarif::document(&self.objects),
-            Format::Rich | Format::Short | Format::Github => self.text,
+            Format::Rich => page::lay_out(self.blocks),
+            Format::Short | Format::Github => self.text,
         }
     }
 }

@@ -10,8 +10,10 @@ use miette::{
     SpanContents,
 };
 
-use super::terminal::escape;
-use super::{Located, Style};
+use super::page::Block;
+use super::terminal::{self, escape};
+use super::{Located, Style, short};
+use crate::lint::rules::retired_key;
 use crate::lint::{Diagnostic, Severity};
 use crate::secret::{HIDDEN, Mask};
 use crate::text::Span;
@@ -19,7 +21,7 @@ use crate::text::Span;
 /// How many bytes of a long line are shown before and after a mark, and of the mark itself.
 const CLIP: usize = 120;
 
-pub fn render(file: &Located, source: &str, mask: &Mask, findings: &[Diagnostic], style: Style) -> String {
+pub fn render(file: &Located, source: &str, mask: &Mask, findings: &[Diagnostic], style: Style) -> Vec<Block> {
     let theme = if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_links(false)
@@ -29,14 +31,19 @@ pub fn render(file: &Located, source: &str, mask: &Mask, findings: &[Diagnostic]
         .with_break_words(false)
         .with_word_separator(textwrap::WordSeparator::AsciiSpace)
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let mut output = String::new();
-    for finding in findings {
-        let shown = Shown { finding, excerpt: Excerpt::new(file, source, mask, finding) };
-        // Writing to a string cannot fail, and every label lies in the excerpt.
-        let _ = handler.render_report(&mut output, &shown);
-        output.push('\n');
-    }
-    output
+    let draw = |finding: &Diagnostic| {
+        let mut text = String::new();
+        // A leftover does no harm, and is not worth a picture.
+        if finding.rule.name == retired_key::RULE.name && finding.severity == Severity::Warning {
+            text = terminal::wrap(&short::render(file, finding, style.colour), style.width, "", "  ");
+        } else {
+            let shown = Shown { finding, excerpt: Excerpt::new(file, source, mask, finding) };
+            // Writing to a string cannot fail, and every label lies in the excerpt.
+            let _ = handler.render_report(&mut text, &shown);
+        }
+        Block::new(finding, file.path, file.index.line_of(finding.span.start) + 1, text, style)
+    };
+    findings.iter().map(draw).collect()
 }
 
 /// The numbers of the lines that are marked, and of their neighbours.

@@ -231,6 +231,16 @@ fn a_closed_pipe_ends_quietly_with_the_status_earned() {
 }
 
 #[test]
+fn a_finding_that_many_files_share_is_drawn_once_and_errors_come_last() {
+    let sandbox = Sandbox::with_config(WRONG_TYPE);
+    sandbox.write(".hermes/profiles/a/config.yaml", format!("# A.\n{WRONG_TYPE}"));
+    sandbox.write(".hermes/profiles/b/config.yaml", format!("{WRONG_TYPE}delegation:\n  max_async_children: 2\n"));
+    assert_snapshot!(sandbox.run(&["check", "--hermes-version", "0.19.0"]).exits(1).stdout, @"");
+    sandbox.run(&["check", "--quiet"]).exits(1).says(": 3 errors.");
+    assert_eq!(sandbox.run(&["check", "--format", "short"]).stdout.lines().count(), 4);
+}
+
+#[test]
 fn prose_is_wrapped_to_the_terminal_and_only_at_spaces() {
     let sandbox = Sandbox::with_config(DUPLICATE);
     for args in

@@ -81,3 +81,12 @@ fn the_example_profiles_give_the_same_findings_and_edits_however_they_are_saved(
             .for_each(|variant| assert_eq!(outcome(&variant(&original)), (findings.clone(), variant(&edited))));
     }
 }
+
+#[test]
+fn only_the_fixes_of_the_named_rules_are_made() {
+    let sandbox =
+        Sandbox::with_config("display:\n  compact: 'false'\n  bell_on_complete: true\n  bell_on_complete: true\n");
+    sandbox.run(&["fix", "--rule", "duplicate-kye"]).exits(2).says("did you mean `duplicate-key`?");
+    sandbox.run(&["fix", "--rule", "duplicate-key,ineffective-setting"]).exits(1).says("quoted-boolean");
+    assert_eq!(sandbox.read(CONFIG), "display:\n  compact: 'false'\n  bell_on_complete: true\n");
+}

@@ -132,8 +132,11 @@ fn render(project: &Project, change: &Change, colour: bool) -> String {
         project.load(&target, bytes.as_deref().unwrap_or_default(), None).ok().filter(|loaded| loaded.is_utf8())
     });
     let [Some(old), Some(new)] = versions else {
-        return format!("{} differs, and cannot be shown as YAML\n", escape(&name));
+        return format!("{} differs, and cannot be shown as text\n", escape(&name));
     };
+    if new.options.dialect.document().is_some() {
+        return diff::render(&name, [&old.secrets(), &new.secrets()], colour);
+    }
     let catalog = new.options.dialect.catalog().or(Some(&builtin::HERMES));
     diff::render(&name, [&Secrets::of(&old.parsed, catalog), &Secrets::of(&new.parsed, catalog)], colour)
 }

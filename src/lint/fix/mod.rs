@@ -64,6 +64,7 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
             best = Fixed { text: Some(progress.text), applied, remaining };
         }
     }
+    best.remaining.retain(|finding| options.reports(finding));
     // A fix that was allowed and is still here could not be made.
     for finding in &mut best.remaining {
         finding.fix.take_if(|fix| fix.safety() <= allowed);
