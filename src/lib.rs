@@ -4,6 +4,7 @@ pub mod audit;
 pub mod budget;
 pub mod catalog;
 pub mod cli;
+pub mod compare;
 pub mod edit;
 pub mod hermes;
 pub mod key;

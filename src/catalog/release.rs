@@ -135,10 +135,6 @@ impl Release {
         self.fit == Fit::Outrun
     }
 
-    pub fn is_catalogued(self) -> bool {
-        !self.is_newer_than_known()
-    }
-
     pub fn has_installed_keys(self) -> bool {
         self.has_installed_keys
     }

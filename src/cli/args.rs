@@ -7,6 +7,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use crate::hermes::{Install, Profile};
+use crate::key::condition::Condition;
 use crate::key::input::ValueType;
 use crate::lint::Keep;
 use crate::project::ReadAs;
@@ -44,9 +45,9 @@ impl ProfileArgs {
 pub struct TargetArgs {
     #[command(flatten)]
     pub profiles: ProfileArgs,
-    /// This file, instead of a profile's config
-    #[arg(short, long, value_name = "PATH", conflicts_with_all = ["profiles", "all_profiles"])]
-    pub file: Option<PathBuf>,
+    /// This file, instead of a profile's config; repeat it for several
+    #[arg(short, long = "file", value_name = "PATH", conflicts_with_all = ["profiles", "all_profiles"])]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Args, Default)]
@@ -62,6 +63,8 @@ pub struct EditArgs {
     /// Write even what adds an error or an unknown key, or empties an allowlist
     #[arg(long)]
     pub force: bool,
+    #[arg(skip)]
+    pub condition: Option<Condition>,
 }
 
 /// The words for an enum of the core, which knows nothing of clap.

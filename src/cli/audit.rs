@@ -19,7 +19,7 @@ use crate::text::{counted, shortened};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  asmeant audit tools.json                       Tokens per tool, and where they are wasted
+  asmeant audit tools.json     Tokens per tool, and where they are wasted
   asmeant audit tools.json --baseline old.json   The change per tool
   asmeant audit *.yaml --max-tokens 4000 --format github")]
 pub struct AuditArgs {

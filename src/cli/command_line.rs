@@ -1,9 +1,11 @@
 //! The list of commands.
 
+use std::path::PathBuf;
+
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
 use super::args::{EditArgs, KEY_HELP, TargetArgs};
-use super::{audit, check, cost, explain, fix, get, tools, undo};
+use super::{audit, check, cost, diff, explain, fix, get, set, show, tools, undo};
 use crate::catalog::{NoVersion, Version};
 use crate::key::input::{Arguments, ValueType};
 use crate::key::request::{Action, Request};
@@ -18,8 +20,8 @@ use crate::yaml::KeyPath;
     max_term_width = 110,
     after_help = "\
 Examples:
-  asmeant check                                   Check every profile of the Hermes install
-  asmeant fix --dry-run                           See what can be repaired
+  asmeant check            Check every profile of the Hermes install
+  asmeant fix --dry-run    See what can be repaired
   asmeant add agent.disabled_toolsets tts -p work
   asmeant undo
 
@@ -45,6 +47,9 @@ pub struct Cli {
         display_order = 102
     )]
     pub hermes_version: Option<NamedVersion>,
+    /// A home or a repository of profiles, in place of HERMES_HOME
+    #[arg(long, global = true, value_name = "DIR", display_order = 103)]
+    pub home: Option<PathBuf>,
 }
 
 /// Under a name of its own, since clap reads `Option<Option<_>>` as an option whose value may be left out.
@@ -61,8 +66,8 @@ pub enum Command {
     /// Report what the agent would not read as it is written
     #[command(after_help = "\
 Examples:
-  asmeant check                          Every profile of the Hermes install
-  asmeant check . --format short         The YAML files of a repository
+  asmeant check                    Every profile of the Hermes install
+  asmeant check . --format short   The files of a repository
   asmeant check --schema app.json app.yaml")]
     Check(check::CheckArgs),
     /// Repair what `check` finds
@@ -77,13 +82,25 @@ Examples:
         after_help = "Examples:\n  asmeant get agent.max_turns\n  asmeant get model --all-profiles --format json"
     )]
     Get(get::GetArgs),
-    /// Write a value of the key's type
+    /// List the settings that differ from the defaults, and where each comes from
+    #[command(after_help = "Examples:\n  asmeant show -p work\n  asmeant show approvals --all --all-profiles")]
+    Show(show::ShowArgs),
+    /// Say what differs for the agent between profiles, files, revisions or releases
+    #[command(after_help = "\
+Examples:
+  asmeant diff -p work,home
+  asmeant diff --rev HEAD~1    What a commit changed, below this folder
+  asmeant diff --to 0.22.2     What an upgrade would change")]
+    Diff(diff::DiffArgs),
+    /// Write a value of the key's type, or several as KEY=VALUE
     #[command(after_help = "\
 Examples:
   asmeant set agent.max_turns 60
   asmeant set agent.disabled_toolsets tts clarify --all-profiles
-  asmeant set mcp_servers.notes.args -- serve --stdio")]
-    Set(ValueArgs),
+  asmeant set mcp_servers.notes.args -- serve --stdio
+  asmeant set model.default=glm-5 model.provider=zai --if big --all-profiles
+  asmeant set mcp_servers.notes --from work -p home")]
+    Set(set::SetArgs),
     /// Remove a key, or an item by its index
     #[command(after_help = "Examples:\n  asmeant unset agent.max_turns\n  asmeant unset 'custom_providers[1]'")]
     Unset {
@@ -106,7 +123,7 @@ Examples:
 Examples:
   asmeant undo           The last edit; again for the one before
   asmeant undo -p work   The last edit of one profile, in that profile only
-  asmeant undo 12        The edit with this number in `history`, which may be an undo")]
+  asmeant undo 12        The edit with this number in `history`, also an undo")]
     Undo(undo::UndoArgs),
     /// Show what each toolset costs in the prompt, and disable those that are never called
     Tools(tools::ToolsArgs),

@@ -3,9 +3,12 @@
 use crate::catalog::{Quirk, Traits};
 use crate::lint::{Dialect, Options, grants};
 use crate::model::toolsets::{DISABLED_KEY, browser};
-use crate::model::{File, Setting};
+use crate::model::{File, Setting, document};
 use crate::secret;
-use crate::yaml::{Step, Tree, Value};
+use crate::text::enumerate;
+use crate::yaml::{KeyPath, Step, Tree, Value};
+
+const MOST_PLACES: usize = 12;
 
 pub fn after_edit(options: &Options, path: &[Step], [old, new]: [&Tree; 2]) -> Vec<String> {
     let Dialect::Hermes(catalog) = &options.dialect else { return Vec::new() };
@@ -25,6 +28,24 @@ pub fn after_edit(options: &Options, path: &[Step], [old, new]: [&Tree; 2]) -> V
     notes.extend(lost_web_search(options, old, new));
     notes.extend(lifted_restrictions(options, path, [old, new]));
     notes
+}
+
+/// Where else the name of a model stands that the edit has replaced.
+pub fn replaced_model(options: &Options, path: &[Step], [old, new]: [&Tree; 2]) -> Option<String> {
+    let is_model = path.last()? == &Step::from("model") || *path == *KeyPath::from_names(["model", "default"]);
+    let name_in = |tree| {
+        let effective = options.effective(Some(tree));
+        let setting = effective.find(path);
+        let node = if setting.is_map() { setting.get("default").node() } else { setting.node() };
+        node.and_then(|node| node.as_str().map(str::to_owned))
+    };
+    let name = name_in(old).filter(|name| is_model && !name.is_empty() && name_in(new).as_ref() != Some(name))?;
+    let mentions = new.nodes().filter(|node| node.as_str() == Some(&name));
+    let mut places =
+        Vec::from_iter(mentions.take(MOST_PLACES).map(|node| format!("`{}`", secret::scrub_path(&node.path()))));
+    let jobs = options.home.path_of(document::JOBS).and_then(|path| options.home.read_at(&path));
+    places.extend(jobs.filter(|jobs| jobs.source.contains(&format!("\"{name}\""))).map(|_| document::JOBS.to_owned()));
+    (!places.is_empty()).then(|| format!("the model that this replaced still stands in {}", enumerate(&places, "and")))
 }
 
 /// Switches and deny lists that allow more after the edit. Who sets an address or a command needs no telling.

@@ -6,14 +6,15 @@ use super::args::EditArgs;
 use super::edit_notes;
 use super::files;
 use super::output::Output;
+use super::record::{self, Record};
 use super::status::Refused;
 use super::writing::{ATTEMPTS, DRY_RUN, in_doubt, in_place_note, open_store, refuse_if_managed};
 use crate::key::objection;
 use crate::key::request::{self, Request, RequestError};
-use crate::lint::rules::masked_value;
+use crate::lint::rules::{masked_value, policy};
 use crate::lint::{self, Diagnostic};
 use crate::parallel;
-use crate::project::{Loaded, Project, Target};
+use crate::project::{Loaded, Project, SETTINGS_NAME, Target};
 use crate::report::{Report, diff};
 use crate::store::{self, Change, FileId, FolderLocks, StoreError, Together};
 use crate::text::counted;
@@ -25,9 +26,10 @@ pub struct Outcome {
     pub notes: indexmap::IndexSet<String>,
     /// With one, nothing was written, and the findings are those that stand in the way.
     pub refusal: Option<String>,
+    pub record: Record,
 }
 
-/// Makes each file's edit, as one entry of the history, and prints the diffs. Of `args`, the choice of files is not looked at.
+/// Makes each file's requests in turn, as one entry of the history, and prints the diffs. Of `args`, the choice of files is not looked at.
 pub fn perform(
     title: &str,
     jobs: &[(Target, Request)],
@@ -37,19 +39,20 @@ pub fn perform(
 ) -> Result<Outcome> {
     // Profiles that are linked to one file share one edit.
     let mut by_file = indexmap::IndexMap::new();
-    for job in jobs {
-        refuse_if_managed(&job.0, project)?;
-        let path = store::real_path(&job.0.path)?;
-        by_file.entry(FileId::of(&path)).or_insert((path, job));
+    for (target, request) in jobs {
+        refuse_if_managed(target, project)?;
+        let path = store::real_path(&target.path)?;
+        let (_, first, requests) = by_file.entry(FileId::of(&path)).or_insert((path, target, Vec::new()));
+        requests.extend((first.path == target.path).then_some(request));
     }
     let install = jobs.iter().any(|(target, _)| target.profile.is_some()).then(files::install_folder);
     let store = (!args.dry_run).then(|| open_store(output)).transpose()?;
-    let locks = FolderLocks::acquire(by_file.values().map(|(path, _)| path.as_path()).filter(|_| !args.dry_run));
+    let locks = FolderLocks::acquire(by_file.values().map(|(path, ..)| path.as_path()).filter(|_| !args.dry_run));
     let mut attempt = 1;
     let (plans, methods) = loop {
         let editor = Editor { project, args, style: output.style };
         let jobs: Vec<_> = by_file.values().collect();
-        let plans = parallel::map(&jobs, |(path, (target, request))| editor.plan(path, target, request))
+        let plans = parallel::map(&jobs, |(path, target, requests)| editor.plan(path, target, requests))
             .into_iter()
             .collect::<Result<Vec<_>>>()?;
         let mut reasons = plans.iter().filter_map(|plan| plan.refusal.clone());
@@ -74,11 +77,14 @@ pub fn perform(
             methods => break (plans, methods.context("nothing was changed")?.unwrap_or_default()),
         }
     };
+    let mut outcome = Outcome::default();
+    outcome.record.edit = store.as_ref().filter(|_| !methods.is_empty()).and_then(|store| store.last_id());
     drop((locks, store));
-    let (mut methods, mut outcome) = (methods.into_iter(), Outcome::default());
+    let mut methods = methods.into_iter();
     for plan in plans {
         output.print_for_people(&plan.diff);
         outcome.findings.absorb(plan.findings);
+        outcome.record.changes.extend(plan.changed_keys);
         outcome.notes.extend(plan.notes);
         outcome.notes.extend(plan.change.and_then(|_| in_place_note(&plan.name, methods.next()?)));
     }
@@ -92,6 +98,7 @@ struct Plan {
     name: String,
     change: Option<Change>,
     diff: String,
+    changed_keys: Vec<serde_json::Value>,
     /// Those that stand in the way, or else those that the edit adds.
     findings: Report,
     refusal: Option<String>,
@@ -105,7 +112,7 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn plan(&self, real_path: &std::path::Path, target: &Target, request: &Request) -> Result<Plan> {
+    fn plan(&self, real_path: &std::path::Path, target: &Target, requests: &[&Request]) -> Result<Plan> {
         let before = target.read_if_exists()?;
         let mut loaded =
             self.project.load_strictly(target, before.as_deref().unwrap_or_default(), self.args.read_as)?;
@@ -113,8 +120,9 @@ impl Editor<'_> {
         let Loaded { parsed: old, options, .. } = &loaded;
         let (name, dialect, old_secrets) = (loaded.name.clone(), &options.dialect, loaded.secrets());
         let known = loaded.findings(&old_secrets);
-        let is_settled =
-            |finding: &Diagnostic| old.tree.as_ref().is_ok_and(|tree| request.settles(finding, tree, dialect));
+        let is_settled = |finding: &Diagnostic| {
+            old.tree.as_ref().is_ok_and(|tree| requests.iter().any(|it| it.settles(finding, tree, dialect)))
+        };
         let blocking: Vec<_> =
             known.iter().filter(|finding| request::is_blocking(finding) && !is_settled(finding)).cloned().collect();
         let Some(tree) = old.tree.as_ref().ok().filter(|_| blocking.is_empty()) else {
@@ -124,15 +132,16 @@ impl Editor<'_> {
                 ..Plan::default()
             });
         };
-        let edited = request.apply(tree, options).map_err(|error| match error {
+        let unchanged = |reason| Plan { notes: vec![format!("{name} was not changed: {reason}")], ..Plan::default() };
+        if let Some(reason) = self.args.condition.as_ref().and_then(|condition| condition.objection(tree, options)) {
+            return Ok(unchanged(reason));
+        }
+        let edited = request::apply_in_turn(requests, tree, options).map_err(|error| match error {
             RequestError::Input(error) => anyhow::Error::new(error),
             error => Refused(format!("{name} was not changed: {error}")).into(),
         })?;
         if edited == old.source {
-            return Ok(Plan {
-                notes: vec![format!("{name} was not changed: {}", request.why_void(tree, options))],
-                ..Plan::default()
-            });
+            return Ok(unchanged(Vec::from_iter(requests.iter().map(|it| it.why_void(tree, options))).join("; ")));
         }
         let new =
             options.parse(&edited).map_err(|limit| Refused(format!("{name} was not changed, since then {limit}")))?;
@@ -141,24 +150,35 @@ impl Editor<'_> {
             return Ok(Plan { refusal: Some(format!("{name} {}", masked_value::REFUSAL)), ..Plan::default() });
         }
         let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, options)));
-        let (path, root) = (request.path(tree, dialect), options.root_spec(Some(tree)));
+        let paths = Vec::from_iter(requests.iter().map(|request| request.path(tree, dialect)));
+        let root = options.root_spec(Some(tree));
         let emptied = match &new.tree {
             Ok(new) => objection::emptied_allowlists(root, tree, new),
             Err(_) => Vec::new(),
         };
-        let refusal = match objection::find(request, root, &path, &added, &emptied) {
+        let mut each = requests.iter().zip(&paths);
+        let refusal = match each.find_map(|(request, path)| objection::find(request, root, path, &added, &emptied)) {
+            _ if !policy::breaches(&added).is_empty() => {
+                Some(format!("{name} was not changed, since the policy in {SETTINGS_NAME} forbids that"))
+            }
             Some(objection) if !self.args.force => {
                 Some(format!("{name} was not changed, since {objection}; `--force` writes it anyway"))
             }
             _ => None,
         };
-        let mut notes = new.tree.as_ref().map_or(Vec::new(), |new| edit_notes::after_edit(options, &path, [tree, new]));
+        let mut notes = Vec::new();
+        if let Ok(new) = &new.tree {
+            notes.extend(paths.iter().flat_map(|path| edit_notes::after_edit(options, path, [tree, new])));
+            let leftovers = paths.iter().filter_map(|path| edit_notes::replaced_model(options, path, [tree, new]));
+            notes.extend(leftovers.map(|note| format!("{name}: {note}")));
+        }
         notes.extend(
             emptied.iter().map(|list| format!("`{list}` no longer restricts anything: without items, it admits all")),
         );
         notes.extend(loaded.note_on_dialect());
         Ok(Plan {
             diff: diff::render(&name, [&old_secrets, &new_secrets], self.style.colour),
+            changed_keys: record::changes(&name, [&old_secrets, &new_secrets], self.style),
             findings: Report::of_file(self.style, &name, &new_secrets, &added),
             notes,
             change: Some(Change {

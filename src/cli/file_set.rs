@@ -202,6 +202,7 @@ impl Tally {
         let read = if read.is_empty() { "no file".to_owned() } else { enumerate(&read, "and") };
         let summary = format!("{}Checked {read}{excluded}{found}.{advice}\n", self.releases.lines());
         self.report.fields.insert("releases".into(), self.releases.to_json());
+        self.report.fields.extend(output.error_field());
         let earned = if self.report.fails(strict) { Status::Failed } else { Status::Done };
         let note = self.report.note.take();
         let findings = self.report.finish(output.style.format, self.read.iter().sum());

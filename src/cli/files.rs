@@ -19,11 +19,11 @@ pub fn install_folder() -> PathBuf {
 
 /// The files of a key command.
 pub fn targets(args: &TargetArgs) -> Result<Vec<Target>> {
-    match &args.file {
-        Some(path) if path.as_os_str() == "-" => bail!("this command works on a file, not on standard input"),
-        Some(path) => Ok(vec![Target::of_file(path.clone())]),
-        None => Ok(args.profiles.resolve()?.into_iter().map(Target::of_profile).collect()),
+    let named = Vec::from_iter(args.files.iter().cloned().map(Target::of_file));
+    if named.iter().any(Target::is_stdin) {
+        bail!("this command works on a file, not on standard input");
     }
+    Ok(if named.is_empty() { args.profiles.resolve()?.into_iter().map(Target::of_profile).collect() } else { named })
 }
 
 pub fn report_mistake(mistake: &Mistake, style: Style) -> Report {

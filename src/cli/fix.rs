@@ -5,6 +5,7 @@ use anyhow::{Context as _, Result, bail};
 use super::edit_notes;
 use super::file_set::{self, Checked, File, FileArgs, FileSet, Reader};
 use super::output::Output;
+use super::record::{self, Record};
 use super::status::Status;
 use super::writing::{ATTEMPTS, in_place_note, open_store, refuse_if_managed};
 use crate::lint::{self, Keep, Safety};
@@ -39,6 +40,7 @@ struct Outcome {
     before: Vec<u8>,
     /// The new text and its diff.
     change: Option<(String, String)>,
+    changed_keys: Vec<serde_json::Value>,
     applied: usize,
     note: Option<String>,
     remaining: Checked,
@@ -58,18 +60,24 @@ pub fn run(args: &FixArgs, project: &Project, output: &mut Output) -> Result<Sta
     let install = args.files.uses_install().then(super::files::install_folder);
     let mut entry = store.as_ref().map(|store| store.begin("fix", install, Together::No));
     let (mut applied, mut changed, mut notes) = (0, 0, indexmap::IndexSet::new());
+    let mut record = Record::default();
     for (file, outcome) in files.iter().zip(outcomes) {
         let outcome = match (outcome, &mut entry) {
             (Ok(outcome), Some(entry)) => fixer.write(file, outcome, entry, output),
             (outcome, _) => outcome,
         };
-        if let Ok(Outcome { change: Some((_, diff)), applied: count, note, .. }) = &outcome {
+        if let Ok(Outcome { change: Some((_, diff)), applied: count, note, changed_keys, .. }) = &outcome {
+            record.changes.extend(changed_keys.clone());
             notes.extend(note.clone());
             output.print_for_people(diff);
             (applied, changed) = (applied + count, changed + 1);
         }
         tally.add(outcome.map(|outcome| outcome.remaining), output);
     }
+    // The entry gets its number when it is closed.
+    drop(entry);
+    record.edit = store.filter(|_| changed > 0).and_then(|store| store.last_id());
+    tally.report.fields.extend(record.fields());
     let fixes = format!("{} in {}", counted(applied, "fix"), counted(changed, "file"));
     let done = match (changed, args.dry_run) {
         (0, _) => "Nothing was changed.\n".to_owned(),
@@ -101,7 +109,7 @@ impl Fixer<'_> {
         // Under settings with a mistake, it is not known whether the file is excluded.
         if !loaded.is_utf8() || loaded.mistake.is_some() {
             let remaining = file_set::check(&loaded, self.style);
-            return Ok(Outcome { remaining, before, change: None, applied: 0, note: None });
+            return Ok(Outcome { remaining, before, change: None, changed_keys: Vec::new(), applied: 0, note: None });
         }
         let Loaded { name, parsed: old, mut options, choice, .. } = loaded;
         options.keep = self.args.keep;
@@ -118,9 +126,11 @@ impl Fixer<'_> {
         let report = Report::of_file(self.style, &name, result, &lint::sum_up(fixed.remaining));
         let trees = old.tree.as_ref().ok().zip(new.as_ref().and_then(|new| new.tree.as_ref().ok()));
         let note = trees.and_then(|(old, new)| edit_notes::lost_web_search(&options, old, new));
+        let changed_keys = record::changes(&name, [&old_secrets, result], self.style);
         let diff = new_secrets.map(|new| diff::render(&name, [&old_secrets, &new], self.style.colour));
         Ok(Outcome {
             change: fixed.text.zip(diff),
+            changed_keys,
             applied: fixed.applied,
             note,
             remaining: Checked { dialect: options.dialect, choice, report },

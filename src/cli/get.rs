@@ -6,14 +6,16 @@ use super::args::{KEY_HELP, TargetArgs};
 use super::output::Output;
 use super::status::{Refused, Status};
 use super::{edit_notes, files, writing};
+use crate::compare::View;
 use crate::key::{request, resolve, suggest};
+use crate::lint::Diagnostic;
 use crate::model::{File, Setting, Written};
-use crate::project::{Project, ReadAs, Target};
+use crate::project::{Loaded, Project, ReadAs, Target};
 use crate::report::terminal::escape;
 use crate::report::{Format, Report, Style};
 use crate::secret;
 use crate::yaml::write::{self, Quoting};
-use crate::yaml::{self, KeyPath, MapKey, Step, Value};
+use crate::yaml::{self, KeyPath, MapKey, Node, Step, Tree, Value};
 
 const ANY_NAME: &str = "*";
 
@@ -26,6 +28,9 @@ pub struct GetArgs {
     /// Read the file as this, whatever it looks like
     #[arg(long = "as", value_name = "KIND")]
     read_as: Option<ReadAs>,
+    /// Only what the file sets, in a form that `set` takes
+    #[arg(long)]
+    raw: bool,
     /// Print secrets as they are
     #[arg(long)]
     show_secrets: bool,
@@ -36,7 +41,7 @@ pub fn run(args: &GetArgs, project: &Project, output: &mut Output) -> Result<Sta
     let by_profile = args.target.profiles.all_profiles || targets.len() > 1;
     let (mut values, mut status) = (Vec::new(), Status::Done);
     for target in &targets {
-        let profile = target.profile.as_ref().map_or("", |profile| &profile.name);
+        let profile = target.title();
         match look_up(args, project, target, output) {
             Ok((value, notes)) => {
                 notes.iter().for_each(|note| {
@@ -47,13 +52,24 @@ pub fn run(args: &GetArgs, project: &Project, output: &mut Output) -> Result<Sta
             Err(error) => status = status.max(output.error(&error)),
         }
     }
-    let value = if by_profile { Some(Value::map(values)) } else { values.pop().map(|(_, value)| value) };
+    let value = if by_profile {
+        Some(Value::map(values.iter().map(|(name, value)| (name.as_str(), value.clone()))))
+    } else {
+        values.pop().map(|(_, value)| value)
+    };
     match value {
         Some(value) if output.style.format == Format::Json => {
             output.print(&(crate::report::terminal::escape_json(value.to_json().to_string()) + "\n"))
         }
         Some(value) => {
-            output.print(&as_yaml(value).lines().flat_map(|line| [escape(line), "\n".into()]).collect::<String>())
+            let text = if args.raw && !by_profile { as_argument(&value) } else { as_yaml(value) };
+            output.print(
+                &text
+                    .trim_end_matches('\n')
+                    .split('\n')
+                    .flat_map(|line| [escape(line), "\n".into()])
+                    .collect::<String>(),
+            )
         }
         None => {}
     }
@@ -64,27 +80,24 @@ pub fn run(args: &GetArgs, project: &Project, output: &mut Output) -> Result<Sta
 fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) -> Result<(Value, Vec<String>)> {
     let bytes = target.read_if_exists()?.unwrap_or_default();
     let loaded = project.load_strictly(target, &bytes, args.read_as)?;
-    let (name, parsed, options) = (&loaded.name, &loaded.parsed, &loaded.options);
+    let (name, options) = (&loaded.name, &loaded.options);
     let (catalog, secrets) = (options.dialect.catalog(), loaded.secrets());
-    let (blocking, others): (Vec<_>, Vec<_>) = loaded.findings(&secrets).into_iter().partition(request::is_blocking);
-    let Some(tree) = parsed.tree.as_ref().ok().filter(|_| blocking.is_empty()) else {
+    let findings = loaded.findings(&secrets);
+    let tree = sound_tree(&loaded, &findings, target).inspect_err(|_| {
+        let blocking = Vec::from_iter(findings.iter().filter(|finding| request::is_blocking(finding)).cloned());
         let style = Style::plain(Format::Rich);
         output.aside(&Report::of_file(style, name, &secrets, &blocking).finish(style.format, 1));
-        return Err(Refused(writing::in_doubt(name, target)).into());
-    };
-    if tree.documents().len() > 1 {
-        return Err(Refused(format!("{name}: {}", request::RequestError::SeveralDocuments)).into());
-    }
+    })?;
     let path = resolve(&args.key, Some(tree.root()), catalog);
     let key = secret::scrub_path(&path);
-    let effective = options.effective(Some(tree));
+    let view = View::new(&secrets, options);
+    let effective = &view.effective;
     let setting = effective.find(&path);
-    let overlay_secrets = options.home.overlay().map(|overlay| options.secrets_of(overlay));
-    let read = |written: Written| match &overlay_secrets {
-        _ if args.show_secrets => written.node.value(),
-        Some(overlay) if written.file == File::Overlay => overlay.value(written.node),
-        _ => secrets.value(written.node),
-    };
+    let read = |written: Written| if args.show_secrets { written.node.value() } else { view.masked(written) };
+    if args.raw {
+        let node = written_in_config(&setting, tree).ok_or_else(|| Refused(format!("`{key}` is not set in {name}")))?;
+        return Ok((read(Written { file: File::Config, node }), Vec::new()));
+    }
     let Some(value) = value_at(effective.find(&[]), &path, &read) else {
         let meant = catalog.and_then(|catalog| suggest(catalog, effective.release, &path));
         let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
@@ -92,12 +105,38 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
     };
     let stands_for_many = setting.origin().is_none() && path.contains(&ANY_NAME.into());
     let mut notes = if stands_for_many { Vec::new() } else { notes_on_origin(&setting) };
-    notes
-        .extend(others.into_iter().filter(|finding| finding.key.as_ref() == Some(&key)).map(|finding| finding.message));
+    notes.extend(
+        findings.into_iter().filter(|finding| finding.key.as_ref() == Some(&key)).map(|finding| finding.message),
+    );
     if write::flow(&value, Quoting::default()).contains(secret::HIDDEN) {
         notes.push("`--show-secrets` prints what is masked".to_owned());
     }
     Ok((value, notes))
+}
+
+/// The tree of a file that leaves no doubt about its data.
+pub fn sound_tree<'l>(loaded: &'l Loaded, findings: &[Diagnostic], target: &Target) -> Result<&'l Tree<'l>> {
+    let tree = loaded.parsed.tree.as_ref().ok().filter(|_| !findings.iter().any(request::is_blocking));
+    let tree = tree.ok_or_else(|| Refused(writing::in_doubt(&loaded.name, target)))?;
+    if tree.documents().len() > 1 {
+        return Err(Refused(format!("{}: {}", loaded.name, request::RequestError::SeveralDocuments)).into());
+    }
+    Ok(tree)
+}
+
+/// What the config itself has for a key: in that very place, or else under another name of it.
+pub fn written_in_config<'t>(setting: &Setting<'_, 't>, config: &'t Tree<'t>) -> Option<Node<'t>> {
+    let mut written = setting.sources().iter().chain(setting.shadows());
+    config.root().find(&setting.path).or_else(|| written.find(|it| it.file == File::Config).map(|it| it.node))
+}
+
+/// A text is printed bare, since `set` would keep its quotes.
+fn as_argument(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        _ if value.is_collection() => value.to_json().to_string(),
+        _ => write::inline(value, Quoting::default()),
+    }
 }
 
 /// The value at `path` below a setting. A `*` that is no name in the file stands for each name that is.

@@ -5,6 +5,7 @@ mod audit;
 mod check;
 mod command_line;
 mod cost;
+mod diff;
 mod discovery;
 mod edit;
 mod edit_notes;
@@ -16,8 +17,11 @@ mod fix;
 mod get;
 mod history;
 mod output;
+mod record;
 mod releases;
 mod scope;
+mod set;
+mod show;
 mod status;
 mod tools;
 mod undo;
@@ -27,6 +31,7 @@ mod writing;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
+use crate::hermes::Install;
 use crate::key::request::{Action, Request};
 use crate::project::Project;
 use command_line::{Cli, Command};
@@ -35,7 +40,10 @@ use status::Status;
 
 /// Runs the command line, and returns the exit status.
 pub fn run() -> u8 {
-    let cli = Cli::try_parse().unwrap_or_else(|error| usage_hints::with_tip(error, std::env::args_os()).exit());
+    let cli = Cli::try_parse().unwrap_or_else(|error| usage_hints::exit(error, std::env::args_os()));
+    if let Some(folder) = cli.home {
+        Install::choose_home(folder);
+    }
     let mut output = Output::new(cli.format, cli.color);
     let project = Project::new(cli.hermes_version.flatten());
     let status = dispatch(cli.command, &project, &mut output).unwrap_or_else(|error| output.error(&error));
@@ -44,15 +52,20 @@ pub fn run() -> u8 {
 }
 
 fn dispatch(command: Command, project: &Project, output: &mut Output) -> Result<Status> {
-    let mut edit = |(request, args)| edit::run(&request, &args, project, output);
+    let mut edit = |(request, args)| edit::run(&[request], &args, project, output);
     match command {
-        Command::Set(args) => edit(args.request(Action::Set)),
+        Command::Set(args) => {
+            let (requests, args) = args.requests(project)?;
+            edit::run(&requests, &args, project, output)
+        }
         Command::Unset { key, edit: args } => edit((Request { key, action: Action::Unset }, args)),
         Command::Add(args) => edit(args.request(Action::Add)),
         Command::Remove(args) => edit(args.request(Action::Remove)),
         Command::Check(args) => check::run(&args, project, output),
         Command::Fix(args) => fix::run(&args, project, output),
         Command::Get(args) => get::run(&args, project, output),
+        Command::Show(args) => show::run(&args, project, output),
+        Command::Diff(args) => diff::run(&args, project, output),
         Command::History(args) => history::run(&args, output),
         Command::Undo(args) => undo::run(&args, project, output),
         Command::Explain(args) => explain::run(&args, project, output),

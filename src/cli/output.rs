@@ -1,6 +1,7 @@
 //! Standard output and standard error.
 
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use anstream::AutoStream;
 use anyhow::{Result, ensure};
@@ -17,6 +18,9 @@ pub struct Output {
     colour_errors: bool,
     width_of_errors: Option<usize>,
     failure: Option<io::Error>,
+    has_printed: bool,
+    /// For the JSON of a command that could not do all of its work.
+    first_error: OnceLock<String>,
 }
 
 impl Output {
@@ -34,6 +38,8 @@ impl Output {
             width_of_errors: terminal::width(terminal_size_of(io::stderr())),
             colour_errors: decide(AutoStream::choice(&io::stderr())),
             failure: None,
+            has_printed: false,
+            first_error: OnceLock::new(),
         }
     }
 
@@ -50,6 +56,7 @@ impl Output {
     /// Prints a result. After a failure nothing more is tried, and the command still runs to its end.
     pub fn print(&mut self, text: &str) {
         let write = |stream: &mut dyn Write| stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).err();
+        self.has_printed |= !text.is_empty();
         if self.failure.is_none() {
             self.failure =
                 if self.style.colour { write(&mut AutoStream::always(io::stdout())) } else { write(&mut io::stdout()) };
@@ -57,6 +64,10 @@ impl Output {
     }
 
     pub fn print_json(&mut self, value: &serde_json::Value) {
+        let mut value = value.clone();
+        if let Some(document) = value.as_object_mut() {
+            document.extend(self.error_field());
+        }
         self.print(&(terminal::escape_json(format!("{value:#}")) + "\n"));
     }
 
@@ -82,11 +93,20 @@ impl Output {
     pub fn error(&self, error: &anyhow::Error) -> Status {
         let label = paint("error", terminal::severity_style(Severity::Error), self.colour_errors);
         self.say_aside(&format!("{label}: {}", escape(&format!("{error:#}"))));
+        self.first_error.get_or_init(|| format!("{error:#}"));
         Status::of_error(error)
+    }
+
+    /// The field `error`, if there was one.
+    pub fn error_field(&self) -> Option<(String, serde_json::Value)> {
+        self.first_error.get().map(|message| ("error".to_owned(), message.as_str().into()))
     }
 
     /// A closed pipe is no failure: whoever read it had enough.
     pub fn finish(mut self) -> Status {
+        if self.style.format == Format::Json && !self.has_printed {
+            self.print_json(&serde_json::json!({"version": 1}));
+        }
         let failure = self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         failure.map_or(Status::Done, |error| self.error(&anyhow::Error::new(error).context("cannot write the output")))
     }

@@ -3,6 +3,7 @@
 use std::env;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::lint::closest;
 use crate::model::extensions::{HOOK_MANIFESTS, PLUGIN_MANIFESTS};
@@ -24,9 +25,11 @@ const SIGNS_OF_A_HOME: [&str; 10] = [
     "plugins",
 ];
 
+static CHOSEN_HOME: OnceLock<PathBuf> = OnceLock::new();
+
 #[derive(Debug, thiserror::Error)]
 pub enum InstallError {
-    #[error("there is no Hermes install at {0}; set HERMES_HOME, or name a file")]
+    #[error("there is no Hermes install at {0}; pass `--home`, set HERMES_HOME, or name a file")]
     NotFound(PathBuf),
     #[error("there is no profile `{name}`; {advice}")]
     NoSuchProfile { name: String, advice: String },
@@ -80,6 +83,11 @@ pub struct Install {
 }
 
 impl Install {
+    /// Takes this folder in place of `HERMES_HOME`, for the rest of the run.
+    pub fn choose_home(folder: PathBuf) {
+        CHOSEN_HOME.get_or_init(|| folder);
+    }
+
     pub fn from_environment() -> Install {
         let user_home = || env::home_dir().unwrap_or_default();
         let native = match env::var_os("LOCALAPPDATA").filter(|folder| !folder.is_empty()) {
@@ -88,7 +96,12 @@ impl Install {
         };
         let chosen = env::var_os("HERMES_HOME")
             .map(|home| home.to_str().map_or(PathBuf::from(&home), |text| text.trim().into()));
-        let home = chosen.filter(|home| !home.as_os_str().is_empty()).unwrap_or_else(|| native.clone());
+        let home = CHOSEN_HOME
+            .get()
+            .cloned()
+            .or(chosen)
+            .filter(|home| !home.as_os_str().is_empty())
+            .unwrap_or_else(|| native.clone());
         let root = match profiles_root(&home) {
             _ if home.starts_with(&native) => native,
             root => root.unwrap_or(&home).to_owned(),

@@ -37,7 +37,7 @@ pub fn find(
     let removes_item = match request.action {
         Action::Remove(_) => true,
         Action::Unset => matches!(path.last(), Some(Step::Index(_))),
-        Action::Set(_) | Action::Add(_) => false,
+        Action::Set(_) | Action::Copy(_) | Action::Add(_) => false,
     };
     if removes_item && let Some(list) = emptied.first() {
         return Some(Objection::EmptiesAllowlist(list.clone()));

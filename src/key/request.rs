@@ -17,6 +17,8 @@ use crate::yaml::{KeyPath, Kind, Node, Step, Tree, Value};
 #[derive(Clone, Debug)]
 pub enum Action {
     Set(Arguments),
+    /// A value from another file, as it is.
+    Copy(Value),
     Unset,
     Add(Arguments),
     Remove(Arguments),
@@ -46,7 +48,7 @@ impl Request {
     /// As the history shows it. Values are left out, since they may be secret.
     pub fn title(&self) -> String {
         let verb = match self.action {
-            Action::Set(_) => "set",
+            Action::Set(_) | Action::Copy(_) => "set",
             Action::Unset => "unset",
             Action::Add(_) => "add",
             Action::Remove(_) => "remove",
@@ -62,7 +64,7 @@ impl Request {
     pub fn settles(&self, finding: &Diagnostic, tree: &Tree, dialect: &Dialect) -> bool {
         let path = self.path(tree, dialect);
         let winner = tree.root().find(&path).and_then(Node::key);
-        matches!(self.action, Action::Set(_) | Action::Unset)
+        matches!(self.action, Action::Set(_) | Action::Copy(_) | Action::Unset)
             && finding.rule.name == duplicate_key::RULE.name
             && winner.is_some_and(|key| key.span() == finding.span)
     }
@@ -70,7 +72,8 @@ impl Request {
     /// Whether this edit is refused if it adds the finding. An entry is built a key at a time, so while one is being
     /// written to, another may be missing.
     pub fn is_ruled_out_by(&self, finding: &Diagnostic) -> bool {
-        let (name, builds) = (finding.rule.name, matches!(self.action, Action::Set(_) | Action::Add(_)));
+        let (name, builds) =
+            (finding.rule.name, matches!(self.action, Action::Set(_) | Action::Copy(_) | Action::Add(_)));
         [unknown_key::RULE.name, dead_key::RULE.name].contains(&name)
             || finding.is_slip
             || (finding.severity == Severity::Error && !(builds && name == missing_key::RULE.name))
@@ -85,7 +88,7 @@ impl Request {
         let meant = catalog.and_then(|catalog| suggest(catalog, options.release(Some(tree)), &path));
         let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
         match self.action {
-            Action::Set(_) => format!("`{key}` already has this value"),
+            Action::Set(_) | Action::Copy(_) => format!("`{key}` already has this value"),
             Action::Add(_) => format!("`{key}` already has that"),
             Action::Unset => format!("`{key}` is not set{advice}"),
             Action::Remove(_) if default_list(&path).is_some() => format!(
@@ -123,6 +126,7 @@ impl Request {
         let current = tree.root().find(&path).map(Node::value);
         let value = match &self.action {
             Action::Unset => None,
+            Action::Copy(value) => Some(value.clone()),
             Action::Set(arguments) => Some(arguments.value(spec.map(|spec| spec.key))?),
             Action::Add(arguments) | Action::Remove(arguments) => {
                 let old = as_list(&path, spec, current.clone()).ok_or_else(|| RequestError::NotAList(path.clone()))?;
@@ -148,6 +152,16 @@ impl Request {
         let operations = keys::assign(tree, &path, value)?;
         Ok(if operations.is_empty() { tree.source().to_owned() } else { edit::apply(tree, &operations)? })
     }
+}
+
+/// The text after several requests. Only the whole is judged, since one may need another.
+pub fn apply_in_turn(requests: &[&Request], tree: &Tree, options: &Options) -> Result<String, RequestError> {
+    let mut text = requests[0].apply(tree, options)?;
+    for request in &requests[1..] {
+        let parsed = options.parse(&text).ok().and_then(|parsed| parsed.tree.ok()).ok_or(EditError::Unverified)?;
+        text = request.apply(&parsed, options)?;
+    }
+    Ok(text)
 }
 
 /// Findings that leave the data of a file in doubt, so that no key of it can be read or written.

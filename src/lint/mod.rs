@@ -108,6 +108,7 @@ pub struct Options {
     pub only_errors: bool,
     /// The rules and groups whose fixes are offered. Without any, all are.
     pub only_fixes: Vec<&'static str>,
+    pub requirements: Vec<Arc<rules::policy::Requirement>>,
     pub schemas: Vec<Arc<rules::schema::Schema>>,
     /// Whether an unknown root key with a text is reported. The gateway exports it as a variable, which a file may
     /// rely on, but on a command line it is far more likely a slip.
@@ -128,6 +129,7 @@ impl Options {
             severities: Severities::new(),
             only_errors: false,
             only_fixes: Vec::new(),
+            requirements: Vec::new(),
             schemas: Vec::new(),
             doubts_root_texts: false,
             other_rules: &[],

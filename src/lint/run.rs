@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::rules::{
-    duplicate_key, folded_items, hermes, ineffective, masked_value, misread_scalar, mistyped_line, schema,
+    duplicate_key, folded_items, hermes, ineffective, masked_value, misread_scalar, mistyped_line, policy, schema,
     stray_character, syntax,
 };
 use super::{Diagnostic, Dialect, Options, documents, walk};
@@ -49,5 +49,8 @@ fn check_whole_file(cx: &mut Context) {
     if cx.root().is_some() && cx.options.dialect.is_hermes_config() {
         hermes::check(cx);
         ineffective::check(cx);
+    }
+    if cx.options.dialect.is_hermes_config() {
+        policy::check(cx);
     }
 }

@@ -20,6 +20,7 @@ pub mod extensions;
 mod home;
 pub mod jobs;
 pub mod json;
+pub mod meaning;
 pub mod media;
 pub mod personality;
 pub mod platform;

@@ -3,6 +3,7 @@
 mod homes;
 mod installed;
 mod load;
+mod policy;
 mod release;
 mod settings;
 mod target;

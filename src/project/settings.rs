@@ -10,8 +10,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::policy::Require;
 use crate::audit;
 use crate::catalog::{self, Catalog, Version, builtin};
+use crate::lint::rules::policy::Requirement;
 use crate::lint::rules::schema::Schema;
 use crate::lint::{Diagnostic, Dialect, Options, Severities, Severity};
 use crate::registry;
@@ -31,6 +33,7 @@ struct Written {
     overlay: Option<Spanned<String>>,
     yaml: Patterns,
     rules: BTreeMap<Spanned<String>, Level>,
+    require: Vec<Require>,
     catalogs: Vec<Attachment>,
     schemas: Vec<Attachment>,
 }
@@ -89,6 +92,8 @@ pub struct Settings {
     hermes: Option<Catalog>,
     hermes_version: Option<Version>,
     overlay: Option<PathBuf>,
+    /// Without files, one holds for all.
+    requirements: Vec<(Option<Files>, Arc<Requirement>)>,
     schemas: Vec<(Files, Arc<Schema>)>,
 }
 
@@ -115,7 +120,10 @@ impl Settings {
     pub fn options(&self, file: &Path, dialect: Dialect) -> Options {
         let dialect = self.hermes.filter(|_| dialect.is_hermes_config()).map_or(dialect, Dialect::Hermes);
         let schemas = self.schemas.iter().filter(|(files, _)| files.contain(file)).map(|(_, schema)| schema.clone());
+        let applies = |files: &Option<Files>| files.as_ref().is_none_or(|files| files.contain(file));
+        let requirements = self.requirements.iter().filter(|(files, _)| applies(files)).map(|(_, it)| it.clone());
         Options {
+            requirements: requirements.collect(),
             severities: self.severities.clone(),
             schemas: schemas.collect(),
             hermes_version: self.hermes_version,
@@ -159,6 +167,12 @@ impl Settings {
             (source.files(&written.yaml)?, Dialect::Yaml),
             (source.files(&written.hermes)?, Dialect::hermes()),
         ]);
+        for require in &written.require {
+            let compiled = require.compile(&settings.hermes.unwrap_or(builtin::HERMES));
+            let requirement = compiled.map_err(|(span, message)| source.mistake(span, message))?;
+            let files = require.files.as_ref().map(|files| source.files(files)).transpose()?;
+            settings.requirements.push((files, Arc::new(requirement)));
+        }
         for Attachment { path, files } in &written.schemas {
             let files = files
                 .as_ref()

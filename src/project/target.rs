@@ -31,6 +31,11 @@ impl Target {
         display(&self.path)
     }
 
+    /// The profile's name, or else the file's.
+    pub fn title(&self) -> String {
+        self.profile.as_ref().map_or_else(|| self.name(), |profile| profile.name.clone())
+    }
+
     pub fn read(&self) -> Result<Vec<u8>> {
         let bytes = if self.is_stdin() { store::read_limited(std::io::stdin(), 0) } else { store::read(&self.path) };
         bytes.with_context(|| match Install::from_environment().profile(&self.name()) {

@@ -5,6 +5,7 @@ mod github;
 mod json;
 mod page;
 mod rich;
+pub mod rows;
 mod sarif;
 mod short;
 pub mod terminal;

@@ -56,6 +56,11 @@ impl Store {
         History::read(&self.journal)
     }
 
+    /// The number of the newest entry.
+    pub fn last_id(&self) -> Option<u64> {
+        self.journal.edits().ok()?.first().copied()
+    }
+
     /// Begins one entry of the history. `action` is stored and shown, so it must hold no secret.
     /// `install` is the folder whose profiles are edited, or `None` if the user named the files.
     pub fn begin(&self, action: &str, install: Option<PathBuf>, together: Together) -> Edit<'_> {

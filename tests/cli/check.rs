@@ -235,7 +235,24 @@ fn a_finding_that_many_files_share_is_drawn_once_and_errors_come_last() {
     let sandbox = Sandbox::with_config(WRONG_TYPE);
     sandbox.write(".hermes/profiles/a/config.yaml", format!("# A.\n{WRONG_TYPE}"));
     sandbox.write(".hermes/profiles/b/config.yaml", format!("{WRONG_TYPE}delegation:\n  max_async_children: 2\n"));
-    assert_snapshot!(sandbox.run(&["check", "--hermes-version", "0.19.0"]).exits(1).stdout, @"");
+    assert_snapshot!(sandbox.run(&["check", "--hermes-version", "0.19.0"]).exits(1).stdout, @r#"
+    ~/.hermes/profiles/b/config.yaml:4:3: warning[retired-key]: `delegation.max_async_children` is left over from an earlier release, and no longer read; leftovers do no harm, and can be removed
+
+    error[wrong-type]
+
+      × `agent.max_turns` takes a whole number but is the string "many", so a turn fails, or runs with another limit
+       ╭─[~/.hermes/config.yaml:2:14]
+     1 │ agent:
+     2 │   max_turns: many
+       ·              ────
+       ╰────
+      help: write a whole number
+      the same in 2 more places:
+        ~/.hermes/profiles/a/config.yaml:3, ~/.hermes/profiles/b/config.yaml:2
+
+    Judged for Hermes 0.19.0, named by `--hermes-version`.
+    Checked 3 Hermes configs: 3 errors and 1 warning. `asmeant fix --unsafe` repairs 1.
+    "#);
     sandbox.run(&["check", "--quiet"]).exits(1).says(": 3 errors.");
     assert_eq!(sandbox.run(&["check", "--format", "short"]).stdout.lines().count(), 4);
 }

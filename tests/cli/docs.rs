@@ -57,7 +57,16 @@ fn the_example_settings_and_catalogue_load() {
         sandbox.write(name, blocks(&read("docs/catalogues.md"), "toml")[0]);
     }
     sandbox.write("schemas/service.json", "{}");
+    sandbox.write("etc/hermes/config.yaml", "");
     sandbox.run(&["check"]).exits(1).says("`notes.sort` takes date or title");
+}
+
+#[test]
+fn the_example_policies_load_and_can_fail() {
+    let sandbox = Sandbox::with_config("approvals: {mode: 'off'}\nplatform_toolsets: {telegram: [terminal]}\n");
+    sandbox.write("asmeant.toml", blocks(&read("docs/policy.md"), "toml").concat());
+    let report = sandbox.run(&["check", "--format", "short"]).exits(1).stdout;
+    assert!(report.lines().count() >= 3 && report.lines().all(|line| line.contains("error[policy]")), "{report}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod cost;
 mod discovery;
 mod docs;
 mod fix;
+mod fleet;
 mod groups;
 mod guards;
 mod homes;

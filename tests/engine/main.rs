@@ -2,6 +2,7 @@
 
 mod cases;
 mod catalog;
+mod comparing;
 mod custom_catalogs;
 mod edits;
 mod fixes;

@@ -14,8 +14,8 @@ use crate::lint::rules::GROUPS;
 use crate::lint::{Group, Rule, closest};
 use crate::project::Project;
 use crate::registry;
-use crate::report::Style;
 use crate::report::terminal::{self, BOLD, escape, paint};
+use crate::report::{Format, Style};
 use crate::yaml::KeyPath;
 
 /// The columns of the rule reference.
@@ -41,7 +41,10 @@ pub fn run(args: &ExplainArgs, project: &Project, output: &mut Output) -> Result
         }
         Some(topic) => describe_other(topic, project, output.style)?,
     };
-    output.print(&text);
+    match output.style.format == Format::Json {
+        true => output.print_json(&serde_json::json!({"version": 1, "text": text})),
+        false => output.print(&text),
+    }
     Ok(Status::Done)
 }
 

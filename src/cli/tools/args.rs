@@ -10,9 +10,9 @@ use crate::cli::args::ProfileArgs;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  asmeant tools                                  What each toolset costs, and how often it was called
-  asmeant tools --since 90d --prefill-rate 600   Recent calls only, with the saving in seconds
-  asmeant tools --apply --measure                Disable what was never called, and have Hermes confirm it
+  asmeant tools                     What each toolset costs, and its calls
+  asmeant tools --since 90d         Recent calls only
+  asmeant tools --apply --measure   Disable the unused; Hermes confirms it
   asmeant tools --apply --all-profiles --dry-run")]
 pub struct ToolsArgs {
     #[command(flatten)]

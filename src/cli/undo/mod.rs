@@ -9,14 +9,15 @@ use anyhow::{Context, Result, bail};
 
 use super::args::TargetArgs;
 use super::output::Output;
+use super::record::{self, Record};
 use super::scope::Scope;
 use super::status::{Refused, Status};
 use super::writing;
 use crate::catalog::builtin;
 use crate::parallel;
 use crate::project::{Project, Target, display};
-use crate::report::diff;
 use crate::report::terminal::escape;
+use crate::report::{Format, Report, Style, diff};
 use crate::secret::Secrets;
 use crate::store::{self, Change, FileId, FolderLocks, PastEdit, PastFile, Recovery, Together};
 
@@ -57,11 +58,19 @@ pub fn run(args: &UndoArgs, project: &Project, output: &mut Output) -> Result<St
         let mut entry = store.begin(&format!("undo {name}"), past.install().map(Path::to_owned), Together::Yes);
         methods = entry.write(&plan.changes, &locks).context("nothing was changed")?;
     }
+    let mut record = Record { edit: store.last_id().filter(|_| !args.dry_run), changes: Vec::new() };
     drop((locks, store));
 
-    let colour = output.style.colour;
-    for diff in parallel::map(&plan.changes, |change| render(project, change, colour)) {
+    let style = output.style;
+    for (diff, changed_keys) in parallel::map(&plan.changes, |change| render(project, change, style)) {
         output.print_for_people(&diff);
+        record.changes.extend(changed_keys);
+    }
+    if style.format == Format::Json {
+        let mut report = Report::default();
+        report.fields = record.fields();
+        report.fields.insert("undone".to_owned(), past.id.into());
+        output.print(&report.finish(style.format, plan.changes.len()));
     }
     for (change, method) in plan.changes.iter().zip(methods) {
         if let Some(note) = writing::in_place_note(&display(&change.path), method) {
@@ -125,18 +134,19 @@ impl Plan {
 }
 
 /// The diff of a change, with the secrets of a Hermes config masked whatever the file looks like now.
-fn render(project: &Project, change: &Change, colour: bool) -> String {
+fn render(project: &Project, change: &Change, style: Style) -> (String, Vec<serde_json::Value>) {
     let name = display(&change.path);
     let target = Target::of_file(change.path.clone());
     let versions = [&change.before, &change.after].map(|bytes| {
         project.load(&target, bytes.as_deref().unwrap_or_default(), None).ok().filter(|loaded| loaded.is_utf8())
     });
     let [Some(old), Some(new)] = versions else {
-        return format!("{} differs, and cannot be shown as text\n", escape(&name));
+        return (format!("{} differs, and cannot be shown as text\n", escape(&name)), Vec::new());
     };
-    if new.options.dialect.document().is_some() {
-        return diff::render(&name, [&old.secrets(), &new.secrets()], colour);
-    }
     let catalog = new.options.dialect.catalog().or(Some(&builtin::HERMES));
-    diff::render(&name, [&Secrets::of(&old.parsed, catalog), &Secrets::of(&new.parsed, catalog)], colour)
+    let [old, new] = [&old, &new].map(|version| match version.options.dialect.document() {
+        Some(_) => version.secrets(),
+        None => Secrets::of(&version.parsed, catalog),
+    });
+    (diff::render(&name, [&old, &new], style.colour), record::changes(&name, [&old, &new], style))
 }

@@ -14,6 +14,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::rules::policy;
 use super::{Diagnostic, Options, Risk, Safety, diagnose};
 use crate::yaml::Parsed;
 use batch::Batch;
@@ -58,6 +59,10 @@ pub fn fix(original: &Parsed, options: &Options, allowed: Safety) -> Fixed {
         let remaining;
         (next, remaining) = pass(&parsed);
         applied += progress.applied;
+        // A file that did not parse may have broken the policy all along.
+        if original.tree.is_ok() && !policy::breaches(&remaining).is_subset(&policy::breaches(&best.remaining)) {
+            break;
+        }
         // Syntax repairs count only once there are enough of them for the file to load. Hermes refuses more than saphyr.
         let loads = parsed.tree.is_ok() && syntax_errors(&remaining) <= refusals_before;
         if loads || parsed.is_not_yaml() {

@@ -1,4 +1,4 @@
-use crate::catalog::{Spec, Status};
+use crate::catalog::{Shapes, Spec, Status};
 use crate::edit::{Draft, Operation};
 use crate::lint::context::{Context, Field};
 use crate::lint::judge::could_ever_take;
@@ -77,8 +77,10 @@ pub fn check_unlisted(cx: &Context, field: &Field) -> Option<Diagnostic> {
         field.key.and_then(Node::previous_sibling).filter(|value| value.kind() == Kind::Map).and_then(Node::key);
     let after_its_section =
         reachable.iter().find(|parent| above.is_some_and(|section| **parent == here.join(section.text())));
-    let is_near =
-        |parent: &&KeyPath| here.starts_with(parent) || (parent.len() == here.len() + 1 && parent.starts_with(&here));
+    // A key does not slip out of a list of entries that is not even there.
+    let is_section = |parent: &KeyPath| cx.spec_at(parent).is_some_and(|spec| !spec.shapes.contains(Shapes::LIST));
+    let is_below = |parent: &KeyPath| parent.len() == here.len() + 1 && parent.starts_with(&here) && is_section(parent);
+    let is_near = |parent: &&KeyPath| here.starts_with(parent) || is_below(parent);
     let near: Vec<&KeyPath> = reachable.iter().filter(is_near).collect();
     let parent = match (after_its_section, near.as_slice()) {
         (Some(parent), _) => parent,

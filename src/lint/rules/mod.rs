@@ -17,6 +17,7 @@ pub mod mistyped_line;
 pub mod null_section;
 pub mod path_debris;
 pub mod plaintext_secret;
+pub mod policy;
 pub mod quoted_boolean;
 mod reshape;
 pub mod retired_key;
@@ -74,6 +75,7 @@ static UNGROUPED: &[&Rule] = &[
     &unexpanded_variable::RULE,
     &plaintext_secret::RULE,
     &masked_value::RULE,
+    &policy::RULE,
     &schema::RULE,
     &unused_ignore::RULE,
 ];

@@ -40,6 +40,9 @@ pub fn apply_comments(parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>, other_
     let ignores: Vec<Ignore> = markers.flat_map(|at| read(source, at, &index, &content_lines)).collect();
     let mut used: FxHashMap<_, bool> = ignores.iter().map(|ignore| ((ignore.rule, ignore.line), false)).collect();
     diagnostics.retain(|found| {
+        if found.rule.name == super::policy::RULE.name {
+            return true;
+        }
         let names = [Some(found.rule.name), super::group_of(found.rule).map(|group| group.name)];
         let spans = found.related.iter().map(|(span, _)| span).chain([&found.span]);
         let mut is_silenced = false;

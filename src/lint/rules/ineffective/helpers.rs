@@ -76,11 +76,6 @@ pub fn is_set_or_misnamed(section: &Setting, name: &str) -> bool {
     key.is_set() || wrong_names.iter().any(is_written)
 }
 
-/// For a fault that is proved on the releases that are catalogued in full, and probable on the others.
-pub fn error_if_catalogued(cx: &Context) -> Severity {
-    Severity::error_if(cx.release.is_catalogued())
-}
-
 /// If a candidate has this fault: what a message adds where others of them have it mended.
 pub fn note_if_any_has(cx: &Context, fault: Quirk) -> Option<String> {
     let mended = fault.range().until.filter(|&until| until <= cx.release.newest());

@@ -1,0 +1,43 @@
+//! The tools that each platform gains and loses.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use super::View;
+use crate::model::toolsets::{Selection, Setup};
+use crate::secret;
+
+/// One change, and the platforms that have just that one.
+pub struct ToolChange {
+    pub platforms: Vec<String>,
+    pub gained: Vec<String>,
+    pub lost: Vec<String>,
+}
+
+pub fn tool_changes<'t>(old: &View<'t>, new: &View<'t>) -> Vec<ToolChange> {
+    let mut changes: Vec<ToolChange> = Vec::new();
+    if !new.options.dialect.is_hermes_config() {
+        return changes;
+    }
+    let setups = [old, new].map(|view| view.effective.toolsets());
+    let platforms: IndexSet<String> = setups.iter().flat_map(|setup| setup.platforms([].into_iter())).collect();
+    for platform in platforms {
+        let [before, after] = setups.each_ref().map(|setup| names(setup, &platform));
+        let [gained, lost] = [&after - &before, &before - &after].map(Vec::from_iter);
+        let platform = secret::scrub(&platform).into_owned();
+        match changes.iter_mut().find(|change| change.gained == gained && change.lost == lost) {
+            Some(same) => same.platforms.push(platform),
+            None if before == after => {}
+            None => changes.push(ToolChange { platforms: vec![platform], gained, lost }),
+        }
+    }
+    changes
+}
+
+/// An MCP server stands for its tools, which only it knows.
+fn names(setup: &Setup, platform: &str) -> BTreeSet<String> {
+    let Selection { tools, servers, .. } = Selection::of(setup, platform, &setup.disabled);
+    let servers = servers.into_iter().map(|server| format!("mcp-{}", secret::scrub(&server)));
+    tools.into_iter().map(str::to_owned).chain(servers).collect()
+}
