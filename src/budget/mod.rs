@@ -7,4 +7,5 @@ pub mod advice;
 pub mod agent_loop;
 pub mod figures;
 pub mod sheet;
+pub mod skills;
 pub mod usage;

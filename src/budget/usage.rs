@@ -9,7 +9,7 @@ use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
 pub const MIN_CALLS: u64 = 200;
 pub const MIN_DAYS: u64 = 7;
 
-const SECONDS_A_DAY: f64 = 86_400.0;
+pub const SECONDS_A_DAY: f64 = 86_400.0;
 
 /// The tools through which Hermes offers those that it has deferred.
 const BRIDGE_TOOLS: [&str; 3] = ["tool_call", "tool_describe", "tool_search"];
@@ -50,6 +50,8 @@ pub struct Calls {
     pub total: Tally,
     /// With those that its scripts made.
     pub by_tool: BTreeMap<String, Tally>,
+    /// Those that load or change a skill, by the name that they give.
+    pub by_skill: BTreeMap<String, Tally>,
     /// Where the conversations were held: a platform, or such as `acp` and `subagent`.
     pub sources: BTreeSet<String>,
 }
@@ -65,6 +67,7 @@ impl Calls {
     pub fn absorb(&mut self, other: Calls) {
         self.total.add(other.total);
         other.by_tool.iter().for_each(|(tool, tally)| self.count(tool, *tally));
+        other.by_skill.into_iter().for_each(|(skill, tally)| self.by_skill.entry(skill).or_default().add(tally));
         self.sources.extend(other.sources);
     }
 }

@@ -127,6 +127,8 @@ Examples:
     Undo(undo::UndoArgs),
     /// Show what each toolset costs in the prompt, and disable those that are never called
     Tools(tools::ToolsArgs),
+    /// Show what each skill costs in the prompt, and disable those that are never used
+    Skills(tools::skills::SkillsArgs),
     /// Find the wasted tokens in tool declarations
     Audit(audit::AuditArgs),
     /// Project the tokens of an agent loop, with documents loaded up front or in stages

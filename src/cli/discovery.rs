@@ -103,7 +103,7 @@ fn walk(folder: &Path, project: &Project) -> (Vec<PathBuf>, Vec<String>) {
 
 /// Leaves out the documents that no home reads, the YAML that a skill ships, and templates that are no Hermes config.
 fn worth_checking(found: Vec<PathBuf>, project: &Project) -> Vec<PathBuf> {
-    let is_skill = |path: &&PathBuf| Document::named(path) == Some(Document::Skill);
+    let is_skill = |path: &&PathBuf| path.ends_with(crate::model::document::SKILL);
     let skills: FxHashSet<&Path> = found.iter().filter(is_skill).filter_map(|skill| skill.parent()).collect();
     let mut documents_by_home = FxHashMap::<PathBuf, FxHashSet<PathBuf>>::default();
     let is_kept = |path: &&PathBuf| match Document::named(path) {

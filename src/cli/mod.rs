@@ -70,6 +70,7 @@ fn dispatch(command: Command, project: &Project, output: &mut Output) -> Result<
         Command::Undo(args) => undo::run(&args, project, output),
         Command::Explain(args) => explain::run(&args, project, output),
         Command::Tools(args) => tools::run(&args, project, output),
+        Command::Skills(args) => tools::skills::run(&args, project, output),
         Command::Audit(args) => audit::run(&args, project, output),
         Command::Cost(args) => cost::run(&args, output),
         Command::Lsp { .. } => crate::lsp::serve(project.hermes_version).map(|()| Status::Done),

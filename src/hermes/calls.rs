@@ -70,6 +70,9 @@ impl Counter {
                     None => self.unanswered.push_back((tool.to_owned(), time)),
                 }
             }
+            if name == "skill_view" || name == "skill_manage" {
+                self.count_skill(*arguments, is_new, time);
+            }
             if name == "execute_code" {
                 self.count_script(arguments.map_or("", RawValue::get), is_new, time);
             }
@@ -117,6 +120,15 @@ impl Counter {
         self.since.zip(time).is_none_or(|(since, time)| time >= since)
     }
 
+    fn count_skill(&mut self, arguments: Option<&RawValue>, is_new: bool, time: Option<f64>) {
+        let arguments = decoded_arguments(arguments);
+        let Some(skill) = arguments["name"].as_str().filter(|_| self.is_recent(time)) else { return };
+        let tally = self.calls.by_skill.entry(skill.to_owned()).or_default();
+        if is_new || tally.calls == 0 {
+            tally.add(Tally::one(time));
+        }
+    }
+
     /// The calls that a script makes leave no rows, so each tool that it names counts once.
     fn count_script(&mut self, script: &str, is_new: bool, time: Option<f64>) {
         if self.is_recent(time) && script.contains("hermes_tools") {
@@ -132,10 +144,18 @@ impl Counter {
     }
 }
 
+/// JSON, also where it stands in a string.
+fn decoded(value: Json) -> Json {
+    value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value)
+}
+
+fn decoded_arguments(arguments: Option<&RawValue>) -> Json {
+    decoded(arguments.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default())
+}
+
 /// The tools behind a call of `tool_call`: its `name`, or in later releases those of its `calls`.
 fn bridged_tools(arguments: Option<&RawValue>) -> Vec<String> {
-    let decoded = |value: Json| value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value);
-    let arguments = decoded(arguments.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default());
+    let arguments = decoded_arguments(arguments);
     let calls = match arguments.get("calls").cloned().map(decoded) {
         Some(Json::Array(calls)) => calls,
         call => vec![call.unwrap_or(arguments)],

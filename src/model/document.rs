@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Home;
 use super::context::memory::{NOTES, USER};
 use super::context::strays::Meant;
+use super::{Home, skills};
 
 pub const DOTENV: &str = ".env";
 pub const AUTH: &str = "auth.json";
@@ -39,6 +39,7 @@ impl Document {
             _ if path.ends_with(JOBS) => Document::Jobs,
             _ if MEMORIES.iter().any(|memory| path.ends_with(memory)) => Document::Memory,
             _ if Meant::of(path).is_some() => Document::Context,
+            _ if skills::folders::may_be_skill(path) => Document::Skill,
             _ => return None,
         })
     }
@@ -49,7 +50,11 @@ impl Document {
         match self {
             Document::Dotenv | Document::Auth | Document::Consent => folders.take(1).collect(),
             Document::Jobs | Document::Memory => folders.skip(1).take(1).collect(),
-            Document::Skill => folders.filter(|folder| folder.ends_with("skills")).filter_map(Path::parent).collect(),
+            Document::Skill => {
+                let holds_skills =
+                    |folder: &&Path| folder.ends_with(skills::SKILLS) || folder.ends_with(skills::MISNAMED);
+                folders.filter(holds_skills).filter_map(Path::parent).collect()
+            }
             Document::Context => folders.collect(),
         }
     }
@@ -60,6 +65,6 @@ impl Home {
     pub fn documents(&self) -> Vec<PathBuf> {
         let names = [DOTENV, AUTH, SOUL, JOBS, CONSENT].into_iter().chain(MEMORIES);
         let own = names.filter_map(|name| self.path_of(name)).filter(|path| self.entry(path).is_some());
-        own.chain(self.project_files_and_strays()).collect()
+        own.chain(self.project_files_and_strays()).chain(self.skills().documents()).collect()
     }
 }

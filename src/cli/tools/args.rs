@@ -74,7 +74,7 @@ impl Rates {
 }
 
 /// In Unix seconds. A date or time without an offset is local.
-fn parse_since(text: &str) -> Result<f64, Expected> {
+pub fn parse_since(text: &str) -> Result<f64, Expected> {
     let ago = [('h', 3600), ('d', 86_400), ('w', 604_800)].into_iter().find_map(|(unit, seconds)| {
         let count: u32 = text.strip_suffix(unit)?.parse().ok()?;
         Some(Timestamp::now().as_second() - i64::from(count) * seconds)

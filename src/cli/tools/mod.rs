@@ -5,6 +5,7 @@ mod config;
 mod json;
 mod prose;
 mod records;
+pub mod skills;
 mod survey;
 mod table;
 
@@ -77,32 +78,46 @@ fn profiles(args: &ToolsArgs, output: &Output) -> Result<Vec<Option<Profile>>> {
 }
 
 fn apply(surveys: &mut [Survey], args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<()> {
-    let mut jobs = Vec::new();
+    let mut additions = Vec::new();
     for survey in surveys.iter().filter(|survey| !survey.advice.names.is_empty()) {
         if let Some(obstacle) = &survey.config.obstacle {
             return Err(Refused(format!("nothing was changed: {obstacle}")).into());
         }
-        let names = Arguments { texts: survey.advice.names.clone(), forced: Some(ValueType::String) };
-        let request = Request { key: KeyPath::from_names(DISABLED_KEY), action: Action::Add(names) };
-        jobs.extend(survey.profile.clone().map(|profile| (Target::of_profile(profile), request)));
+        additions.extend(survey.profile.clone().map(|profile| (profile, survey.advice.names.clone())));
+    }
+    add_names("tools --apply", DISABLED_KEY, additions, args.dry_run, project, output)?;
+    for survey in surveys {
+        survey.is_applied = !args.dry_run && !survey.advice.names.is_empty();
+    }
+    Ok(())
+}
+
+/// Adds names to a list in each profile's config, as one edit.
+fn add_names(
+    title: &str,
+    key: [&str; 2],
+    additions: Vec<(Profile, Vec<String>)>,
+    dry_run: bool,
+    project: &Project,
+    output: &mut Output,
+) -> Result<()> {
+    let mut jobs = Vec::new();
+    for (profile, texts) in additions.into_iter().filter(|(_, names)| !names.is_empty()) {
+        let action = Action::Add(Arguments { texts, forced: Some(ValueType::String) });
+        jobs.push((Target::of_profile(profile), Request { key: KeyPath::from_names(key), action }));
     }
     if jobs.is_empty() {
         output.note("there is nothing to apply");
         return Ok(());
     }
     output.print_for_people("\n");
-    let edit = EditArgs { dry_run: args.dry_run, ..EditArgs::default() };
-    let outcome = editor::perform("tools --apply", &jobs, &edit, project, output)?;
-    // The JSON of this command is one document, and has no place for findings.
+    let outcome = editor::perform(title, &jobs, &EditArgs { dry_run, ..EditArgs::default() }, project, output)?;
+    // The JSON of these commands is one document, and has no place for findings.
     if output.style.format != Format::Json {
         output.print(&outcome.findings.finish(output.style.format, jobs.len()));
     }
     outcome.notes.iter().for_each(|note| output.note(note));
-    outcome.refusal.map_or(Ok(()), |reason| Err(Refused(reason)))?;
-    for survey in surveys {
-        survey.is_applied = !args.dry_run && !survey.advice.names.is_empty();
-    }
-    Ok(())
+    outcome.refusal.map_or(Ok(()), |reason| Err(Refused(reason).into()))
 }
 
 /// Has Hermes measure the edited profiles again.

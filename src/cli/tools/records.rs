@@ -1,7 +1,7 @@
 //! What shows that a profile's tools are in use: calls, wherever they are stored, and scheduled jobs.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -21,6 +21,8 @@ pub struct Records {
     /// What could not be read, and might show any toolset to be in use.
     pub gaps: Vec<String>,
     pub notes: Vec<String>,
+    /// Those of the profiles that count.
+    pub homes: Vec<PathBuf>,
 }
 
 /// The profiles of the install, which may hold records of each other.
@@ -62,6 +64,7 @@ impl Archive {
     }
 
     fn add(&self, profile: &Profile, records: &mut Records) -> Result<()> {
+        records.homes.push(profile.home.clone());
         match &self.gateway {
             Some(gateway) if is_same_home(gateway, profile) => {
                 let is_own = |owner: Option<&str>| owner.is_none_or(|owner| !self.served.contains(owner));

@@ -46,7 +46,7 @@ pub struct View {
 
 impl Survey {
     pub fn take(profile: Option<Profile>, archive: &Archive, args: &ToolsArgs, project: &Project) -> Result<Survey> {
-        let (mut config, Records { calls, scheduled, gaps, notes }) = match &profile {
+        let (mut config, Records { calls, scheduled, gaps, notes, .. }) = match &profile {
             Some(profile) => (Config::read(profile, project)?, archive.records_of(profile)?),
             None => (Config::without_install(project)?, Records::default()),
         };
@@ -126,7 +126,7 @@ fn views(platforms: &[String], setup: &Setup, pruned: &Setup) -> Vec<View> {
     views.into_values().collect()
 }
 
-fn require_platform(name: &str, of_profile: &[String], release: Release) -> Result<()> {
+pub fn require_platform(name: &str, of_profile: &[String], release: Release) -> Result<()> {
     let known =
         || of_profile.iter().map(String::as_str).chain(toolsets::platforms(release).map(|name| -> &str { name }));
     if known().any(|known| known == name) {

@@ -76,7 +76,7 @@ fn sizes(size: Size, rates: Rates) -> [String; 2] {
     [bytes, rates.tokens(bytes)].map(|number| format!("{}{}", if is_ceiling { "≤" } else { "" }, grouped(number)))
 }
 
-fn bar(size: Size, largest: u64) -> String {
+pub fn bar(size: Size, largest: u64) -> String {
     let (is_ceiling, bytes) = figure(size);
     (if is_ceiling { "░" } else { "█" }).repeat((bytes * BAR_WIDTH).div_ceil(largest.max(1)) as usize)
 }

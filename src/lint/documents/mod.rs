@@ -5,6 +5,7 @@ mod contexts;
 pub mod dotenv;
 mod jobs;
 pub(super) mod plugins;
+mod skills;
 
 pub use context::DocumentContext;
 
@@ -18,6 +19,10 @@ pub static RULES: &[&Rule] = &[
     &dotenv::misread_line::RULE,
     &dotenv::unread_variable::RULE,
     &dotenv::lifted_safeguard::RULE,
+    &skills::front_matter::RULE,
+    &skills::hidden::RULE,
+    &skills::taken_name::RULE,
+    &skills::cut_description::RULE,
     &contexts::unread_context::RULE,
     &contexts::blocked_context::RULE,
     &contexts::truncated_context::RULE,
@@ -39,7 +44,7 @@ pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Di
 
         Document::Auth => {}
 
-        Document::Skill => {}
+        Document::Skill => skills::check(cx),
 
         Document::Context | Document::Memory => contexts::check(cx),
 

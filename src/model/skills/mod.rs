@@ -2,10 +2,12 @@
 
 pub mod folders;
 pub mod front_matter;
+pub mod index;
 mod installed;
 mod lookup;
 pub mod offer;
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +23,8 @@ use crate::catalog::{Quirk, Release};
 use crate::yaml::Value;
 
 pub const DISABLED_KEY: [&str; 2] = [SKILLS, "disabled"];
+/// What people call the folder of skills by mistake.
+pub const MISNAMED: &str = "skill";
 /// Describes the category that it lies in.
 const CATEGORY_FILE: &str = "DESCRIPTION.md";
 
@@ -72,7 +76,7 @@ impl Skill {
 pub struct Library {
     pub roots: Roots,
     /// Files that are written as skills, and that no scan lists.
-    pub strays: Vec<PathBuf>,
+    pub strays: BTreeSet<PathBuf>,
     /// `skills.disabled`
     pub disabled: FxHashSet<String>,
     /// The description of each category that has one.
@@ -109,9 +113,9 @@ impl Library {
                 installed::mark(&mut library.files, home, &root.path);
             }
         }
-        let misplaced = home.path_of("skill").map(|folder| Walk::of(home, &folder).files).unwrap_or_default();
-        let is_scanned = |real: &Path| library.files.iter().any(|skill| skill.real == real);
-        let misplaced = misplaced.into_iter().filter(|file| file.path.ends_with(SKILL) && !is_scanned(&file.real));
+        let misplaced = home.path_of(MISNAMED).map(|folder| Walk::of(home, &folder).files).unwrap_or_default();
+        let misplaced =
+            misplaced.into_iter().filter(|file| file.path.ends_with(SKILL) && library.at(&file.real).is_none());
         let misplaced = Vec::from_iter(misplaced.map(|file| file.path));
         library.strays.extend(misplaced);
         Library { roots, ..library }
@@ -145,6 +149,7 @@ impl Library {
         if !skill.is_flat {
             aliases.extend([skill.folder()].into_iter().chain(skill.front.name()));
             self.by_path.insert(skill.path.clone(), index);
+            self.by_path.entry(skill.real.clone()).or_insert(index);
             self.by_command.entry(command_of(&skill.name(), self.release)).or_default().push(index);
         } else if file_name == CATEGORY_FILE {
             let category = skill.place.rsplit_once('/').map_or("general", |(category, _)| category);
@@ -156,7 +161,7 @@ impl Library {
             let is_skill = !description.is_empty() && (is_meant_as_skill(file_name) || skill.front.name().is_some());
             let is_bare = file_name.eq_ignore_ascii_case(SKILL) && !file.is_in_skill;
             if skill.tier == Tier::Profile && (is_skill || is_bare) {
-                self.strays.push(skill.path.clone());
+                self.strays.insert(skill.path.clone());
             }
             if !file_name.ends_with(".md") || file.is_in_skill && self.release.has(Quirk::SkillsOwnTheirMarkdown) {
                 return;

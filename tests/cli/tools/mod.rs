@@ -5,6 +5,7 @@ mod config;
 mod history;
 #[cfg(unix)]
 mod measure;
+mod skills;
 
 use rusqlite::{Connection, params};
 use serde_json::{Value, json};

@@ -17,6 +17,7 @@ pub mod reserved_name;
 mod shell_hooks;
 pub mod skipped_fallback;
 pub mod unknown_platform;
+pub mod unknown_skill;
 pub mod unmatchable_pattern;
 pub mod unsent_credential;
 pub mod unsupported_setting;
@@ -30,6 +31,7 @@ pub static GROUP: Group = Group {
     rules: &[
         &overridden_setting::RULE,
         &unknown_platform::RULE,
+        &unknown_skill::RULE,
         &locked_out::RULE,
         &fails_to_start::RULE,
         &misrouted_request::RULE,
@@ -51,6 +53,7 @@ pub fn check(cx: &mut Context) {
     unsent_credential::check(cx);
     skipped_fallback::check(cx);
     unknown_platform::check(cx);
+    unknown_skill::check(cx);
     locked_out::check(cx);
     fails_to_start::check(cx);
     inactive_safeguard::check(cx);

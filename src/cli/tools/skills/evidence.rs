@@ -1,0 +1,64 @@
+//! What shows that a profile's skills are in use, besides its history.
+
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use crate::budget::skills::{Evidence, Record};
+use crate::budget::usage::Tally;
+use crate::model::Home;
+use crate::model::document::JOBS;
+use crate::store;
+use crate::yaml::{self, Node, Step};
+
+pub const USAGE_FILE: &str = "skills/.usage.json";
+
+/// Adds what lies in one home. `None` if its record of use is there and cannot be read.
+pub fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()> {
+    let text_at = |path: &Path| home.read_at(path).map(|text| text.source).unwrap_or_default();
+    let jobs = text_at(&home.path_of(JOBS)?);
+    // As it is written, a name in another script is a row of escapes, and a line break a letter.
+    let decoded = json(&jobs).map_or(jobs, |jobs| jobs.to_string());
+    evidence.jobs += &decoded.replace("\\n", " ");
+    for tree in [home.config(), home.overlay()].into_iter().flatten().filter_map(|parsed| parsed.tree.as_ref().ok()) {
+        tree.nodes().filter(may_name_a_skill).for_each(|node| evidence.settings.extend([node.resolved().text(), "\n"]));
+    }
+    for bundle in home.list(&home.path_of("skill-bundles")?) {
+        evidence.settings.extend([&text_at(&bundle), "\n"]);
+    }
+    let Some(bytes) = store::read_if_exists(&home.path_of(USAGE_FILE)?).ok()? else { return Some(()) };
+    let records = json(&String::from_utf8_lossy(&bytes))?;
+    evidence.records.extend(records.as_object()?.iter().map(|(name, fields)| (name.clone(), record(fields, since))));
+    Some(())
+}
+
+fn json(text: &str) -> Option<Json> {
+    serde_json::from_str(text.trim_start_matches(crate::text::BOM)).ok()
+}
+
+/// What stands under a key for skills, a slash command, a prompt that speaks of a skill, or an anchor for any of them.
+fn may_name_a_skill(node: &yaml::Node) -> bool {
+    let path = node.path();
+    let keys = Vec::from_iter(path.iter().filter_map(Step::name));
+    let is_denial = matches!(keys[..], ["skills", "disabled" | "platform_disabled", ..]);
+    let text = node.resolved().text();
+    let is_shared = node.ancestry().any(Node::is_aliased);
+    !is_denial
+        && (keys.iter().any(|key| key.contains("skill"))
+            || text.starts_with('/')
+            || text.contains("skill")
+            || is_shared)
+}
+
+fn record(fields: &Json, since: Option<f64>) -> Record {
+    let time = |key: &str| Some(fields[key].as_str()?.parse::<jiff::Timestamp>().ok()?.as_second() as f64);
+    let count = ["use_count", "view_count", "patch_count"].iter().filter_map(|key| fields[key].as_u64()).max();
+    let last = ["last_used_at", "last_viewed_at", "last_patched_at"].into_iter().filter_map(time).reduce(f64::max);
+    let is_recent = since.zip(last).is_none_or(|(since, last)| last >= since);
+    let calls = if is_recent { count.unwrap_or(0).max(last.is_some().into()) } else { 0 };
+    Record {
+        uses: Tally { calls, first: None, last },
+        is_pinned: fields["pinned"] == true,
+        created: time("created_at"),
+    }
+}

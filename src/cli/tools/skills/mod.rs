@@ -1,0 +1,143 @@
+//! `skills`: what each skill adds to the index, and on request disable those that were never used.
+
+mod evidence;
+mod report;
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use anyhow::{Context, Result};
+
+use super::args::{Rates, parse_since};
+use super::config::Config;
+use super::records::Archive;
+use super::survey::require_platform;
+use crate::budget::skills::{self, Evidence, Row};
+use crate::budget::usage::Tally;
+use crate::cli::args::ProfileArgs;
+use crate::cli::output::Output;
+use crate::cli::status::{Refused, Status};
+use crate::hermes::{Profile, prompt_size};
+use crate::model::Home;
+use crate::model::skills::{DISABLED_KEY, Skill};
+use crate::project::Project;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  asmeant skills                     What each skill costs in the index, and how often it was used
+  asmeant skills --since 90d         Recent use only
+  asmeant skills --apply --measure   Disable what was never used, and have Hermes confirm it")]
+pub struct SkillsArgs {
+    #[command(flatten)]
+    profiles: ProfileArgs,
+    /// Show the index of this platform; use on any platform counts
+    #[arg(long, value_name = "NAME", default_value = "cli")]
+    platform: String,
+    /// Count use from this date (2026-03-01) or this far back (36h, 30d, 8w), and not all history
+    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
+    since: Option<f64>,
+    /// Add the recommendation to skills.disabled, as one edit that `undo` reverts
+    #[arg(long)]
+    apply: bool,
+    /// Print the diff and write nothing
+    #[arg(long, requires = "apply")]
+    dry_run: bool,
+    /// Run `hermes prompt-size`; with --apply, before and after
+    #[arg(long)]
+    measure: bool,
+    /// The time limit for each run of Hermes
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    #[command(flatten)]
+    rates: Rates,
+}
+
+struct Survey<'h> {
+    profile: &'h Profile,
+    rows: Vec<Row<'h>>,
+    /// All calls of tools.
+    history: Tally,
+    /// What could not be read, so that nothing is recommended.
+    gaps: Vec<String>,
+    recommended: Vec<String>,
+    /// The bytes of the index, before and after the recommendation is followed.
+    predicted: [u64; 2],
+    measured: [Option<u64>; 2],
+    is_applied: bool,
+}
+
+pub fn run(args: &SkillsArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    let is_json = output.wants_json()?;
+    let (archive, profiles) = (Archive::open(args.since), args.profiles.resolve()?);
+    let homes = Vec::from_iter(profiles.iter().map(|profile| project.home_at(&profile.home).home));
+    let mut surveys = Vec::new();
+    for (profile, home) in profiles.iter().zip(&homes) {
+        let mut survey = Survey::take(profile, home, &archive, args, project)?;
+        survey.measured[0] = measure(profile, args)?;
+        if !is_json {
+            let gap = if surveys.is_empty() { "" } else { "\n" };
+            output.print(&format!("{gap}{}", report::prose(&survey, args, output.style.colour)));
+        }
+        surveys.push(survey);
+    }
+    let outcome = if args.apply { apply(&mut surveys, args, project, output) } else { Ok(()) };
+    if is_json {
+        output.print_json(&report::json(&surveys, args));
+    } else {
+        surveys.iter().filter_map(report::confirmation).for_each(|line| output.print(&line));
+    }
+    outcome.map(|()| Status::Done)
+}
+
+impl<'h> Survey<'h> {
+    fn take(
+        profile: &'h Profile,
+        home: &'h Home,
+        archive: &Archive,
+        args: &SkillsArgs,
+        project: &Project,
+    ) -> Result<Self> {
+        let (setup, records) = (Config::read(profile, project)?.setup, archive.records_of(profile)?);
+        let platforms = setup.platforms(records.calls.sources.iter().map(String::as_str));
+        require_platform(&args.platform, &platforms, setup.release)?;
+        let (history, mut gaps) = (records.calls.total, records.gaps);
+        let mut evidence = Evidence { calls: records.calls.by_skill, ..Evidence::default() };
+        for folder in &records.homes {
+            if evidence::gather(&mut evidence, &project.home_at(folder).home, args.since).is_none() {
+                gaps.push(format!("`{}`", folder.join(evidence::USAGE_FILE).display()));
+            }
+        }
+        let now = jiff::Timestamp::now().as_second() as f64;
+        let written = |skill: &Skill| {
+            Some(skill.path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs_f64())
+        };
+        let rows = skills::rows(home, skills::index(home, &setup, &args.platform), &evidence, now, written);
+        let goes = |row: &&Row| history.is_evidence() && gaps.is_empty() && row.is_unused();
+        let mut recommended = Vec::from_iter(rows.iter().filter(goes).map(|row| row.line.skill.name()));
+        recommended.sort();
+        recommended.dedup();
+        let before = home.skills().index_bytes(rows.iter().map(|row| &row.line));
+        let after = home.skills().index_bytes(rows.iter().filter(|row| !goes(row)).map(|row| &row.line));
+        let predicted = [before, after];
+        Ok(Survey { profile, rows, history, gaps, recommended, predicted, measured: [None; 2], is_applied: false })
+    }
+}
+
+fn measure(profile: &Profile, args: &SkillsArgs) -> Result<Option<u64>> {
+    let run = || prompt_size::measure(profile, &args.platform, Duration::from_secs(args.timeout.into()));
+    Ok(args.measure.then(run).transpose()?.map(|measured| measured.skills_index))
+}
+
+fn apply(surveys: &mut [Survey], args: &SkillsArgs, project: &Project, output: &mut Output) -> Result<()> {
+    let additions = surveys.iter().map(|survey| (survey.profile.clone(), survey.recommended.clone())).collect();
+    super::add_names("skills --apply", DISABLED_KEY, additions, args.dry_run, project, output)?;
+    for survey in surveys.iter_mut().filter(|survey| !args.dry_run && !survey.recommended.is_empty()) {
+        survey.is_applied = true;
+        survey.measured[1] = measure(survey.profile, args).context("the edit was made, but not measured")?;
+    }
+    let failed =
+        surveys.iter().find(|survey| matches!(survey.measured, [Some(before), Some(after)] if after >= before));
+    let Some(survey) = failed else { return Ok(()) };
+    let name = &survey.profile.name;
+    Err(Refused(format!("the skills index of `{name}` did not shrink; `asmeant undo` reverts the edit")).into())
+}

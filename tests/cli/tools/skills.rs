@@ -1,0 +1,83 @@
+//! `skills`. `tests/real/test_skills.py` holds its sizes against Hermes itself.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde_json::{Value, json};
+
+use super::{History, START, on_oldest, request};
+use crate::support::Sandbox;
+
+const CONFIG: &str = "discord:\n  channel_skill_bindings:\n    - id: \"1\"\n      skill: bound\n";
+const OLD: [&str; 8] = ["bound", "hermes-agent", "idle", "idle-too", "pinned", "recorded", "scheduled", "viewed"];
+
+fn home() -> Sandbox {
+    let sandbox = on_oldest(CONFIG);
+    for name in OLD.into_iter().chain(["fresh"]) {
+        let path = format!(".hermes/skills/work/{name}/SKILL.md");
+        sandbox.write(&path, format!("---\nname: {name}\ndescription: Do the work.\n---\nSteps.\n"));
+        if OLD.contains(&name) {
+            let file = std::fs::File::options().write(true).open(sandbox.path(&path)).unwrap();
+            file.set_modified(UNIX_EPOCH + Duration::from_secs_f64(START)).unwrap();
+        }
+    }
+    let usage = json!({
+        "pinned": {"pinned": true},
+        "recorded": {"use_count": 3, "last_used_at": "2025-06-01T10:00:00.5+00:00"},
+    });
+    sandbox.write(".hermes/skills/.usage.json", usage.to_string());
+    sandbox.write(".hermes/cron/jobs.json", json!({"jobs": [{"skills": ["scheduled"]}]}).to_string());
+    sandbox
+}
+
+fn with_history() -> Sandbox {
+    let sandbox = home();
+    let history = History::ample(&sandbox, ".hermes", &["terminal"]);
+    history.request(&request("view", "skill_view", json!({"name": "work/viewed"})), 8.0);
+    sandbox
+}
+
+fn survey(sandbox: &Sandbox, args: &[&str]) -> Value {
+    sandbox.run(&[&["skills", "--format", "json"], args].concat()).exits(0).json()["profiles"][0].take()
+}
+
+#[test]
+fn only_what_nothing_speaks_for_is_disabled() {
+    let sandbox = with_history();
+    let before = survey(&sandbox, &["--apply"]);
+    assert_eq!(before["recommended"], json!(["idle", "idle-too"]));
+    let row = |name: &str| before["skills"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap();
+    let kept = ["bound", "hermes-agent", "pinned", "scheduled", "fresh"].map(|name| row(name)["kept"].clone());
+    assert_eq!(kept, ["config", "essential", "pinned", "job", "new"]);
+    assert_eq!([&row("recorded")["uses"], &row("viewed")["uses"]], [3, 1]);
+
+    let after = survey(&sandbox, &[]);
+    assert_eq!(after["recommended"], json!([]));
+    let bytes = |value: &Value| value["bytes"].as_u64().unwrap();
+    assert_eq!(bytes(&after), bytes(&before) - bytes(&before["saving"]));
+    sandbox.run(&["undo"]).exits(0);
+    sandbox.run(&["skills"]).exits(0).says("Never used in 201 calls over 8 days: 2 skills");
+}
+
+#[test]
+fn use_before_the_chosen_time_does_not_count() {
+    assert_eq!(
+        survey(&with_history(), &["--since", "2025-12-01"])["recommended"],
+        json!(["idle", "idle-too", "recorded"])
+    );
+}
+
+#[test]
+fn nothing_is_recommended_on_too_little_or_unreadable_evidence() {
+    assert_eq!(survey(&home(), &[])["recommended"], json!([]));
+    let sandbox = with_history();
+    sandbox.write(".hermes/skills/.usage.json", "{");
+    sandbox.run(&["skills", "--apply"]).exits(0).says("cannot be read").says("nothing to apply");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_loop_of_links_lists_each_skill_once() {
+    let sandbox = home();
+    std::os::unix::fs::symlink("..", sandbox.path(".hermes/skills/work/again")).unwrap();
+    assert_eq!(survey(&sandbox, &[])["skills"].as_array().unwrap().len(), OLD.len() + 1);
+}
