@@ -21,6 +21,7 @@ mod providers;
 mod releases;
 mod secrets;
 mod settings;
+mod skills;
 mod slips;
 #[cfg(unix)]
 mod store;

@@ -190,7 +190,7 @@ def seen(tmp_path_factory, judge):
     given = {
         "asmeant": str(BINARY),
         "time": LONG_AGO,
-        "names": list(CLAIMS),
+        "names": [*CLAIMS, "shared"],
         "fatal": [skill("fatal", head) for head in FATAL],
         "generated": [generated(rng, number) for number in range(300)],
     }

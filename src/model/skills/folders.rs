@@ -167,5 +167,10 @@ pub fn is_meant_as_skill(file_name: &str) -> bool {
 /// Whether a file may be a skill under another name than `SKILL.md`, going by its path.
 pub fn may_be_skill(path: &Path) -> bool {
     let depth = path.ancestors().skip(1).position(|folder| folder.ends_with(SKILLS));
-    depth.is_some_and(|depth| is_meant_as_skill(name_of(path)) || depth < 3 && name_of(path).ends_with(".md"))
+    // Deeper down, such files are the agents and commands of a repository that was cloned there.
+    let is_flat = |depth: usize| {
+        let stem = name_of(path).strip_suffix(".md");
+        stem.is_some() && (depth < 2 || stem == path.parent().map(name_of))
+    };
+    depth.is_some_and(|depth| is_meant_as_skill(name_of(path)) || is_flat(depth))
 }

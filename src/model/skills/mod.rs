@@ -160,7 +160,7 @@ impl Library {
         } else {
             let is_skill = !description.is_empty() && (is_meant_as_skill(file_name) || skill.front.name().is_some());
             let is_bare = file_name.eq_ignore_ascii_case(SKILL) && !file.is_in_skill;
-            if skill.tier == Tier::Profile && (is_skill || is_bare) {
+            if skill.tier == Tier::Profile && (is_skill || is_bare) && folders::may_be_skill(&skill.path) {
                 self.strays.insert(skill.path.clone());
             }
             if !file_name.ends_with(".md") || file.is_in_skill && self.release.has(Quirk::SkillsOwnTheirMarkdown) {

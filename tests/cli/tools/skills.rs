@@ -74,6 +74,14 @@ fn nothing_is_recommended_on_too_little_or_unreadable_evidence() {
     sandbox.run(&["skills", "--apply"]).exits(0).says("cannot be read").says("nothing to apply");
 }
 
+#[test]
+fn no_part_of_a_credential_in_a_description_is_shown() {
+    let sandbox = home();
+    let description = format!("{} sk-or-v1-madeup0123456789abcdef0123456789", "x".repeat(40));
+    sandbox.write(".hermes/skills/keyed/SKILL.md", format!("---\ndescription: {description}\n---\n"));
+    assert!(!survey(&sandbox, &[]).to_string().contains("madeup"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_loop_of_links_lists_each_skill_once() {

@@ -89,10 +89,12 @@ pub(super) fn confirmation(survey: &Survey) -> Option<String> {
 pub(super) fn json(surveys: &[Survey], args: &SkillsArgs) -> Json {
     let (rates, time) = (args.rates, |seconds| timestamp(seconds).map(|time| time.to_string()));
     let skill = |row: &Row| {
+        // What is left of a credential after the cut would not be recognised.
+        let whole = row.line.skill.front.description();
         json!({
             "name": secret::scrub(&row.line.name),
             "category": secret::scrub(row.line.category),
-            "description": secret::scrub(&row.line.description),
+            "description": Some(&row.line.description).filter(|_| secret::scrub(&whole) == whole),
             "bytes": row.line.bytes(),
             "tokens": rates.tokens(row.line.bytes()),
             "uses": row.uses.calls,
