@@ -18,12 +18,13 @@ pub fn variables(code: &mut String) -> Result<()> {
     }
     code.push_str("]; pub static VARIABLE_NOTES: &[super::variables::Note] = &[");
     for (name, line) in read_rules::<BTreeMap<String, NoteLine>>("variables")? {
-        let NoteLine { doc, form, mistaken, key, lifts, keeps, instead } = line;
+        let NoteLine { doc, form, mistaken, key, lifts, keeps, wins, disables, instead } = line;
         let form = form.map_or("None".into(), |form| format!("Some(super::variables::Form::{})", variant_name(&form)));
         writeln!(
             code,
             "super::variables::Note {{ name: {name:?}, doc: {doc:?}, form: {form}, mistaken: &{mistaken:?}, \
-             key: {key:?}, lifts: {lifts:?}, keeps: {keeps:?}, instead: {instead:?} }},"
+             key: {key:?}, lifts: {lifts:?}, keeps: {keeps:?}, wins: {wins:?}, disables: {disables:?}, \
+             instead: {instead:?} }},"
         )?;
     }
     Ok(writeln!(code, "];")?)
@@ -39,5 +40,7 @@ struct NoteLine {
     key: Option<String>,
     lifts: Option<String>,
     keeps: Option<String>,
+    wins: Option<String>,
+    disables: Option<String>,
     instead: Option<String>,
 }

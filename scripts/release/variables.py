@@ -21,7 +21,7 @@ CONSTANT = re.compile(rf"\n({NAME}) *[:=]")
 IN_MANIFEST = re.compile(rf"- +(?:name: +)?({NAME})\b")
 # The calls that are open where a name stands, as in `int(os.getenv(`.
 CALLS = re.compile(r"(?:[\w.]+[(\[]\s*)+$")
-TRUE_WORDS = re.compile(r"""(?:, *["']\w*["'])?\)(?:\.strip\(\))?(?:\.lower\(\))? +(?:not )?in +[({]["'](?:1|true|0|false)["']""")
+COMPARED = re.compile(r"""(?:, *["']\w*["'])?\)(?:\.\w+\(\))* +(?:not )?in +[({](["'](?:1|true|0|false)["'][^)}]*)""")
 FORMS = {"number": "float", "whole": r"(?<![a-z])int(?![a-z])", "switch": "bool|truthy|env_var_enabled|flag"}
 
 
@@ -29,8 +29,12 @@ def words_at(text: str, found: re.Match[str]) -> set[str]:
     calls = CALLS.search(text[max(found.start() - 80, 0) : found.start()])
     if not calls or not re.search("env|secret", calls[0].lower()):
         return set()
-    if TRUE_WORDS.match(text, found.end()):
-        return {"read", "switch"}
+    if compared := COMPARED.match(text, found.end()):
+        taken = set(re.findall(r"\w+", compared[1]))
+        lacking = {
+            f"lacks_{word}" for like, word in [("true", "on"), ("false", "off")] if like in taken and word not in taken
+        }
+        return {"read", "switch"} | lacking
     # `bool(os.getenv(..))` asks only whether there is a value.
     readers = re.sub(r"\bbool\(", "", calls[0])
     return {"read"} | {form for form, pattern in FORMS.items() if re.search(pattern, readers)}

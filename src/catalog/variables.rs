@@ -20,6 +20,9 @@ bitflags::bitflags! {
         const SWITCH = 1 << 3;
         const WHOLE = 1 << 4;
         const NUMBER = 1 << 5;
+        /// A reader takes `true`, but not `on`.
+        const LACKS_ON = 1 << 6;
+        const LACKS_OFF = 1 << 7;
     }
 }
 
@@ -80,6 +83,8 @@ pub struct Note {
     pub key: Option<&'static str>,
     pub lifts: Option<&'static str>,
     pub keeps: Option<&'static str>,
+    pub wins: Option<&'static str>,
+    pub disables: Option<&'static str>,
     pub instead: Option<&'static str>,
 }
 

@@ -205,7 +205,7 @@ impl Home {
     /// The administrator's `.env` wins over the profile's, and that over the shell (`load_hermes_dotenv`).
     pub fn variable(&self, name: &str) -> Option<Variable> {
         let in_file = self.variable_in(File::ManagedDotenv, name).or_else(|| self.variable_in(File::Dotenv, name));
-        in_file.or_else(|| Some(Variable { value: self.disk.as_ref()?.environment(name)?, place: None }))
+        in_file.or_else(|| Some(Variable { value: self.inherited(name)?, place: None }))
     }
 
     pub(super) fn variable_in(&self, file: File, name: &str) -> Option<Variable> {
@@ -223,8 +223,13 @@ impl Home {
         self.dotenv(File::Dotenv).map(|(_, dotenv)| dotenv)
     }
 
+    /// What a variable is before any `.env` is read.
+    pub fn inherited(&self, name: &str) -> Option<String> {
+        self.disk.as_ref()?.environment(name)
+    }
+
     fn parse_dotenv(&self, source: &str) -> Dotenv {
-        Dotenv::parse(source, self.release, &|name| self.disk.as_ref()?.environment(name))
+        Dotenv::parse(source, self.release, &|name| self.inherited(name))
     }
 
     fn dotenv(&self, file: File) -> Option<&(Text, Dotenv)> {

@@ -6,6 +6,7 @@ mod check;
 mod cost;
 mod discovery;
 mod docs;
+mod dotenv;
 mod fix;
 mod fleet;
 mod groups;

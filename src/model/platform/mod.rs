@@ -14,6 +14,7 @@ use indexmap::IndexSet;
 
 pub use self::enabled::is_true;
 use self::route::Route;
+pub use self::route::key_before_variable;
 pub(super) use self::sections::resolve_section;
 use super::{Effective, File, Setting, Variable, Written};
 use crate::catalog::{Quirk, Spec};

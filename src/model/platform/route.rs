@@ -129,6 +129,11 @@ const FALLBACK_VARIABLES: [(&str, &str, &str); 28] = [
     ("yuanbao", "group_policy", "YUANBAO_GROUP_POLICY"),
 ];
 
+/// The platform and the key for which a variable is read in that way.
+pub fn key_before_variable(name: &str) -> Option<(&'static str, &'static str)> {
+    FALLBACK_VARIABLES.iter().find(|row| row.2 == name).map(|row| (row.0, row.1))
+}
+
 pub(super) fn fallback_variable(platform: &str, key: &str) -> Option<&'static str> {
     FALLBACK_VARIABLES.iter().find(|row| row.0 == platform && row.1 == key).map(|row| row.2)
 }

@@ -120,7 +120,7 @@ fn without_value(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagno
         return None;
     }
     let message = "this line has no `=`, so it sets nothing";
-    let help = "write `NAME=value` on one line; a value of several lines needs quotes";
+    let help = "write `NAME=value` on one line, or put a value of several lines in quotes";
     Some(Diagnostic::new(&RULE, Severity::Warning, assignment.name_span, message).help(help))
 }
 
@@ -247,7 +247,7 @@ fn of_provider(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnost
 fn unexpanded(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic> {
     if assignment.has_unset_reference && cx.home.is_live() {
         let predicate = "has a `${NAME}` that no line above sets, so that part is empty unless Hermes inherits it";
-        let help = "set that variable above; no quotes keep `${` from being expanded";
+        let help = "set that variable above, since not even quotes keep `${` as it is";
         return Some(finding(cx, assignment, &RULE, Severity::Warning, predicate).help(help));
     }
     let value = assignment.text();

@@ -12,8 +12,10 @@ mod values;
 use super::DocumentContext;
 use crate::lint::{Diagnostic, Keep, Rule, Severity};
 use crate::model::dotenv::Assignment;
+use crate::model::platform::is_true;
 use crate::model::{Setting, Written};
 use crate::text::{Span, lines};
+use crate::yaml::Value;
 
 pub fn check(cx: &mut DocumentContext, keep: Option<Keep>) {
     let Some(dotenv) = cx.home.own_dotenv() else { return };
@@ -78,6 +80,21 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_false(word: &str) -> bool {
     matches!(word.trim().to_lowercase().as_str(), "false" | "0" | "no" | "off")
+}
+
+/// Whether a setting and a variable have one value, each in its own spelling.
+fn says_the_same(own: &Value, variable: &str) -> bool {
+    let items = |text: &str| {
+        let parts = text.split(',').map(|part| part.trim_matches([' ', '[', ']', '"', '\'']).trim_end_matches('/'));
+        std::collections::BTreeSet::from_iter(parts.filter(|part| !part.is_empty()).map(str::to_lowercase))
+    };
+    let own = match own {
+        Value::List(list) => Vec::from_iter(list.iter().map(Value::to_python_text)).join(","),
+        _ => own.to_python_text(),
+    };
+    let is_same_number = own.parse::<f64>().is_ok_and(|number| variable.trim().parse() == Ok(number));
+    let is_same_switch = [is_true, is_false].iter().any(|is| is(&own) && is(variable));
+    is_same_number || is_same_switch || items(&own) == items(variable)
 }
 
 /// The lines of an assignment with their break, unless it shares one with another.

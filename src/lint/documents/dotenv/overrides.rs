@@ -2,8 +2,8 @@
 //!
 //! Where variables force a platform on against `enabled: false`, the finding lies in the config.
 
-use super::{finding, is_false, relate_setting};
-use crate::catalog::Traits;
+use super::{finding, is_false, relate_setting, says_the_same, setting};
+use crate::catalog::{Traits, variables};
 use crate::lint::documents::DocumentContext;
 use crate::lint::rules::ineffective::overridden_setting::RULE;
 use crate::lint::{Diagnostic, Severity};
@@ -12,7 +12,6 @@ use crate::model::platform::{Platform, is_true};
 use crate::model::variables::has_reference;
 use crate::model::{File, Setting};
 use crate::secret;
-use crate::yaml::Value;
 
 /// A config with this many keys at their defaults has them from Hermes, and nobody meant anything by them.
 const WRITTEN_BY_HERMES: usize = 10;
@@ -32,6 +31,10 @@ pub fn check(cx: &mut DocumentContext, dotenv: &Dotenv) {
     }
     for platform in effective.platform_names().filter_map(|name| effective.platform(name)) {
         cx.report(switched_off(cx, dotenv, &platform));
+    }
+    cx.report(main_address(cx, dotenv));
+    for assignment in dotenv.in_force() {
+        cx.report(in_part(cx, assignment).or_else(|| disabling(cx, assignment)).or_else(|| blanking(cx, assignment)));
     }
 }
 
@@ -54,20 +57,6 @@ fn overriding<'d>(setting: &Setting, dotenv: &'d Dotenv) -> Option<&'d Assignmen
     let is_elsewhere = variable.place?.file != File::Dotenv || name.ends_with("_ALLOWED_USERS");
     let is_reference = setting.node().is_some_and(|node| has_reference(node.text()));
     dotenv.last(name).filter(|_| !is_elsewhere && !is_reference && !says_the_same(&own, &variable.value))
-}
-
-fn says_the_same(own: &Value, variable: &str) -> bool {
-    let items = |text: &str| {
-        let parts = text.split(',').map(|part| part.trim_matches([' ', '[', ']', '"', '\'']).trim_end_matches('/'));
-        std::collections::BTreeSet::from_iter(parts.filter(|part| !part.is_empty()).map(str::to_lowercase))
-    };
-    let own = match own {
-        Value::List(list) => Vec::from_iter(list.iter().map(Value::to_python_text)).join(","),
-        _ => own.to_python_text(),
-    };
-    let is_same_number = own.parse::<f64>().is_ok_and(|number| variable.trim().parse() == Ok(number));
-    let is_same_switch = [is_true, is_false].iter().any(|is| is(&own) && is(variable));
-    is_same_number || is_same_switch || items(&own) == items(variable)
 }
 
 fn describe(cx: &DocumentContext, assignment: &Assignment, setting: &Setting) -> Diagnostic {
@@ -104,4 +93,46 @@ fn switched_off(cx: &DocumentContext, dotenv: &Dotenv, platform: &Platform) -> O
         }
         _ => None,
     }
+}
+
+fn main_address(cx: &DocumentContext, dotenv: &Dotenv) -> Option<Diagnostic> {
+    let route = cx.effective.provider().route;
+    let origin = route.address.origin.as_ref().filter(|origin| origin.written().is_none())?;
+    let assignment = dotenv.last(origin.variable()?)?;
+    let written = setting(cx, "model.base_url");
+    // Hermes writes a provider's usual address into the config by itself.
+    let vendor = variables::vendor_of(&assignment.name, cx.release);
+    let is_meant = written.is_set() && !vendor.is_some_and(|vendor| vendor.is_at(&written.text()));
+    let differs = written.text().trim_end_matches('/') != assignment.text().trim_end_matches('/');
+    (is_meant && differs).then(|| describe(cx, assignment, &written))
+}
+
+/// A variable that only some parts of Hermes prefer to its key.
+fn in_part(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic> {
+    let note = variables::note(&assignment.name)?;
+    let (place, path) = (note.wins?, note.key?);
+    let written = setting(cx, path);
+    if assignment.text().is_empty() || !written.is_set() || written.text() == assignment.text() {
+        return None;
+    }
+    let finding = finding(cx, assignment, &RULE, Severity::Warning, format!("overrides `{path}` {place}"));
+    Some(relate_setting(cx, finding.help("remove this line"), &written, "this is ignored there"))
+}
+
+fn disabling(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic> {
+    let unused = variables::note(&assignment.name)?.disables.filter(|_| is_true(assignment.text()))?;
+    let finding = finding(cx, assignment, &RULE, Severity::Warning, format!("makes sessions start without {unused}"));
+    Some(finding.help("remove this line; the variable is meant for a single run"))
+}
+
+/// An empty line, as in a template, that takes away a key from the shell or the container.
+fn blanking(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic> {
+    if !assignment.text().is_empty() || !cx.home.is_live() || !variables::form(&assignment.name, cx.release).is_token()
+    {
+        return None;
+    }
+    cx.home.inherited(&assignment.name).filter(|value| !value.is_empty())?;
+    let finding =
+        finding(cx, assignment, &RULE, Severity::Warning, "is empty, and wins over the key in the environment");
+    Some(finding.help("remove this line, or put the key here"))
 }

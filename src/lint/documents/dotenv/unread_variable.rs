@@ -2,14 +2,14 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{finding, is_false, is_named_in_config, near_names, relate_setting, setting, words};
+use super::{finding, is_false, is_named_in_config, near_names, relate_setting, says_the_same, setting, words};
 use crate::catalog::Quirk;
 use crate::catalog::variables::{self, Signs};
 use crate::lint::documents::DocumentContext;
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::model::dotenv::Assignment;
 use crate::model::platform::adapters::switch_for;
-use crate::model::platform::is_true;
+use crate::model::platform::{is_true, key_before_variable};
 use crate::model::{Entry, Home};
 use crate::text::Splice;
 
@@ -22,6 +22,7 @@ pub static RULE: Rule = Rule {
 - One that this release no longer reads, such as `LLM_MODEL`, or does not read yet.
 - A switch that does not exist, such as `TELEGRAM_ENABLED=false`, while the platform is on.
 - Before 0.21.5, `WEBHOOK_SECRET` and `WEBHOOK_PORT` without `WEBHOOK_ENABLED`.
+- Before 0.21.3, one such as `DISCORD_REQUIRE_MENTION` that loses to the default which Hermes has written into the config.
 - From 0.20.0 on, a sandbox in `TERMINAL_ENV` while the config has commands run on the host.
 
 A name that the config, a skill, a plugin, a hook or a script of the home mentions is left alone. Another program may \
@@ -41,7 +42,8 @@ pub fn check(cx: &mut DocumentContext, assignments: &[&Assignment]) {
     let (mut findings, mut doubtful) = (Vec::new(), Vec::new());
     for &assignment in assignments {
         if variables::is_read(&assignment.name, cx.release) {
-            findings.extend(without_switch(cx, assignment).or_else(|| sandbox_that_loses(cx, assignment)));
+            let checks = [without_switch, sandbox_that_loses, loses_to_default];
+            findings.extend(checks.iter().find_map(|check| check(cx, assignment)));
             continue;
         }
         let found = dropped(cx, assignment).or_else(|| not_read_yet(cx, assignment));
@@ -111,6 +113,20 @@ fn sandbox_that_loses(cx: &DocumentContext, assignment: &Assignment) -> Option<D
     let finding = warning(cx, assignment, format!("loses to `{path}: local`, so commands run on this machine"));
     let finding = finding.help(format!("put the backend that you mean in `{path}`, and remove this line"));
     Some(relate_setting(cx, finding, &backend, "this wins"))
+}
+
+/// Nor where the key has just its default, as Hermes writes it, and the variable says what the user chose.
+fn loses_to_default(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic> {
+    let (platform, key) = key_before_variable(&assignment.name)?;
+    let platform = cx.effective.platform(platform).filter(|it| it.is_enabled() && it.variable(key).is_none())?;
+    let winner = platform.get(key);
+    let value = winner.written_value().filter(|value| winner.is_set() && winner.default().as_ref() == Some(value))?;
+    if says_the_same(&value, assignment.text()) {
+        return None;
+    }
+    let path = crate::secret::scrub_path(&winner.node()?.path());
+    let finding = warning(cx, assignment, format!("loses to `{path}`, although that only repeats the default"));
+    Some(relate_setting(cx, finding.help(format!("change `{path}`, and remove this line")), &winner, "this wins"))
 }
 
 fn dropped(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic> {
