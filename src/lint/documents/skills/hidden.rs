@@ -147,7 +147,7 @@ fn unmet_tool(cx: &DocumentContext, name: &str) -> Option<String> {
 fn unknown(cx: &DocumentContext, meant: Option<&str>) -> Option<String> {
     let is_set = |key: [&str; 2]| cx.effective.at(&key).is_set();
     let may_be_added = [["plugins", "enabled"], ["memory", "provider"]].into_iter().any(is_set);
-    let is_missing = cx.home.is_live() && cx.release.is_catalogued() && !may_be_added;
+    let is_missing = cx.home.is_live() && !cx.release.is_newer_than_known() && !may_be_added;
     let removal = || is_missing.then(|| "remove it, or enable the plugin that brings it".to_owned());
     meant.map(|meant| format!("did you mean `{meant}`?")).or_else(removal)
 }
