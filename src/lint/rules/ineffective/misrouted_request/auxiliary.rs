@@ -38,8 +38,11 @@ fn needs_checking(task: &Field) -> bool {
 fn misrouted_by_client<'t>(cx: &Context<'t>, task: &Setting<'_, 't>) -> Option<Diagnostic> {
     let has_address = task.get("base_url").is_set();
     // With an address and a key, the provider is not looked at.
-    if AGENT_TASKS.contains(&task.name()) || (has_address && has_task_key(task)) {
+    if has_address && has_task_key(task) {
         return None;
+    }
+    if AGENT_TASKS.contains(&task.name()) {
+        return leftovers::side_address(cx, task);
     }
     let unknown_name = match task.name() {
         "vision" if has_address => None,
