@@ -258,6 +258,10 @@ impl Route {
             }
             "discord" if SOUGHT_BY_DISCORD.contains(&name) => {
                 self.exported = key.as_hook_sees(&[Own(chosen), Extra(Platforms)]);
+                // At first the adapter read this one from the variable alone.
+                if name == "approval_mentions" && key.has(Quirk::PlatformKeysNeedExtra) {
+                    self.extra.clear();
+                }
             }
             _ if key.is_hooked() && (has_variable || !key.is_copied()) => {
                 self.exported = key.as_hook_sees(&[Own(chosen)]);
