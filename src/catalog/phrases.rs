@@ -8,6 +8,10 @@ use super::{Range, Release};
 pub enum Scope {
     Context,
     Memory,
+    /// The prompt of a scheduled job without skills.
+    Job,
+    /// The prompt and the skills of a job that has some.
+    Skills,
 }
 
 pub struct Phrase {

@@ -15,6 +15,9 @@ pub const MODEL_PROVIDERS: &str = "model-providers";
 pub const HOOK_MANIFESTS: [&str; 4] = ["HOOK.yaml", "HOOK.yml", "hook.yaml", "hook.yml"];
 pub const HOOK_CODE: &str = "handler.py";
 
+/// A plugin that used to come with Hermes still answers to the key that it had then (`legacy_plugin_keys`).
+const FORMER_KEY: (&str, &str) = ("observability/langfuse", "langfuse");
+
 /// How much of its code Hermes searches for the kind of a plugin.
 const SEARCHED_CHARACTERS: usize = 8192;
 
@@ -91,7 +94,9 @@ impl Plugin {
     /// Whether an item of `plugins.enabled` or `plugins.disabled` names it.
     pub fn answers_to(&self, item: &str) -> bool {
         let path = self.group.as_deref().map(|group| (group, self.folder_name()));
-        item == self.name || (path.is_some() && item.split_once('/') == path)
+        item == self.name
+            || (item, self.name.as_str()) == FORMER_KEY
+            || (path.is_some() && item.split_once('/') == path)
     }
 
     pub fn is_in(&self, effective: &Effective, list: &str) -> bool {

@@ -29,6 +29,7 @@ pub static RULES: &[&Rule] = &[
     &contexts::stuck_memory::RULE,
     &jobs::mistimed_job::RULE,
     &jobs::incomplete_job::RULE,
+    &jobs::blocked_job::RULE,
     &jobs::undelivered_job::RULE,
     &plugins::inactive_plugin::RULE,
     &plugins::inactive_hook::RULE,

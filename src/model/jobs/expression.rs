@@ -39,7 +39,11 @@ const SHORT_FORMS: [(&str, &str); 7] = [
 type Values = Option<u64>;
 
 #[derive(PartialEq, Eq)]
-pub struct Expression(Vec<Values>);
+pub struct Expression {
+    columns: Vec<Values>,
+    /// Both the day and the weekday are given, and one of them is enough.
+    takes_either_day: bool,
+}
 
 #[derive(Clone, Copy)]
 pub enum Fault {
@@ -60,7 +64,13 @@ impl Expression {
         let read = |(index, column): (usize, &Column)| {
             Some(column.read(columns.get(index)?, index).ok_or(Fault::Column(column.name)))
         };
-        let expression = Expression(COLUMNS.iter().enumerate().filter_map(read).collect::<Result<_, _>>()?);
+        let values = COLUMNS.iter().enumerate().filter_map(read).collect::<Result<_, _>>()?;
+        let mut expression = Expression { columns: values, takes_either_day: false };
+        // A range over all values counts as a star only beside another star.
+        let is_star = |own: usize, other: usize| {
+            matches!(columns[own], "*" | "?") || (expression.is_free(own) && columns[other].contains('*'))
+        };
+        expression.takes_either_day = !is_star(DAY, WEEKDAY) && !is_star(WEEKDAY, DAY);
         let has_date = |month: i8| {
             let is_allowed = |day: i8| expression.has(DAY, day) && Date::new(2024, month, day).is_ok();
             expression.has(MONTH, month) && (1..=31).any(is_allowed)
@@ -71,21 +81,21 @@ impl Expression {
     /// True also where that is not known.
     pub fn allows(&self, time: DateTime) -> bool {
         let (day, weekday) = (self.has(DAY, time.day()), self.has(WEEKDAY, time.weekday().to_sunday_zero_offset()));
-        let is_the_day = if self.is_free(DAY) || self.is_free(WEEKDAY) { day && weekday } else { day || weekday };
+        let is_the_day = if self.takes_either_day { day || weekday } else { day && weekday };
         is_the_day && self.has(0, time.minute()) && self.has(1, time.hour()) && self.has(MONTH, time.month())
     }
 
     /// What comes of writing the seconds first, as Quartz and Spring do.
     pub fn fires_every_second(&self) -> bool {
-        self.0.len() > SECOND && self.is_free(SECOND)
+        self.columns.len() > SECOND && self.is_free(SECOND)
     }
 
     fn has(&self, column: usize, value: i8) -> bool {
-        self.0[column].is_none_or(|values| values & (1 << value) != 0)
+        self.columns[column].is_none_or(|values| values & (1 << value) != 0)
     }
 
     fn is_free(&self, column: usize) -> bool {
-        self.0[column] == Some(COLUMNS[column].range(COLUMNS[column].least, COLUMNS[column].most, 1))
+        self.columns[column] == Some(COLUMNS[column].range(COLUMNS[column].least, COLUMNS[column].most, 1))
     }
 }
 
@@ -120,6 +130,7 @@ impl Column {
         };
         Some(match step.unwrap_or(1) {
             step if low == high => Some(self.range(self.least, self.most, step)),
+            _ if low < self.least => return None,
             step if low < high => Some(self.range(low, high, step)),
             1 => Some(self.range(low, self.most, 1) | self.range(self.least, high, 1)),
             _ => None,

@@ -19,7 +19,7 @@ pub fn check(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic
     let (name, value) = (assignment.name.as_str(), assignment.text().trim());
     let form = variables::form(name, cx.release);
     let is_secret = form.is_token() || names::is_secret(name);
-    if value.starts_with("op://") || (is_secret && has_secret_manager(cx)) {
+    if value.starts_with("op://") || (is_secret && cx.effective.has_secret_manager()) {
         return None;
     }
     if is_secret && masked_value::is_mask_of_hermes(value) {
@@ -53,11 +53,6 @@ pub fn check(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic
         None => format!("it takes {}", form.describe()),
     };
     Some(finding(cx, assignment, &bad_value::RULE, severity, predicate).help(help).fix(in_seconds(assignment)))
-}
-
-/// One may replace whatever stands in the file.
-fn has_secret_manager(cx: &DocumentContext) -> bool {
-    cx.effective.at(&["secrets"]).entries().any(|manager| manager.get("enabled").flag() == Some(true))
 }
 
 /// A real key is random, so a few letters such as `xxx` prove nothing.

@@ -4,12 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use super::{finding, opening, script, writing};
-use crate::catalog::{Quirk, toolsets};
+use crate::catalog::{Quirk, providers, toolsets};
 use crate::lint::documents::DocumentContext;
-use crate::lint::rules::unknown_toolset;
+use crate::lint::rules::{unknown_provider, unknown_toolset};
 use crate::lint::{Diagnostic, Rule, Severity, closest};
 use crate::model::Entry;
 use crate::model::jobs::{Job, is_generated_id};
+use crate::model::provider::normalised;
 use crate::model::skills::{Lookup, command_of};
 use crate::model::toolsets::{DISABLED_KEY, names};
 use crate::text::Span;
@@ -66,6 +67,7 @@ pub fn check(cx: &mut DocumentContext, job: Job, ids: &Ids, misspelt: &[&str]) {
         cx.report(skill(cx, job, name, span));
     }
     cx.report(passed_over_skill(cx, job));
+    cx.report(provider(cx, job));
     for (name, span) in job.toolsets() {
         cx.report(toolset(cx, job, name, span));
     }
@@ -178,6 +180,22 @@ fn toolset(cx: &DocumentContext, job: Job, name: &str, span: Span) -> Option<Dia
         Some(meant) => finding.suggest(meant),
         None => finding.help("`asmeant tools` lists the toolsets"),
     })
+}
+
+/// A job keeps the name of its provider when the config renames or drops that.
+fn provider(cx: &DocumentContext, job: Job) -> Option<Diagnostic> {
+    let (written, span) = job.text("provider").filter(|_| cx.home.is_live() && job.set("base_url").is_none())?;
+    let (name, entries) = (normalised(written), cx.effective.provider_entries());
+    let own = name.trim_start_matches("custom:");
+    let is_known =
+        matches!(own, "auto" | "custom") || providers::range_of(own).is_some() || entries.names().contains(own);
+    let may_be_plugin = cx.home.path_of("plugins").is_some_and(|folder| !cx.home.list(&folder).is_empty());
+    if is_known || entries.has_unreadable_names() || (own == name && may_be_plugin) {
+        return None;
+    }
+    let predicate = format!("names the provider `{}`, which this profile does not have", cx.show_name(written));
+    let finding = finding(cx, job, &unknown_provider::RULE, Severity::Warning, span, predicate);
+    Some(finding.help("define it under `providers` in config.yaml, or give the job another"))
 }
 
 fn input(cx: &DocumentContext, job: Job, ids: &Ids, id: &str, span: Span) -> Option<Diagnostic> {

@@ -1,5 +1,6 @@
 //! The rules for `cron/jobs.json`. Hermes rewrites that file as it runs, so few findings come with a fix.
 
+pub mod blocked_job;
 mod fields;
 mod file;
 pub mod incomplete_job;
@@ -33,6 +34,7 @@ pub fn check(cx: &mut DocumentContext) {
             mistimed_job::check(cx, job);
         }
         incomplete_job::check(cx, job, &ids, &misspelt);
+        blocked_job::check(cx, job);
         undelivered_job::check(cx, job, &mut routes);
     }
 }

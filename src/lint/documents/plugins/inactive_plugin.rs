@@ -2,8 +2,9 @@ use super::heading;
 use crate::catalog::own_names::OwnName;
 use crate::catalog::{Quirk, Release};
 use crate::lint::documents::DocumentContext;
+use crate::lint::rules::ineffective::helpers::assignment;
 use crate::lint::rules::ineffective::plugin_lists::likeness;
-use crate::lint::{Diagnostic, Rule, Severity, closest};
+use crate::lint::{Diagnostic, Fix, Rule, Severity, closest};
 use crate::model::extensions::{self, Category, Kind, PLUGIN_CODE, PLUGINS, Plugin};
 use crate::yaml::Node;
 
@@ -72,7 +73,10 @@ pub fn check(cx: &mut DocumentContext, root: Node) {
 fn coerced(cx: &DocumentContext, subject: &Subject, noun: &str) -> Option<Diagnostic> {
     let predicate =
         format!("has no `kind` and its code mentions {noun}, so Hermes takes it for one and drops its hooks and tools");
-    let finding = subject.finding(cx, Severity::Error, predicate).help("write `kind: standalone`");
+    let finding = subject
+        .finding(cx, Severity::Error, predicate)
+        .help("write `kind: standalone`")
+        .fix(Fix::new("Write `kind: standalone`", vec![assignment(subject.root, "kind", "standalone".into())]));
     (subject.is_listed && !subject.plugin.declares_kind() && subject.registers_more()).then_some(finding)
 }
 
@@ -88,7 +92,7 @@ fn exclusive(cx: &DocumentContext, subject: &Subject, category: &Category) -> Op
         }
         return coerced(cx, subject, category.noun).filter(|_| cx.release.has(Quirk::MemoryPluginRegistersNothingElse));
     }
-    let help = format!("write `{key}: {folder}`");
+    let help = format!("set `{key}` to `{folder}`");
     if chosen == plugin.name && !is_bundled {
         let predicate = format!("is not found by `{key}`, which takes the name of its folder");
         return Some(subject.finding(cx, Severity::Warning, predicate).help(help));
