@@ -83,7 +83,7 @@ impl Vendor {
             && self.variables.is_empty() == other.variables.is_empty()
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.id].into_iter().chain(self.aliases.iter().copied())
     }
 }

@@ -4,12 +4,14 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{CONFIG_NAME, Profile, Recogniser};
+use super::install::profiles_root;
+use super::{CONFIG_NAME, Install, Profile, Recogniser, privacy};
 use crate::catalog::Release;
 use crate::lint::rules::syntax;
+use crate::model::claims::Holders;
 use crate::model::document::DOTENV;
 use crate::model::skills::Judge;
-use crate::model::{Disk, Entry, File, Text, dotenv};
+use crate::model::{Disk, Entry, File, Home, Text, dotenv};
 use crate::store;
 
 pub struct HomeOnDisk {
@@ -25,6 +27,17 @@ pub struct HomeOnDisk {
 impl HomeOnDisk {
     fn profile(&self) -> Option<&Profile> {
         self.profile.as_ref().or_else(|| self.recogniser.profile_of(&self.config))
+    }
+
+    fn sibling(&self, profile: Profile) -> Home {
+        let disk = HomeOnDisk {
+            config: profile.config(),
+            profile: self.profile().map(|_| profile),
+            recogniser: self.recogniser.clone(),
+            release: self.release,
+            overlay: self.overlay.clone(),
+        };
+        Home::new(disk, self.release)
     }
 
     /// This machine's administrator has a say in its own install, and none in a repository of configs for others.
@@ -88,6 +101,25 @@ impl Disk for HomeOnDisk {
 
     fn is_whole_profile(&self) -> bool {
         self.profile.is_some()
+    }
+
+    fn root(&self) -> Option<Home> {
+        Some(self.sibling(Install::at(profiles_root(&self.folder())?).default_profile()))
+    }
+
+    fn holders(&self) -> Arc<Holders> {
+        let folder = self.folder();
+        let root = profiles_root(&folder).unwrap_or(&folder);
+        self.recogniser.siblings.holders(root, self.release, || {
+            let profiles = Install::at(root).profiles().unwrap_or_default();
+            Holders::among(profiles.into_iter().map(|profile| self.sibling(profile)))
+        })
+    }
+
+    fn dotenv_takes_secrets(&self) -> bool {
+        // A copy of a config under another name is not read with this `.env`.
+        (self.config.ends_with(CONFIG_NAME) || self.profile().is_some())
+            && privacy::can_take_secrets(&self.folder().join(DOTENV), &self.config)
     }
 
     fn user_folder(&self) -> Option<PathBuf> {

@@ -109,6 +109,14 @@ impl Install {
         Install { root, home }
     }
 
+    pub(super) fn at(root: &Path) -> Install {
+        Install { root: root.to_owned(), home: root.to_owned() }
+    }
+
+    pub(super) fn default_profile(&self) -> Profile {
+        Profile { name: DEFAULT_PROFILE.into(), home: self.root.clone() }
+    }
+
     /// The default profile, if there is one, then the others by name.
     pub fn profiles(&self) -> Result<Vec<Profile>, InstallError> {
         if !self.root.is_dir() {
@@ -116,7 +124,7 @@ impl Install {
         }
         let mut profiles = self.named_profiles()?;
         if self.has_default_profile() {
-            profiles.insert(0, Profile { name: DEFAULT_PROFILE.into(), home: self.root.clone() });
+            profiles.insert(0, self.default_profile());
         }
         Ok(profiles)
     }

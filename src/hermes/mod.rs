@@ -6,10 +6,12 @@ mod disk;
 pub mod history;
 mod install;
 pub mod jobs;
+mod privacy;
 pub mod prompt_size;
 pub mod python;
 mod recognise;
 mod sessions;
+mod siblings;
 
 pub use code::{Code, last_run};
 pub use disk::{HomeOnDisk, managed_reason};

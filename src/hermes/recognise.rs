@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::install::{CONFIG_NAME, Install, Profile, profiles_root};
+use super::siblings::Siblings;
 use crate::catalog::{Catalog, builtin};
 use crate::lint::Dialect;
 use crate::model::Document;
@@ -45,6 +46,7 @@ pub struct Recogniser {
     config_folders: OnceLock<HashSet<FileId>>,
     /// Whether each folder that was asked about is a home.
     homes: Mutex<FxHashMap<PathBuf, bool>>,
+    pub(super) siblings: Siblings,
 }
 
 impl Recogniser {

@@ -101,7 +101,7 @@ impl<'t> Context<'t> {
         // An edit must not leak through an anchor, so such a fix is not even offered.
         diagnostic.fix.take_if(|fix| match &fix.repair {
             Repair::Data(operations) => operations.iter().any(|operation| edit::leaks(self.tree, operation)),
-            Repair::Text(_) => false,
+            Repair::Text(_) | Repair::Move(_) => false,
         });
         self.diagnostics.push(diagnostic);
     }

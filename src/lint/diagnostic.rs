@@ -4,6 +4,7 @@ use crate::edit::Operation;
 use crate::model::Location;
 use crate::secret::Secrets;
 use crate::text::{Span, Splice};
+use crate::yaml::NodeId;
 
 /// The one description of a rule. `explain` prints it, and the rule reference is made from it.
 #[derive(Debug)]
@@ -83,6 +84,7 @@ pub enum Risk {
     Grants,
     Loses,
     StillBroken,
+    WritesDotenv,
     /// The gate was not asked, or gave up.
     Unproved,
 }
@@ -96,6 +98,7 @@ impl Risk {
             Risk::Grants => "may let the agent do or reach more",
             Risk::Loses => "discards something",
             Risk::StillBroken => "leaves a file that does not load",
+            Risk::WritesDotenv => "changes .env too",
             Risk::Unproved => "could not be proved",
         }
     }
@@ -106,6 +109,16 @@ pub enum Repair {
     Data(Vec<Operation>),
     /// For faults of the text itself, where there may be no data yet.
     Text(Vec<Splice>),
+    /// It changes two files, so only the command `fix` makes it.
+    Move(KeyMove),
+}
+
+/// A secret that is to go from a value of the config to a variable in `.env`.
+#[derive(Clone, Debug)]
+pub struct KeyMove {
+    pub node: NodeId,
+    pub name: String,
+    pub secret: String,
 }
 
 impl From<Vec<Operation>> for Repair {

@@ -9,6 +9,7 @@ mod hermes_keys;
 mod insertion;
 pub mod interpret;
 mod judge;
+mod placed;
 pub mod rules;
 mod run;
 mod slips;
@@ -20,7 +21,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-pub use diagnostic::{Diagnostic, Fix, Group, Repair, Risk, Rule, Safety, Severity};
+pub use diagnostic::{Diagnostic, Fix, Group, KeyMove, Repair, Risk, Rule, Safety, Severity};
 pub use spelling::closest;
 pub use summary::sum_up;
 

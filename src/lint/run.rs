@@ -5,7 +5,8 @@ use super::rules::{
     duplicate_key, folded_items, hermes, ineffective, masked_value, misread_scalar, mistyped_line, policy, schema,
     stray_character, syntax,
 };
-use super::{Diagnostic, Dialect, Options, documents, walk};
+use super::{Diagnostic, Dialect, Options, documents, placed, walk};
+use crate::model::File;
 use crate::secret::Secrets;
 use crate::yaml::Tree;
 
@@ -49,6 +50,7 @@ fn check_whole_file(cx: &mut Context) {
     if cx.root().is_some() && cx.options.dialect.is_hermes_config() {
         hermes::check(cx);
         ineffective::check(cx);
+        placed::check(cx.effective, File::Config).into_iter().for_each(|finding| cx.report(finding));
     }
     if cx.options.dialect.is_hermes_config() {
         policy::check(cx);

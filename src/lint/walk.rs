@@ -3,6 +3,8 @@
 use super::context::{Context, Field};
 use super::hermes_keys::HermesKeys;
 use super::judge::{Misfit, Reader};
+use super::rules::credentials::undefined_variable;
+use super::rules::profiles::not_inherited;
 use super::rules::stringified_collection::Verdict;
 use super::rules::unknown_key::Unlisted;
 use super::rules::{
@@ -62,7 +64,7 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
         return None;
     }
     if field.node.as_str().is_some() {
-        cx.report(plaintext_secret::check(cx, field));
+        cx.report(plaintext_secret::check_setting(cx, field));
         match stringified_collection::check(cx, field) {
             Verdict::NoCollection => {}
             Verdict::Works => return None,
@@ -72,6 +74,7 @@ fn scalar<'t>(cx: &mut Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic>
         {
             return Some(finding);
         }
+        cx.report(undefined_variable::check(cx, field).filter(|_| !is_switched_off(cx, field)));
     }
     let failing = field.spec.variants().find_map(|spec| Some((spec, Reader::new(spec.key).judge(field.node)?)));
     let Some((spec, misfit)) = failing else {
@@ -104,8 +107,9 @@ fn format<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
     match format {
         Format::Url | Format::Timezone | Format::EnvName => bad_value::check_format(cx, field, format),
         Format::Id => bad_value::check_id(field),
-        Format::Toolset => unknown_toolset::check(cx, field),
-        Format::Provider => shadowed_provider::check(cx, field).or_else(|| unknown_provider::check(cx, field)),
+        Format::Toolset => Some(not_inherited::explain_toolset(cx, field, unknown_toolset::check(cx, field)?)),
+        Format::Provider => shadowed_provider::check(cx, field)
+            .or_else(|| Some(not_inherited::explain_provider(cx, field, unknown_provider::check(cx, field)?))),
     }
 }
 

@@ -6,6 +6,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::auth::Auth;
+use super::claims::Holders;
 use super::dotenv::{Dotenv, by_line};
 use super::skills::{Judge, Library};
 use super::{Effective, document};
@@ -74,6 +76,12 @@ pub trait Disk: Send + Sync {
     fn yaml_judge(&self) -> Judge;
     /// Whether the config was chosen as a profile's, and not named as a file.
     fn is_whole_profile(&self) -> bool;
+    /// The home of the install's default profile, if this is another's.
+    fn root(&self) -> Option<Home>;
+    /// What the profiles of the install claim.
+    fn holders(&self) -> Arc<Holders>;
+    /// Whether a secret is as safe in the home's `.env` as in the config.
+    fn dotenv_takes_secrets(&self) -> bool;
     /// What `~` stands for.
     fn user_folder(&self) -> Option<PathBuf>;
     /// A variable that Hermes inherits.
@@ -104,6 +112,9 @@ pub struct Home {
     is_live: OnceLock<bool>,
     skills: OnceLock<Library>,
     config: OnceLock<Option<YamlFile>>,
+    root: OnceLock<Option<Box<Home>>>,
+    auth: OnceLock<Option<Auth>>,
+    dotenv_takes_secrets: OnceLock<bool>,
     overlay: OnceLock<Option<YamlFile>>,
     dotenv: OnceLock<Option<(Text, Dotenv)>>,
     managed_dotenv: OnceLock<Option<(Text, Dotenv)>>,
@@ -187,6 +198,36 @@ impl Home {
             Ok(below) => Some(self.disk.as_ref()?.user_folder()?.join(below)),
             Err(_) => Some(written.into()),
         }
+    }
+
+    /// The home of the default profile, if this is a named one's.
+    pub fn root(&self) -> Option<&Home> {
+        self.root.get_or_init(|| self.disk.as_ref()?.root().map(Box::new)).as_deref()
+    }
+
+    pub fn has_siblings(&self) -> bool {
+        self.root().is_some() || self.path_of("profiles").is_some_and(|folder| self.entry(&folder).is_some())
+    }
+
+    /// The first call in an install reads all of its profiles.
+    pub fn holders(&self) -> Option<Arc<Holders>> {
+        Some(self.disk.as_ref()?.holders())
+    }
+
+    pub fn auth(&self) -> Option<&Auth> {
+        self.auth.get_or_init(|| Auth::of(self, self.release)).as_ref()
+    }
+
+    pub fn dotenv_takes_secrets(&self) -> bool {
+        *self.dotenv_takes_secrets.get_or_init(|| self.disk.as_ref().is_some_and(|disk| disk.dotenv_takes_secrets()))
+    }
+
+    /// The variables of the profile's own `.env`.
+    pub fn dotenv_names(&self) -> impl Iterator<Item = &str> {
+        self.dotenv(File::Dotenv)
+            .into_iter()
+            .flat_map(|(_, dotenv)| dotenv.in_force())
+            .map(|assignment| assignment.name.as_str())
     }
 
     /// It parses, and is a mapping. Hermes ignores any other (`load_managed_config`).

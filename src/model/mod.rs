@@ -9,6 +9,9 @@
 //! Nothing is resolved before it is asked for, so a check pays only for the keys that its rules look at.
 
 mod aliases;
+pub mod auth;
+pub mod backends;
+pub mod claims;
 pub mod consent;
 pub mod context;
 mod data;
@@ -30,6 +33,7 @@ pub mod reasoning;
 mod setting;
 pub mod skills;
 pub mod speech;
+pub mod supply;
 pub mod tools;
 pub mod toolsets;
 pub mod variables;

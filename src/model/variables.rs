@@ -24,6 +24,16 @@ pub fn referenced_name(text: &str) -> Option<&str> {
     (!name.is_empty() && !name.contains('}')).then_some(name)
 }
 
+/// What stands between the braces of each reference, after the text since the one before it.
+pub fn references(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (before, opened) = text.split_once(OPENING)?;
+        let (name, after) = opened.split_once('}')?;
+        text = after;
+        Some((before, name))
+    })
+}
+
 pub fn reference_to(name: &str) -> String {
     format!("{OPENING}{name}}}")
 }

@@ -3,13 +3,12 @@
 use super::Found;
 use super::place::Reading;
 use crate::model::Document;
-use crate::text::{Span, lines};
 
 /// Those that their place gives away.
 pub fn placed(source: &str, document: Document) -> Found<'_> {
     let spans = match document {
         Document::Dotenv => return super::dotenv::placed(source),
-        Document::Auth => after_each_name(source, ':'),
+        Document::Auth => super::auth::hidden(source),
         Document::Consent | Document::Jobs | Document::Skill => Vec::new(),
         Document::Context | Document::Memory => super::prose::told_secrets(source),
     };
@@ -22,10 +21,4 @@ pub fn reading(document: Document) -> Reading {
         Document::Dotenv | Document::Auth | Document::Consent | Document::Jobs => Reading::Unknown,
         Document::Skill | Document::Context | Document::Memory => Reading::Setting,
     }
-}
-
-fn after_each_name(source: &str, separator: char) -> Vec<Span> {
-    let value =
-        |line: Span| Span::new(line.start + line.slice(source).find(separator).map_or(0, |at| at + 1), line.end);
-    lines::all(source).map(value).collect()
 }

@@ -5,6 +5,7 @@
 //! searched for credentials inside it (`embedded`), as closely as its place calls for.
 
 mod arguments;
+mod auth;
 mod copies;
 mod documents;
 mod dotenv;

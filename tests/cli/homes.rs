@@ -110,7 +110,7 @@ fn check_case(case: &Case, release: &str) -> String {
     }
     let shown = transcript.clone() + &run(&["check"]).text() + &run(&["check", "--format", "sarif"]).text();
     assert!(!shown.to_lowercase().contains(SECRET), "{id} shows a secret:\n{shown}");
-    transcript.replace("~/.hermes/", "")
+    transcript.replace("~/.hermes/", "").replace(&sandbox.path(".hermes/").display().to_string(), "")
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod fleet;
 mod groups;
 mod guards;
 mod homes;
+mod key_moves;
 mod keys;
 mod lsp;
 mod model;

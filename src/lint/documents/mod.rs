@@ -1,5 +1,6 @@
 //! The rules for the files of a home besides its config. Each file is judged by itself, in the light of its neighbours.
 
+mod auth;
 mod context;
 mod contexts;
 pub mod dotenv;
@@ -43,7 +44,7 @@ pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Di
     match document {
         Document::Dotenv => dotenv::check(cx, options.keep),
 
-        Document::Auth => {}
+        Document::Auth => auth::check(cx),
 
         Document::Skill => skills::check(cx),
 
@@ -51,6 +52,9 @@ pub fn check(document: Document, secrets: &Secrets, options: &Options) -> Vec<Di
 
         Document::Jobs => jobs::check(cx),
         Document::Consent => plugins::check_consent(cx),
+    }
+    if document == Document::Dotenv {
+        super::placed::check(&effective, crate::model::File::Dotenv).into_iter().for_each(|finding| cx.report(finding));
     }
     cx.take_findings()
 }

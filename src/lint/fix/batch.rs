@@ -24,7 +24,7 @@ impl<'f> Batch<'f> {
         let mut admit = |fix: &'f Fix| match (&fix.repair, &parsed.tree) {
             (Repair::Text(splices), _) => claims.admit_splices(splices),
             (Repair::Data(operations), Ok(tree)) => !splices_come_first && claims.admit_operations(tree, operations),
-            (Repair::Data(_), Err(_)) => false,
+            (Repair::Data(_), Err(_)) | (Repair::Move(_), _) => false,
         };
         let findings: Vec<_> = waiting.extract_if(.., |finding| finding.fix.as_ref().is_some_and(&mut admit)).collect();
         (!findings.is_empty()).then_some(Batch { findings })

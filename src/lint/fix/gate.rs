@@ -53,6 +53,9 @@ impl<'a> Gate<'a> {
 
     /// The text after the fix of one finding, and whether that is safe.
     pub fn apply_one(&self, finding: &Diagnostic) -> Option<(String, Safety)> {
+        if super::key_move(finding).is_some() {
+            return None;
+        }
         let batch = Batch { findings: vec![finding] };
         match self.prove(&batch) {
             Ok(progress) => Some((progress.text, Safety::Safe)),

@@ -7,6 +7,7 @@ mod blame;
 mod documents;
 mod dotenv;
 mod gate;
+mod key_moves;
 mod losses;
 mod touched;
 
@@ -19,6 +20,8 @@ use super::{Diagnostic, Options, Risk, Safety, diagnose};
 use crate::yaml::Parsed;
 use batch::Batch;
 pub use gate::Gate;
+use key_moves::key_move;
+pub use key_moves::{Moved, move_keys};
 
 /// Each pass mends at least one layer of faults, and real files have a handful.
 const MAX_PASSES: usize = 100;
@@ -102,7 +105,7 @@ pub(super) fn grade(parsed: &Parsed, options: &Options, findings: &mut [Diagnost
     for finding in retries.into_iter().flat_map(|batch| batch.findings) {
         risks.remove(&std::ptr::from_ref(finding));
     }
-    for finding in findings {
+    for finding in findings.iter_mut().filter(|finding| key_move(finding).is_none()) {
         let verdict = risks.get(&std::ptr::from_ref(finding)).copied();
         if let Some(fix) = &mut finding.fix {
             fix.risk = verdict.unwrap_or(Some(if fix.is_certain { Risk::Unproved } else { Risk::Guess }));

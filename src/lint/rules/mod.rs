@@ -1,6 +1,7 @@
 //! The rules, one a file.
 
 pub mod bad_value;
+pub mod credentials;
 pub mod dead_key;
 pub mod dropped_setting;
 pub mod duplicate_key;
@@ -18,6 +19,7 @@ pub mod null_section;
 pub mod path_debris;
 pub mod plaintext_secret;
 pub mod policy;
+pub mod profiles;
 pub mod quoted_boolean;
 mod reshape;
 pub mod retired_key;
@@ -73,6 +75,10 @@ static UNGROUPED: &[&Rule] = &[
     &unknown_provider::RULE,
     &shadowed_provider::RULE,
     &unexpanded_variable::RULE,
+    &credentials::undefined_variable::RULE,
+    &credentials::missing_credential::RULE,
+    &profiles::profile_conflict::RULE,
+    &profiles::not_inherited::RULE,
     &plaintext_secret::RULE,
     &masked_value::RULE,
     &policy::RULE,

@@ -6,6 +6,7 @@
 pub mod access;
 pub mod adapters;
 mod enabled;
+mod needs;
 pub mod resets;
 mod route;
 mod sections;

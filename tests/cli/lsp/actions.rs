@@ -29,6 +29,12 @@ fn a_quick_fix_is_a_small_versioned_edit_and_no_file_is_written() {
 }
 
 #[test]
+fn a_key_is_not_taken_out_of_the_config_without_its_dotenv() {
+    let marked = "model:\n  api_key: ‸sk-0a1b2c3d4e5f6a7b8c9d\n";
+    assert_eq!(outcomes(&mut Editor::new(), marked, "quickfix"), []);
+}
+
+#[test]
 fn a_conflict_offers_both_sides_from_either_place() {
     let expected = [("first", 5), ("last", 6)].map(|(which, value)| {
         (format!("Keep the {which} value of `agent.max_turns`"), format!("agent:\n  max_turns: {value}\n"))

@@ -31,6 +31,9 @@ platforms on even against `enabled: false`.
 - From 0.20.4 on, `display.personality` wins over `agent.system_prompt`.
 - Many variables in .env win over a key, as `DISCORD_REQUIRE_MENTION` does. That finding lies in .env, and so does that \
 for `API_SERVER_ENABLED=false` beside an `API_SERVER_KEY`, which turns the server on.
+- A key that was added to the pool in `auth.json` is tried before the one in .env or the config, and a profile without a \
+pool takes the default profile's. Its address wins over `model.base_url`. \
+Where no provider is named, any key in .env wins over a login.
 - The managed overlay wins over every profile.
 
 It is not reported where both say the same. Where the winner is empty, the fix removes it.",
