@@ -7,10 +7,9 @@ use asmeant::model::dotenv::{Dotenv, decode};
 
 use crate::support::Sandbox;
 
-/// Some releases keep a CR inside quotes. Of a file in Latin-1, a rewrite spoils what is not ASCII.
-fn comparable(text: &str, is_latin_1: bool) -> String {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if is_latin_1 { text.replace('\u{fffd}', "é") } else { text }
+/// Some releases keep a CR inside quotes.
+fn comparable(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[test]
@@ -21,8 +20,7 @@ fn generated_files_are_read_as_hermes_reads_them() {
         for line in std::fs::read_to_string(path).unwrap().lines() {
             let (file, theirs): (String, BTreeMap<String, String>) = serde_json::from_str(line).unwrap();
             let bytes = Vec::from_iter(file.chars().map(|char| char as u8));
-            let is_latin_1 = std::str::from_utf8(&bytes).is_err();
-            let plain = |name: &str, value: &str| (comparable(name, is_latin_1), comparable(value, is_latin_1));
+            let plain = |name: &str, value: &str| (comparable(name), comparable(value));
             let dotenv = Dotenv::parse(&decode(&bytes).unwrap(), Release::named(version.parse().unwrap()), &|_| None);
             let ours = BTreeMap::from_iter(dotenv.in_force().map(|it| plain(&it.name, it.text())));
             if ours != theirs.iter().map(|(name, value)| plain(name, value)).collect() {
@@ -40,6 +38,15 @@ fn outside_a_home_only_the_format_is_judged() {
     let found = sandbox.run(&["check", "--format", "json", "app/x.env"]).json();
     let rules = Vec::from_iter(found["diagnostics"].as_array().unwrap().iter().map(|finding| &finding["rule"]));
     assert_eq!(rules, ["duplicate-key"]);
+}
+
+#[test]
+fn a_file_in_utf_16_gets_a_warning_and_is_not_shown() {
+    let sandbox = Sandbox::new();
+    let bytes = Vec::from_iter("\u{feff}LAB_KEY=madeup\n".encode_utf16().flat_map(u16::to_le_bytes));
+    std::fs::write(sandbox.path("x.env"), bytes).unwrap();
+    let shown = sandbox.run(&["check", "x.env"]).text().replace('\0', "");
+    assert!(shown.contains("UTF-16") && shown.contains("1 warning") && !shown.contains("madeup"), "{shown}");
 }
 
 #[test]

@@ -124,6 +124,11 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
             char::decode_utf16(bytes[2..].as_chunks::<2>().0.iter().copied().map(unit)).map(Result::ok).collect()
         }
         (_, Encoding::Latin1) => {
+            // What is written back has a replacement character for each such byte.
+            let spoilt = String::from_utf8_lossy(bytes);
+            if !spoilt.starts_with('\u{fffd}') && tidy::tidy(&spoilt, Release::default()).is_rewritten {
+                return Some(spoilt.into_owned());
+            }
             let content = bytes.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(bytes);
             Some(content.iter().copied().map(char::from).collect())
         }

@@ -15,6 +15,8 @@ pub(super) struct Tidied {
     /// For each byte, its offset in the file.
     origins: Vec<usize>,
     pub keeps_mark: bool,
+    /// Whether Hermes writes the file back, since tidying has changed it.
+    pub is_rewritten: bool,
 }
 
 impl Tidied {
@@ -51,6 +53,7 @@ pub(super) fn tidy(source: &str, release: Release) -> Tidied {
             tidied.push_line(&content[pair[0]..pair[1]], &origins[pair[0]..pair[1]], origins[pair[1] - 1] + 1);
         }
     }
+    tidied.is_rewritten = is_rewritten;
     // Hermes writes a file back without the mark.
     if source.starts_with(BOM) && !is_rewritten && release.has(Quirk::DotenvKeepsByteOrderMark) {
         tidied.keeps_mark = true;
