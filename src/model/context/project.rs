@@ -64,18 +64,18 @@ fn up_to_repository<'p>(home: &Home, folder: &'p Path) -> Vec<&'p Path> {
     folder.ancestors().take(root.unwrap_or(0) + 1).collect()
 }
 
-/// What the prompt calls a file, when the agent works in `folder`.
-pub(super) fn label(path: &Path, folder: &Path) -> String {
+/// What the prompt calls a file, when the agent works in `folder`, or else in the file's own.
+pub(super) fn label(path: &Path, folder: Option<&Path>) -> String {
     let name = file_name(path);
     if is_cursor_rule(path) {
         return format!("{CURSOR_FOLDER}/{name}");
     }
-    let levels = folder.ancestors().position(|above| Some(above) == path.parent()).filter(|_| !OWN.contains(&name));
-    "../".repeat(levels.unwrap_or(0)) + name
+    let levels = folder.and_then(|folder| folder.ancestors().position(|above| Some(above) == path.parent()));
+    "../".repeat(levels.filter(|_| !OWN.contains(&name)).unwrap_or(0)) + name
 }
 
 /// What stands above a file in the prompt. It counts against the limit.
-pub fn heading(path: &Path, folder: &Path) -> String {
+pub fn heading(path: &Path, folder: Option<&Path>) -> String {
     format!("## {}\n\n", label(path, folder))
 }
 

@@ -21,7 +21,7 @@ pub fn check(cx: &mut DocumentContext) {
     }
     match meant {
         Meant::Soul => check_file(cx, soul::scanned_by(cx.home), 0),
-        Meant::Project(_) => check_file(cx, Range::ALWAYS, project::heading(cx.path, cx.path).len()),
+        Meant::Project(_) => check_file(cx, Range::ALWAYS, project::heading(cx.path, None).len()),
         Meant::Memory(store) => check_memory(cx, store),
     }
 }

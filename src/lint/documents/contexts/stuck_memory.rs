@@ -35,7 +35,7 @@ fn over_limit(cx: &DocumentContext, store: Store) -> Option<Diagnostic> {
     let key = format!("memory.{}", store.limit);
     let message = format!("these memories take {used} characters and `{key}` is {limit}, so every new one is refused");
     let finding = Diagnostic::new(&RULE, Severity::Warning, top(cx), message)
-        .help(format!("take out more than {} characters, or raise `{key}`", used - limit));
+        .help(format!("shorten them to well below the limit, or raise `{key}`"));
     Some(with_setting(cx, finding, &cx.effective.at(&["memory", store.limit]), "the limit"))
 }
 

@@ -131,7 +131,7 @@ fn in_working_folder(cx: &DocumentContext, loaded: &[Text], proper: &str, is_wel
         );
     }
     if !is_well_named {
-        let finding = warning(cx, format!("this file is not loaded: Hermes looks for `{proper}`, in that case"));
+        let finding = warning(cx, format!("this file is not loaded: Hermes looks for exactly `{proper}`"));
         return Some(finding.help(format!("rename it to `{proper}`")));
     }
     let winner = loaded.last()?;
