@@ -13,6 +13,7 @@ pub mod baseline;
 mod context;
 mod data;
 mod error;
+pub mod lean;
 mod options;
 mod parameter;
 mod passages;
@@ -28,7 +29,7 @@ use rustc_hash::FxHashSet;
 pub use error::ReadError;
 pub use options::{DEFAULT_DESCRIPTION_LIMIT, Options};
 pub use rules::{RULES, token_budget};
-pub use tokens::TOKENIZER;
+pub use tokens::{TOKENIZER, count as count_tokens};
 
 use crate::lint::rules::unused_ignore;
 use crate::lint::{Diagnostic, apply_severity};
@@ -50,6 +51,8 @@ pub struct Audit {
     pub sizes: Vec<Size>,
     /// How many items of a list of tools have no declaration to count.
     pub skipped: usize,
+    /// The list is one page of an MCP server's.
+    pub has_next_page: bool,
     /// In the order of their places, each with the tokens that it wastes.
     pub findings: Vec<(Diagnostic, usize)>,
     pub mask: Mask,
@@ -73,7 +76,7 @@ pub fn audit(source: &str, options: &Options) -> Result<Audit, ReadError> {
     findings.sort_by_key(|(finding, _)| (finding.span, finding.rule.name));
     findings.dedup_by_key(|(finding, _)| (finding.span, finding.rule.name));
     let mask = if options.shows_excerpts { privacy::mask(source, &found) } else { Mask::default() };
-    Ok(Audit { sizes, skipped: found.skipped, findings, mask })
+    Ok(Audit { sizes, skipped: found.skipped, has_next_page: found.has_next_page, findings, mask })
 }
 
 /// The sizes alone, for a baseline.

@@ -23,6 +23,10 @@ pub struct Parameter<'d> {
 }
 
 impl<'d> Parameter<'d> {
+    pub fn schema(&self) -> &'d Data {
+        self.facets[0]
+    }
+
     pub fn keyword(&self, name: &str) -> Option<&'d Data> {
         self.facets.iter().find_map(|facet| facet.get(name))
     }

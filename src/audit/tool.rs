@@ -11,7 +11,13 @@ const LISTS: [&str; 4] = ["tools", "functions", "functionDeclarations", "functio
 const ENVELOPES: [&str; 8] = ["result", "request", "body", "json", "data", "params", "config", "toolConfig"];
 /// Keys under which an item of the list keeps its declaration.
 const WRAPPERS: [&str; 3] = ["function", "custom", "toolSpec"];
-const SCHEMAS: [&str; 5] = ["parameters", "inputSchema", "input_schema", "parametersJsonSchema", "params"];
+const SCHEMAS: [&str; 6] =
+    ["parameters", "inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema", "params"];
+/// Anthropic sends these to the model with the schema.
+pub const EXAMPLES: &str = "input_examples";
+/// Keys of a captured request, beside its tools or on the way to them.
+const OF_REQUESTS: [&str; 8] =
+    ["messages", "contents", "input", "prompt", "system", "instructions", "headers", "api_key"];
 
 pub struct Tool<'d> {
     pub name: &'d str,
@@ -35,6 +41,11 @@ pub struct Found<'d> {
     pub skipped: usize,
     /// The keys that lead to the tools.
     pub signposts: Vec<Span>,
+    /// The outermost lists of tools.
+    pub lists: Vec<&'d Data>,
+    pub is_in_request: bool,
+    /// An MCP server has more tools than these.
+    pub has_next_page: bool,
 }
 
 impl<'d> Found<'d> {
@@ -68,13 +79,18 @@ impl<'d> Found<'d> {
         for (name, Member { key, value, .. }) in data.members() {
             if LISTS.contains(&name) {
                 self.signposts.push(*key);
+                let outer = self.lists.len();
                 self.list(value);
+                self.lists.truncate(outer);
+                self.lists.push(value);
             } else if ENVELOPES.contains(&name) && data.get("name").is_none() {
                 self.search(value);
             }
         }
         let entered = self.has_list;
         self.has_list |= had_list;
+        self.is_in_request |= entered && OF_REQUESTS.iter().any(|key| data.get(key).is_some());
+        self.has_next_page |= entered && data.get("nextCursor").and_then(Data::as_str).is_some_and(|it| !it.is_empty());
         entered
     }
 
@@ -137,6 +153,7 @@ impl<'d> Tool<'d> {
             ("name", Some(self.name.into())),
             ("description", self.description.map(|prose| prose.text.into())),
             ("parameters", self.schema.map(Data::to_json)),
+            (EXAMPLES, self.declaration.get(EXAMPLES).map(Data::to_json)),
         ];
         parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect::<serde_json::Value>().to_string()
     }

@@ -1,9 +1,5 @@
 //! Tokens over an agent loop, in which every request sends the whole history again.
 
-use std::str::FromStr;
-
-use super::figures::Expected;
-
 /// JSON readers that hold numbers as doubles are exact up to here.
 const MAX_TOKENS: u128 = 1 << 53;
 
@@ -16,17 +12,6 @@ pub struct TooLarge;
 pub struct Stage {
     pub at: u32,
     pub tokens: u32,
-}
-
-impl FromStr for Stage {
-    type Err = Expected;
-
-    fn from_str(text: &str) -> Result<Stage, Expected> {
-        let stage = text.split_once(':').and_then(|(at, tokens)| {
-            Some(Stage { at: at.parse().ok().filter(|&at| at > 0)?, tokens: tokens.parse().ok()? })
-        });
-        stage.ok_or(Expected("a request from 1 on and a number of tokens, such as 20:5000"))
-    }
 }
 
 /// Request n carries n times `growth`, `fixed`, and the documents loaded so far.

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
 use super::output::Output;
 use super::status::Status;
 use crate::audit::baseline::{self, Change};
+use crate::audit::lean::{self, Lean};
 use crate::audit::{self, Audit, Options, Size};
 use crate::lint::Dialect;
 use crate::parallel;
@@ -21,6 +22,7 @@ use crate::text::{counted, shortened};
 Examples:
   asmeant audit tools.json     Tokens per tool, and where they are wasted
   asmeant audit tools.json --baseline old.json   The change per tool
+  asmeant audit tools.json --lean > lean.json    The declarations, rewritten
   asmeant audit *.yaml --max-tokens 4000 --format github")]
 pub struct AuditArgs {
     /// JSON or YAML: an MCP tools/list result, an array of tools or a captured request; - for standard input
@@ -38,6 +40,9 @@ pub struct AuditArgs {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Print the declarations without call examples and what their schemas say; what was cut goes to standard error
+    #[arg(long, conflicts_with_all = ["baseline", "max_tokens", "max_description", "strict"])]
+    lean: bool,
 }
 
 struct Audited {
@@ -47,6 +52,9 @@ struct Audited {
 }
 
 pub fn run(args: &AuditArgs, project: &Project, output: &mut Output) -> Result<Status> {
+    if args.lean {
+        return print_lean(&args.files, output);
+    }
     let style = output.style;
     let before = read_baseline(&args.baseline)?;
     let (mut audited, mut status) = (Vec::new(), Status::Done);
@@ -64,6 +72,10 @@ pub fn run(args: &AuditArgs, project: &Project, output: &mut Output) -> Result<S
     let mut report = Report::default();
     for Audited { name, source, audit } in &audited {
         report.absorb(Report::of_declarations(style, name, source, &audit.mask, &audit.findings));
+        if audit.has_next_page {
+            output
+                .note(&format!("{name}: a list has a `nextCursor`, so the server has further pages; count those too"));
+        }
         if audit.skipped > 0 {
             let items = counted(audit.skipped, "item");
             output
@@ -92,7 +104,34 @@ pub fn run(args: &AuditArgs, project: &Project, output: &mut Output) -> Result<S
     Ok(status.max(if failed { Status::Failed } else { Status::Done }))
 }
 
-fn read_text(target: &Target) -> Result<String> {
+fn print_lean(files: &[PathBuf], output: &mut Output) -> Result<Status> {
+    let [path] = files else { bail!("`--lean` prints one file; give one at a time") };
+    let target = Target::of_file(path.clone());
+    let lean = lean::lean(&read_text(&target)?).with_context(|| format!("cannot rewrite {}", target.name()))?;
+    output.print(&lean.text);
+    if lean.is_extract {
+        output.note("the file is a captured request, so only its tools are printed");
+    }
+    output.aside(&savings(&lean));
+    Ok(Status::Done)
+}
+
+fn savings(lean: &Lean) -> String {
+    let mut text = String::new();
+    for tool in lean.tools.iter().filter(|tool| !tool.cuts.is_empty() || tool.tokens_after != tool.before.tokens) {
+        text += &format!("{}: {} to {} tokens\n", escape(&tool.before.name), tool.before.tokens, tool.tokens_after);
+        for cut in &tool.cuts {
+            text += &format!("  {}: {}\n", cut.reason, escape(&shortened(&cut.text, 160)));
+        }
+    }
+    let before: usize = lean.tools.iter().map(|tool| tool.before.tokens).sum();
+    let after: usize = lean.tools.iter().map(|tool| tool.tokens_after).sum();
+    let saved = before.cast_signed() - after.cast_signed();
+    let share = 100.0 * saved as f64 / before.max(1) as f64;
+    text + &format!("Saved {saved} of {} ({share:.1}%, {}).\n", counted(before, "token"), audit::TOKENIZER)
+}
+
+pub(super) fn read_text(target: &Target) -> Result<String> {
     String::from_utf8(target.read()?).map_err(|_| anyhow!("cannot read {}: save it as UTF-8", target.name()))
 }
 

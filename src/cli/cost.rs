@@ -1,12 +1,18 @@
 //! `cost`.
 
+use std::path::PathBuf;
+use std::str::FromStr;
+
 use anyhow::Result;
 use serde_json::json;
 
+use super::audit::read_text;
 use super::output::Output;
 use super::status::Status;
+use crate::audit::{TOKENIZER, count_tokens};
 use crate::budget::agent_loop::{AgentLoop, Bill, Stage};
-use crate::budget::figures::{amount, grouped, parse_ratio, percent};
+use crate::budget::figures::{Expected, amount, grouped, parse_ratio, percent};
+use crate::project::Target;
 use crate::report::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
@@ -15,7 +21,7 @@ Request n carries n times --growth, plus --fixed, plus the documents loaded so f
 
 Examples:
   asmeant cost --requests 100 --growth 2000 --fixed 5000
-  asmeant cost --requests 100 --growth 2000 --stage 20:5000 --stage 60:12000
+  asmeant cost --requests 100 --growth 2000 --stage 20:5000 --stage 60:SKILL.md
   asmeant cost --requests 40 --growth 800 --stage 30:9000 --cached-price 0.1 --format json")]
 pub struct CostArgs {
     /// The requests of the loop
@@ -27,18 +33,54 @@ pub struct CostArgs {
     /// The tokens in every request, such as the system prompt and the tool schemas
     #[arg(long, value_name = "TOKENS", default_value_t = 0)]
     fixed: u32,
-    /// A document that is loaded from request AT on, at the price of one extra request
-    #[arg(long = "stage", value_name = "AT:TOKENS", value_delimiter = ',')]
-    stages: Vec<Stage>,
+    /// A document that is loaded from request AT on, at the price of one extra request; the tokens of a file are counted
+    #[arg(long = "stage", value_name = "AT:TOKENS|FILE", value_delimiter = ',')]
+    stages: Vec<StageArg>,
     /// The price of a cached token, as a share of the full price
     #[arg(long, value_name = "RATIO", value_parser = parse_ratio)]
     cached_price: Option<f64>,
 }
 
+#[derive(Clone)]
+enum StageArg {
+    Tokens(Stage),
+    File { at: u32, path: PathBuf },
+}
+
+impl FromStr for StageArg {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<StageArg, Expected> {
+        let stage = text.split_once(':').and_then(|(at, size)| {
+            let at = at.parse().ok().filter(|&at| at > 0)?;
+            // A wrong number is not taken for the name of a file.
+            if size.is_empty() || size.parse::<f64>().is_ok() {
+                return Some(StageArg::Tokens(Stage { at, tokens: size.parse().ok()? }));
+            }
+            Some(StageArg::File { at, path: size.into() })
+        });
+        stage.ok_or(Expected("a request from 1 on and a number of tokens or a file, such as 20:5000 or 20:SKILL.md"))
+    }
+}
+
+impl StageArg {
+    fn counted(&self, output: &Output) -> Result<Stage> {
+        match self {
+            StageArg::Tokens(stage) => Ok(*stage),
+            StageArg::File { at, path } => {
+                let target = Target::of_file(path.clone());
+                let tokens = u32::try_from(count_tokens(&read_text(&target)?))?;
+                output.note(&format!("{} has {} ({TOKENIZER})", target.name(), amount(tokens.into(), "token")));
+                Ok(Stage { at: *at, tokens })
+            }
+        }
+    }
+}
+
 pub fn run(args: &CostArgs, output: &mut Output) -> Result<Status> {
     let is_json = output.wants_json()?;
-    let model =
-        AgentLoop { requests: args.requests, growth: args.growth, fixed: args.fixed, stages: args.stages.clone() };
+    let stages = args.stages.iter().map(|stage| stage.counted(output)).collect::<Result<_>>()?;
+    let model = AgentLoop { requests: args.requests, growth: args.growth, fixed: args.fixed, stages };
     let comparison = Comparison { upfront: model.upfront()?, staged: model.staged()?, cached_price: args.cached_price };
     if is_json {
         output.print_json(&comparison.to_json());

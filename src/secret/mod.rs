@@ -248,6 +248,11 @@ pub fn scrub(text: &str) -> Cow<'_, str> {
     scrub_as(text, Reading::Unknown)
 }
 
+/// Whether prose holds a credential of a known format, or one in a URL.
+pub fn prose_holds_credential(text: &str) -> bool {
+    !embedded::scan(text, Reading::Prose).is_empty()
+}
+
 fn scrub_as(text: &str, reading: Reading) -> Cow<'_, str> {
     // Most names are one word in lower case, which holds no credential.
     if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {

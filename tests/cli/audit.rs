@@ -162,3 +162,95 @@ fn settings_and_comments_silence_rules() {
     sandbox.run(&["audit", "tools.yaml"]).exits(1).says("; 1 error.");
     sandbox.run(&["check", "--strict", "tools.yaml"]).exits(0);
 }
+
+const ESSAYS: &str = include_str!("../../testdata/essays.yaml");
+
+fn lean(name: &str, text: &str) -> crate::support::Run {
+    let sandbox = Sandbox::new();
+    sandbox.write(name, text);
+    sandbox.run(&["audit", name, "--lean"])
+}
+
+fn tokens(text: &str) -> u64 {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools", text);
+    sandbox.run(&["audit", "tools", "--format", "json"]).json()["total_tokens"].as_u64().unwrap()
+}
+
+#[test]
+fn lean_halves_essays_and_keeps_their_conditions() {
+    let run = lean("tools.yaml", ESSAYS).exits(0);
+    insta::assert_snapshot!("lean-essays", format!("{}\n{}", run.stdout, run.stderr));
+    let (before, after) = (tokens(ESSAYS), tokens(&run.stdout));
+    assert!(2 * after <= before, "{before} to {after}");
+    assert!(run.stderr.contains(&format!("Saved {} of {before} tokens", before - after)));
+    for kept in ["when the user asks", "in English", "Never call it", "only after", "refunds", "不能早于今天", "雾霾时"]
+    {
+        assert!(run.stdout.contains(kept), "{kept}");
+    }
+}
+
+#[test]
+fn lean_keeps_the_form_of_json() {
+    let tools = |description: &str, days: Value| {
+        let schema = json!({"type": "object", "properties": {"days": days}, "required": []});
+        json!({"id": 1, "result": {"tools": [{"name": "forecast", "description": description, "inputSchema": schema}]}})
+    };
+    let old =
+        tools("Forecast. Example: forecast(days=2)", json!({"type": "integer", "description": "Days (default: 3)"}));
+    let new = tools("Forecast.", json!({"type": "integer", "default": 3}));
+    assert_eq!(lean("tools.json", &format!("{old:#}")).exits(0).stdout, format!("{new:#}"));
+    assert_eq!(lean("tools.json", &old.to_string()).exits(0).stdout, new.to_string());
+}
+
+#[test]
+fn lean_leaves_what_holds_in_one_case_or_is_shared() {
+    let text = "\
+- name: shot
+  description: |
+    Take a picture. Unless the page is public, call shot(quality=50).
+    Returns:
+    - quality: what was used
+  parameters:
+    quality: {type: integer, description: 'For jpeg, the default is 80.'}
+    wait: {type: integer, description: 'How long, default 30 seconds.'}
+    mode: {type: string, description: 'Defaults to fast, which skips fonts.'}
+    full: {type: boolean, description: Defaults to false (the viewport).}
+    every: {type: string, description: 'Interval: `30m`, `2h`, `1d`. Cron works too, as in `0 9 * * *`.'}
+    url: {type: string, description: 'Where to go, required'}
+- {name: a, parameters: {days: &days {type: integer, description: Ahead. Defaults to 3.}}}
+- {name: b, parameters: {days: *days}}
+";
+    assert_eq!(lean("tools.yaml", text).exits(0).stdout, text);
+}
+
+#[test]
+fn lean_prints_no_conversation_and_no_credential() {
+    let tools = json!([{"name": "now", "description": "Tell the time."}]);
+    let request = json!({"headers": {"x": "madeup"}, "body": {"messages": ["madeup"], "tools": tools}});
+    assert_eq!(lean("request.json", &request.to_string()).exits(0).says("only its tools").json(), tools);
+    let tool = json!([{"name": "login", "parameters": {"password": {"type": "string", "default": "madeup"}}}]);
+    let keyed = json!([{"name": "a", "description": "Key:\nghp_madeup0123456789abcdefghijklmnopqrst"}]);
+    assert!(!lean("tools.json", &keyed.to_string()).exits(2).text().contains("madeup"));
+    assert!(!lean("tools.json", &tool.to_string()).exits(2).says("credential").text().contains("madeup"));
+}
+
+#[test]
+fn every_part_that_is_sent_is_counted() {
+    let schema = json!({"type": "object", "properties": {"city": {"type": "string"}}});
+    let plain = tokens(&json!([{"name": "a", "input_schema": schema}]).to_string());
+    assert_eq!(tokens(&json!([{"name": "a", "parameters_json_schema": schema}]).to_string()), plain);
+    let with_examples =
+        json!([{"name": "a", "input_schema": schema, "input_examples": [{"city": "Lyon"}]}]).to_string();
+    assert!(tokens(&with_examples) > plain);
+    assert_eq!(tokens(&lean("tools.json", &with_examples).stdout), plain);
+}
+
+#[test]
+fn a_further_page_is_noted() {
+    let sandbox = Sandbox::new();
+    for (cursor, is_noted) in [(json!("2"), true), (Value::Null, false)] {
+        sandbox.write("page.json", json!({"result": {"tools": [], "nextCursor": cursor}}).to_string());
+        assert_eq!(sandbox.run(&["audit", "page.json"]).exits(0).stderr.contains("nextCursor"), is_noted);
+    }
+}

@@ -60,3 +60,12 @@ fn bad_numbers_are_explained() {
     cost("--requests 4000000000 --growth 4000000000").exits(2).says("smaller numbers");
     cost("--requests 5 --format sarif").exits(2).says("--format json");
 }
+
+#[test]
+fn the_tokens_of_a_file_are_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("guide.md", "one two three four five");
+    let run = |stage| sandbox.run(&["cost", "--requests", "10", "--stage", stage, "--format", "json"]);
+    assert_eq!(run("4:guide.md").exits(0).says("guide.md has 5 tokens").stdout, run("4:5").stdout);
+    run("4:absent.md").exits(2).says("cannot read absent.md");
+}

@@ -43,3 +43,23 @@ def test_the_declarations_of_hermes(home):
     text = (home.root / "tools.json").read_text(encoding="utf-8")
     marked = {it["key"]: text[it["column"] - 1 : it["end_column"] - 1] for it in minified["diagnostics"]}
     assert marked["terminal.timeout"] == "default: 180"
+
+
+def test_lean_changes_only_words_defaults_and_values(judged_home):
+    def skeleton(value):
+        if isinstance(value, list):
+            return [skeleton(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        # A mapping under one of these names is a parameter that is called so.
+        words = ("description", "default", "enum")
+        return {key: skeleton(item) for key, item in value.items() if key not in words or isinstance(item, dict)}
+
+    tools = judged_home.python(EXPORT)
+    (judged_home.root / "tools.json").write_text(json.dumps(tools), encoding="utf-8")
+    done = judged_home.asmeant("audit", "tools.json", "--lean")
+    assert skeleton(json.loads(done.stdout)) == skeleton(tools)
+    assert int(done.stderr.splitlines()[-1].split()[1]) > 0
+    assert "Defaults to 'running', which" in done.stdout
+    # The description lists some schedules, which are not all.
+    assert '["30m"' not in done.stdout

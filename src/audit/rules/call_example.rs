@@ -45,7 +45,7 @@ pub fn check(cx: &mut Context, subject: Subject, description: Prose) {
     cx.report(finding, examples.iter().map(|example| tokens::count(example.text)).sum());
 }
 
-fn examples(subject: Subject, text: &str) -> Vec<Range<usize>> {
+pub fn examples(subject: Subject, text: &str) -> Vec<Range<usize>> {
     let (mut examples, mut offset) = (Vec::new(), 0);
     let opening = pattern!(
         r#"(?<callee>[A-Za-z_][A-Za-z0-9_.-]*|\p{Han}+)[(（]|\{\s*["']?(?<key>\w+)["']?\s*:|(?<argument>[A-Za-z_][A-Za-z0-9_]*)\s?=\s?["'“\d]"#

@@ -56,7 +56,7 @@ pub fn check(cx: &mut Context, subject: Subject, parameter: &Parameter, passages
 }
 
 pub struct Stated<'d> {
-    value: Value,
+    pub value: Value,
     pub phrase: Prose<'d>,
     passage: Prose<'d>,
 }

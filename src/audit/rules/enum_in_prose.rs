@@ -43,14 +43,16 @@ pub fn check(cx: &mut Context, subject: Subject, parameter: &Parameter, passages
     cx.report(finding.help(help), tokens::count(phrase.text));
 }
 
-struct List<'t> {
-    range: Range<usize>,
-    values: Vec<&'t str>,
+pub struct List<'t> {
+    pub range: Range<usize>,
+    pub values: Vec<&'t str>,
     quoted: usize,
     /// How many values come with a few words that explain them.
-    glossed: usize,
+    pub glossed: usize,
     /// Whether "or" or a bar joins the values. Commas alone also join ordinary words.
     offers_choice: bool,
+    /// Whether words such as "one of" lead to it.
+    pub is_announced: bool,
 }
 
 impl List<'_> {
@@ -70,7 +72,7 @@ fn chooses(parameter: &Parameter) -> bool {
     has_any(CHOOSING) && !has_any(PATTERNED)
 }
 
-fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List<'t>> {
+pub fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List<'t>> {
     let text = passage.text;
     // A text that joins several values cannot be an enum.
     if !parameter.is_list()
@@ -101,7 +103,11 @@ fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List<'t>
             && !is_open(&text[..lead.end()], &text[end..])
             && (is_closed || !is_tail && lead.end() < introduction && (list.looks_closed(text) || chooses(parameter)))
         {
-            return Some(List { range: if is_closed { lead.start() } else { lead.end() }..end, ..list });
+            return Some(List {
+                range: if is_closed { lead.start() } else { lead.end() }..end,
+                is_announced: is_closed,
+                ..list
+            });
         }
         offset = text.ceil_char_boundary(if list.values.len() > 1 { end } else { lead.end() }.max(offset + 1));
         if offset == text.len() {
@@ -131,7 +137,14 @@ fn read_list(text: &str, start: usize) -> List<'_> {
     );
     let separator =
         pattern!(r"^((?<choice>,? or |\s*\|\s*|，?\s*或者?\s*)|,? and |\s*和\s*|\s*[,，、/;；]\s*|\.?\s*\n\s*[-*•] )");
-    let mut list = List { range: start..start, values: Vec::new(), quoted: 0, glossed: 0, offers_choice: false };
+    let mut list = List {
+        range: start..start,
+        values: Vec::new(),
+        quoted: 0,
+        glossed: 0,
+        offers_choice: false,
+        is_announced: false,
+    };
     let mut offset = start;
     while let Some(found) = item.captures(&text[offset..]) {
         let Some(value) = found.name("quoted").or(found.name("bare")).map(|value| value.as_str()) else { break };

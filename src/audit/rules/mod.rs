@@ -1,13 +1,13 @@
 //! The rules for tool declarations, one a file.
 
-mod call_example;
+pub(super) mod call_example;
 mod cryptic_parameter;
-mod default_in_prose;
+pub(super) mod default_in_prose;
 mod duplicate_key;
-mod enum_in_prose;
+pub(super) mod enum_in_prose;
 mod long_description;
 mod near_duplicate_tool;
-mod redundant_description;
+pub(super) mod redundant_description;
 mod required_with_default;
 pub mod token_budget;
 

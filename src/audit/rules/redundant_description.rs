@@ -31,7 +31,7 @@ pub fn check(cx: &mut Context, subject: Subject, parameter: &Parameter, descript
     cx.report(finding.help("drop it, or say what the name cannot: the format, the unit or the source"), wasted);
 }
 
-fn repeats(name: &str, description: &str) -> bool {
+pub fn repeats(name: &str, description: &str) -> bool {
     let (name, said) = (words::meaningful(name), words::meaningful(description));
     let entries = || GLOSSARY.split(' ').filter_map(|entry| entry.split_once(':'));
     let is_in_name = |word: &String| {
