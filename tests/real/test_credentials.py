@@ -188,7 +188,8 @@ def verdicts(judge, tmp_path_factory):
         if name == "moved":
             home.asmeant("fix", "--unsafe")
             assert CLEAR_KEY not in home.config.read_text()
-        rules[name] = [finding["rule"] for finding in home.findings()]
+        # A misnamed key is reported on its own line of `.env` too.
+        rules[name] = [finding["rule"] for finding in home.findings() if finding["rule"] != "unread-variable"]
         asked = home.hermes_home / WORK if (home.hermes_home / WORK).exists() else home.hermes_home
         questions[name] = (str(asked), question)
     answers = Home(tmp_path_factory.mktemp("probe"), judge).python(PROBE, input=json.dumps(questions))
