@@ -20,7 +20,7 @@ use crate::text::{counted, shortened};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  asmeant audit tools.json     Tokens per tool, and where they are wasted
+  asmeant audit tools.json                       Tokens per tool, and the waste
   asmeant audit tools.json --baseline old.json   The change per tool
   asmeant audit tools.json --lean > lean.json    The declarations, rewritten
   asmeant audit *.yaml --max-tokens 4000 --format github")]

@@ -17,7 +17,7 @@ use crate::report::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Request n carries n times --growth, plus --fixed, plus the documents loaded so far.
+Request n carries n times --growth, --fixed, and the documents loaded so far.
 
 Examples:
   asmeant cost --requests 100 --growth 2000 --fixed 5000

@@ -61,22 +61,26 @@ pub fn between<'t>(old: &View<'t>, new: &View<'t>) -> Vec<Change> {
 
 /// `None` if the agent gets the same. Else the reason, if there is one to give.
 fn difference<'t>(before: &Setting<'_, 't>, after: &Setting<'_, 't>) -> Option<Option<String>> {
+    let variables = [before, after].map(|setting| setting.overriding_variable().map(|(name, _)| name));
     match (is_read(before), is_read(after)) {
         (true, true) if before.meaning() == after.meaning() => None,
-        (true, true) => Some(match [before, after].iter().find_map(|setting| setting.overriding_variable()) {
-            Some((name, _)) => Some(format!("by {name} in .env")),
+        // Where two releases read one value differently, one of them has a finding.
+        (true, true) if before.value() == after.value() && variables == [None, None] => None,
+        (true, true) => Some(match variables[0].or(variables[1]) {
+            Some(name) => Some(format!("by {name} in .env")),
             None => (before.origin().is_none() && after.origin().is_none()).then(|| "the default".to_owned()),
         }),
         (true, false) => {
             let facts = after.spec?.on_newest();
             let now = facts.acts_as.and_then(Value::from_json_text).map(|now| meaning(before.spec, now));
-            // Of the dropped keys that nobody set, only a feature that was on is missed.
-            let is_relied_on = before.is_set() || (facts.lost.is_some() && before.meaning() == Value::Bool(true));
+            // Of the dropped keys at their defaults, only a feature that was on is missed.
+            let is_relied_on =
+                !before.is_as_default() || (facts.lost.is_some() && before.meaning() == Value::Bool(true));
             let consequence = facts.lost.map_or(String::new(), |lost| format!(", so {lost}"));
             let is_lost = is_relied_on && now != Some(before.meaning());
             is_lost.then(|| Some(format!("no longer read{consequence}")))
         }
-        (false, true) => after.is_set().then(|| Some("read only now".to_owned())),
+        (false, true) => (!after.is_as_default()).then(|| Some("read only now".to_owned())),
         (false, false) => None,
     }
 }

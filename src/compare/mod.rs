@@ -11,7 +11,6 @@ pub use written::{WrittenChange, written_changes};
 
 use crate::catalog::Traits;
 use crate::lint::Options;
-use crate::model::meaning::meaning;
 use crate::model::{Effective, File, Setting, Written};
 use crate::secret::{self, Secrets};
 use crate::yaml::{KeyPath, Step, Value};
@@ -59,8 +58,7 @@ impl<'t> View<'t> {
         paths.extend(defaults);
         let below = paths.iter().filter(|path| path.starts_with(top) || top.starts_with(path));
         let settings = below.map(|path| self.effective.find(path)).filter(is_read);
-        let is_own = |it: &Setting| it.meaning() != meaning(it.spec, it.default().unwrap_or(Value::Null));
-        settings.filter(|setting| all || is_own(setting)).collect()
+        settings.filter(|setting| all || !setting.is_as_default()).collect()
     }
 
     /// A path for output. A typo can make a key of a secret.

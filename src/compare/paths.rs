@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::catalog::{Shapes, Spec};
+use crate::catalog::{Shapes, Spec, Status};
 use crate::model::Effective;
 use crate::yaml::{KeyPath, Step, Value};
 
@@ -27,6 +27,11 @@ pub fn written(effective: &Effective) -> Paths {
 pub fn with_defaults(effective: &Effective) -> Paths {
     let root = effective.root();
     let mut paths = of_settings(&root.default().unwrap_or(Value::Null), root.spec);
+    let is_alias = |spec: Spec| matches!(spec.on_newest().status, Status::AliasOf(_));
+    let has_alias = |path: &KeyPath| {
+        (1..=path.len()).any(|depth| root.spec.and_then(|it| it.find(&path[..depth])).is_some_and(is_alias))
+    };
+    paths.retain(|path| !has_alias(path));
     paths.sort_by_cached_key(KeyPath::to_string);
     paths
 }
@@ -71,6 +76,7 @@ fn leaf(value: &Value, spec: Option<Spec>, path: &KeyPath) -> Option<KeyPath> {
     };
     match value {
         _ if value.is_empty() => None,
+        Value::Bool(_) if !section.values.is_empty() => Some(path.clone()),
         Value::Bool(_) if section.shapes.intersects(Shapes::BOOLEAN) && section.named("enabled").is_some() => {
             Some(path.join("enabled"))
         }

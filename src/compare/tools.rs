@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::View;
+use crate::catalog::toolsets;
 use crate::model::toolsets::{Selection, Setup};
 use crate::secret;
 
@@ -23,6 +24,12 @@ pub fn tool_changes<'t>(old: &View<'t>, new: &View<'t>) -> Vec<ToolChange> {
     let setups = [old, new].map(|view| view.effective.toolsets());
     let platforms: IndexSet<String> = setups.iter().flat_map(|setup| setup.platforms([].into_iter())).collect();
     for platform in platforms {
+        // What a platform has once it has left for a plugin is not known.
+        let [was_built_in, is_built_in] =
+            setups.each_ref().map(|it| toolsets::platforms(it.release).any(|name| name == platform));
+        if was_built_in != is_built_in {
+            continue;
+        }
         let [before, after] = setups.each_ref().map(|setup| names(setup, &platform));
         let [gained, lost] = [&after - &before, &before - &after].map(Vec::from_iter);
         let platform = secret::scrub(&platform).into_owned();

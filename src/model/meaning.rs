@@ -10,6 +10,10 @@ impl Setting<'_, '_> {
         let overriding = self.overriding_variable().map(|(_, variable)| from_variable(&variable.value));
         meaning(self.spec, overriding.or_else(|| self.value()).unwrap_or(Value::Null))
     }
+
+    pub fn is_as_default(&self) -> bool {
+        self.meaning() == meaning(self.spec, self.default().unwrap_or(Value::Null))
+    }
 }
 
 fn from_variable(text: &str) -> Value {

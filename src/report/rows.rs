@@ -43,7 +43,7 @@ pub fn lay_out(rows: &[Row], style: Style) -> String {
         let first = match keys.checked_sub(key.width()) {
             Some(padding) => format!("  {key}{}", " ".repeat(padding + 2)),
             None => {
-                text += &format!("  {key}\n");
+                text += &terminal::wrap(&key, Some(width), "  ", "  ");
                 indent.clone()
             }
         };
