@@ -110,6 +110,10 @@ fn bind(pattern: &str, here: &[Step]) -> Option<KeyPath> {
 
 pub fn report(cx: &Context, field: &Field, destination: &KeyPath, severity: Severity, certain: bool) -> Diagnostic {
     let shown = secret::scrub_path(destination);
+    if cx.spec_at(destination).is_some_and(|spec| spec.variants().all(|spec| spec.status == Status::Retired)) {
+        let predicate = format!("is ignored in this place, and {} no longer reads `{shown}` either", cx.reader());
+        return field.finding_at_key(&RULE, severity, predicate).help("remove it");
+    }
     let predicate = format!("is ignored in this place; {} reads it at `{shown}`", cx.reader());
     // A stray value that changes nothing.
     let is_idle = field.node.is_empty() || cx.effective.find(destination).value() == Some(field.node.value());
