@@ -70,11 +70,6 @@ impl<'t> Effective<'t> {
         self.home.variable(name).map(|variable| variable.value)
     }
 
-    /// Whether variables may come from a place that cannot be seen from here.
-    pub fn has_secret_manager(&self) -> bool {
-        self.at(&["secrets"]).entries().any(|manager| manager.get("enabled").flag() == Some(true))
-    }
-
     /// The provider of the main model.
     pub fn provider(&self) -> Provider<'t> {
         Resolver::new(self, Variables::All).main()

@@ -11,6 +11,11 @@ impl Effective<'_> {
             || self.at(&[name]).is_set()
             || self.at(&["secrets"]).entries().any(|manager| may_supply(&manager, name))
     }
+
+    /// Whether one is on, whatever it supplies.
+    pub fn has_secret_manager(&self) -> bool {
+        self.at(&["secrets"]).entries().any(|manager| manager.get("enabled").flag() == Some(true))
+    }
 }
 
 /// Only 1Password's block lists what it supplies. There `NAME_PROFILE` can stand for `NAME`.

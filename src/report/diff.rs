@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::terminal::{BOLD, CYAN, GREEN, RED, escape, paint};
 use crate::secret::Secrets;
-use crate::text::lines;
+use crate::text::{BOM, lines};
 
 const CONTEXT_LINES: usize = 2;
 /// After this the search for the shortest diff stops, and a longer one that is just as true is shown.
@@ -28,6 +28,10 @@ pub fn render(path: &str, versions: [&Secrets; 2], colour: bool) -> String {
     let changed = [0, 1].map(|side| lines_of(side, |operation| operation.tag() != DiffTag::Equal));
     let masks = Secrets::masks_for_diff(versions, [&shown[0], &shown[1]], [&changed[0], &changed[1]]);
     let mut output = paint(&format!("--- {0}\n+++ {0}", escape(path)), BOLD, colour).into_owned() + "\n";
+    // The mark is no part of a line.
+    if sides[0].0.starts_with(BOM) && !sides[1].0.starts_with(BOM) {
+        output += "\\ The byte order mark is removed\n";
+    }
     let show = |side: usize, line: usize| escape(&masks[side].show(sides[side].0, sides[side].1[line])).into_owned();
     for hunk in hunks {
         let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };

@@ -54,6 +54,7 @@ fn show_lists_what_differs_from_the_defaults_with_its_origin() {
       mcp_servers.notes.env.TOKEN  "********"      line 13
       approvals.mode               manual          ~/managed/config.yaml:2, over line 14,
                                    default smart
+      discord.reply_to_mode        all             .env:1, over line 15
     "#);
     let shown = json_of(&sandbox, &["show", "approvals.mode", "-p", "work"]).json();
     let setting = json!({"key": "approvals.mode", "value": "manual", "default": "smart",

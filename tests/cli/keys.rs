@@ -25,7 +25,7 @@ fn set_prints_its_diff() {
     +  disabled_toolsets:
     +    - browser
     +    - tts
-    note: on Hermes 0.19.0, disabling `browser` also removes `web_search`; to keep it in the CLI and the gateway, disable `browser_tools` and `browser-cdp` instead
+    note: on Hermes 0.19.0, disabling `browser` also removes `web_search`; to keep it in the CLI and the gateway, disable `browser_tools`, `browser-cdp` and `browser-use` instead
     "#);
     sandbox.run(&["add", "agent.disabled_toolsets", "tts"]).exits(0).says("already");
 }

@@ -50,7 +50,7 @@ pub fn edited(
         verb => panic!("no verb {verb}"),
     };
     let request = Request { key: KeyPath::parse(words[1]).unwrap(), action };
-    request.apply(&yaml::parse(text).unwrap(), &Options::new(dialect.clone()))
+    request.apply(&yaml::parse(text).unwrap(), &Options::new(*dialect))
 }
 
 /// The same text as people also save it.

@@ -157,7 +157,10 @@ fn schema_says(parameter: &Parameter, clause: &str) -> bool {
     );
     let agrees = |found: regex::Captures| {
         let has = |name| found.name(name).is_some();
-        let bound = |name| Some(parameter.keyword(name)?.to_json().to_string() == found.name(name)?.as_str());
+        let bound = |name| {
+            let stated = parameter.keyword(name)?.to_json().to_string();
+            Some(stated == found.name(name)?.as_str())
+        };
         has("required") && parameter.required.is_some()
             || has("optional") && parameter.required.is_none()
             || has("text") && parameter.keyword("type").is_some() && parameter.takes_text()

@@ -24,9 +24,9 @@ use crate::project::Project;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  asmeant skills                     What each skill costs in the index, and how often it was used
+  asmeant skills                     What each skill costs, and its use
   asmeant skills --since 90d         Recent use only
-  asmeant skills --apply --measure   Disable what was never used, and have Hermes confirm it")]
+  asmeant skills --apply --measure   Disable the unused; Hermes confirms it")]
 pub struct SkillsArgs {
     #[command(flatten)]
     profiles: ProfileArgs,

@@ -98,7 +98,8 @@ fn schedule(cx: &DocumentContext, job: Job) -> Option<Diagnostic> {
     let Some(kind) = schedule.get("kind") else {
         return Some(unscheduled(cx, job, key, "has a schedule without `kind`"));
     };
-    let (field, check): (_, fn(&DocumentContext, Job, &Json) -> Option<Diagnostic>) = match kind.as_str() {
+    type Check = fn(&DocumentContext, Job, &Json) -> Option<Diagnostic>;
+    let (field, check): (_, Check) = match kind.as_str() {
         Some("cron") => ("expr", cron),
         Some("interval") => ("minutes", interval),
         Some("once") => ("run_at", once),

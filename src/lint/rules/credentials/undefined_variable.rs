@@ -73,7 +73,7 @@ fn is_in_force<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> bool {
             effective.variable(name).is_some_and(|it| !it.is_empty()) && !field.node.text().contains(name)
         })
     };
-    !is_replaced && !(effective.home.overlay().is_some() && is_pinned()) && !is_overridden()
+    !(is_replaced || (effective.home.overlay().is_some() && is_pinned()) || is_overridden())
 }
 
 /// `spelling` is how the text names the variable.
