@@ -22,7 +22,7 @@ Request n carries n times --growth, --fixed, and the documents loaded so far.
 Examples:
   asmeant cost --requests 100 --growth 2000 --fixed 5000
   asmeant cost --requests 100 --growth 2000 --stage 20:5000 --stage 60:SKILL.md
-  asmeant cost --requests 40 --growth 800 --stage 30:9000 --cached-price 0.1 --format json")]
+  asmeant cost --requests 40 --growth 800 --stage 30:9000 --cached-price 0.1")]
 pub struct CostArgs {
     /// The requests of the loop
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -10,6 +10,7 @@ use crate::model::Setting;
 use crate::model::meaning::meaning;
 use crate::yaml::{KeyPath, Node, Value};
 
+#[derive(Clone, PartialEq)]
 pub struct Change {
     pub key: String,
     /// Null where the key is not set, or not read.

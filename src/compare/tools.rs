@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::View;
-use crate::catalog::toolsets;
+use crate::catalog::{Quirk, toolsets};
 use crate::model::toolsets::{Selection, Setup};
 use crate::secret;
 
 /// One change, and the platforms that have just that one.
+#[derive(Clone, PartialEq)]
 pub struct ToolChange {
     pub platforms: Vec<String>,
     pub gained: Vec<String>,
@@ -44,7 +45,12 @@ pub fn tool_changes<'t>(old: &View<'t>, new: &View<'t>) -> Vec<ToolChange> {
 
 /// An MCP server stands for its tools, which only it knows.
 fn names(setup: &Setup, platform: &str) -> BTreeSet<String> {
-    let Selection { tools, servers, .. } = Selection::of(setup, platform, &setup.disabled);
+    let Selection { mut tools, servers, .. } = Selection::of(setup, platform, &setup.disabled);
+    let release = setup.release.only_newest();
+    // Before a list decides on them, every bundle names these, and only a worker of the board gets them.
+    if !setup.unlocks_kanban && !release.has(Quirk::KanbanIsListed) {
+        tools.retain(|tool| toolsets::owner(tool, release).is_none_or(|owner| owner.name != "kanban"));
+    }
     let servers = servers.into_iter().map(|server| format!("mcp-{}", secret::scrub(&server)));
     tools.into_iter().map(str::to_owned).chain(servers).collect()
 }

@@ -141,6 +141,8 @@ fn an_upgrade_lists_defaults_and_what_stops_or_starts_working() {
     assert_eq!(change("security.tirith_enabled")["grants"], true);
     assert!(change("session_reset.mode")["note"].as_str().unwrap().starts_with("no longer read"));
     assert!(change("platform_toolsets.cli")["note"].as_str().unwrap().starts_with("starts working"));
+    let both = sandbox.run(&["diff", "--to", "0.22.2", "--all-profiles"]).says("In all 2").stdout;
+    assert_eq!(both.matches("delegation.max_iterations").count(), 1);
     sandbox.write(WORK, "agent:\n  max_turns: 5\n  max_turns: 5\n");
     sandbox.run(&["diff", "--to", "0.22.2", "-p", "work"]).says("stops working").says("refuses");
 }

@@ -10,7 +10,7 @@ fn a_command_line_in_another_style_gets_a_tip() {
         ("-p work get model", "put it after the command"),
         ("config set model a", "leave out 'config'"),
         ("check -f config.yaml", "name the file without an option"),
-        ("set agent.max_turns=5", "in place of '='"),
+        ("add agent.disabled_toolsets=tts", "in place of '='"),
         ("set agent.max_turns = 5", "as in `set agent.max_turns 60`"),
         ("remove agent.max_turns", "'unset' removes a key"),
         ("unset agent.disabled_toolsets tts", "'remove' takes items"),

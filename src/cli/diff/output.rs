@@ -11,6 +11,9 @@ use crate::report::rows::{self, Row};
 use crate::report::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, escape, paint};
 use crate::yaml::Value;
 
+/// Only so many are looked for in the other comparisons, which keeps the time linear.
+const MOST_SHARED: usize = 200;
+
 pub fn to_json(comparisons: &[Comparison]) -> Json {
     let change = |Change { key, old, new, grants, note }: &Change| json!({"key": key, "old": old.to_json(), "new": new.to_json(), "grants": grants, "note": note});
     let comparison = |Comparison { old, new, changes, tools }: &Comparison| {
@@ -30,21 +33,37 @@ pub fn to_json(comparisons: &[Comparison]) -> Json {
 }
 
 pub fn render(comparisons: &[Comparison], style: Style) -> String {
-    if comparisons.is_empty() {
-        return "No Hermes config has changed.\n".to_owned();
+    let heading = |comparison: &Comparison| format!("{} → {}", comparison.old, comparison.new);
+    let [first, others @ ..] = comparisons else { return "No Hermes config has changed.\n".to_owned() };
+    let changes = shared(&first.changes, others, |other| &other.changes);
+    let tools = shared(&first.tools, others, |other| &other.tools);
+    let mut parts = Vec::new();
+    if !changes.is_empty() || !tools.is_empty() {
+        parts.push(render_one(&format!("In all {}", comparisons.len()), &changes, &tools, "", style));
     }
-    Vec::from_iter(comparisons.iter().map(|comparison| render_one(comparison, style))).join("\n")
+    let if_none = if parts.is_empty() { "Nothing differs for the agent." } else { "Nothing else differs." };
+    for comparison in comparisons {
+        let own_changes = Vec::from_iter(comparison.changes.iter().filter(|it| !changes.contains(it)).cloned());
+        let own_tools = Vec::from_iter(comparison.tools.iter().filter(|it| !tools.contains(it)).cloned());
+        parts.push(render_one(&heading(comparison), &own_changes, &own_tools, if_none, style));
+    }
+    parts.join("\n")
 }
 
-fn render_one(comparison: &Comparison, style: Style) -> String {
-    let heading = format!("{} → {}", escape(&comparison.old), escape(&comparison.new));
-    let mut text = terminal::wrap(&paint(&heading, BOLD, style.colour), style.width, "", "  ");
-    if comparison.is_empty() {
-        return text + "  Nothing differs for the agent.\n";
+/// What several comparisons all have, as the defaults that an upgrade changes, is worth reading once.
+fn shared<T: Clone + PartialEq>(first: &[T], others: &[Comparison], of: fn(&Comparison) -> &Vec<T>) -> Vec<T> {
+    let is_in_all = |item: &&T| !others.is_empty() && others.iter().all(|other| of(other).contains(item));
+    first.iter().take(MOST_SHARED).filter(is_in_all).cloned().collect()
+}
+
+fn render_one(heading: &str, changes: &[Change], tools: &[ToolChange], if_none: &str, style: Style) -> String {
+    let mut text = terminal::wrap(&paint(&escape(heading), BOLD, style.colour), style.width, "", "  ");
+    if changes.is_empty() && tools.is_empty() {
+        return format!("{text}  {if_none}\n");
     }
-    let settings = |grants| comparison.changes.iter().filter(move |change| change.grants == grants).map(setting_row);
+    let settings = |grants| changes.iter().filter(move |change| change.grants == grants).map(setting_row);
     let tools = |names: fn(&ToolChange) -> &Vec<String>, ink| {
-        let changes = comparison.tools.iter().filter(move |change| !names(change).is_empty());
+        let changes = tools.iter().filter(move |change| !names(change).is_empty());
         changes.map(move |it| Row {
             key: it.platforms.join(", "),
             value: vec![(names(it).join(", "), ink)],
