@@ -197,6 +197,23 @@ def growth(binary: Path, configs: list[str]) -> Iterator[str]:
         write(".hermes/config.yaml", "")
         write_history(Path(".hermes/state.db"), count)
 
+    def skills(count: int) -> None:
+        profiles(6)
+        for number in range(count):
+            home = f".hermes/profiles/p{number % 6}"
+            write(f"{home}/.env", "OPENROUTER_API_KEY=sk-or-v1-0123456789abcdef\n")
+            text = f"---\nname: skill-{number}\ndescription: Does task {number}.\n---\n" + "Take one step.\n" * 200
+            write(f"{home}/skills/group-{number % 60}/skill-{number}/SKILL.md", text)
+
+    def live_profiles(count: int) -> None:
+        profiles(count)
+        for number in range(count):
+            write(f".hermes/profiles/p{number}/.env", f"TELEGRAM_BOT_TOKEN={7000000000 + number}:{'A' * 35}\n")
+
+    def servers(size: int) -> None:
+        write(".hermes/config.yaml", large_config(size))
+        write(".hermes/profiles/other/config.yaml", large_config(size).replace("120", "90"))
+
     for name in FORMATS:
         yield row(f"`check --format {name}`, 100,000 findings", 100_000, ["check", "--format", name], faulty)
     yield row("`fix`, 100,000 findings", 100_000, ["fix"], faulty, writes=True)
@@ -205,6 +222,11 @@ def growth(binary: Path, configs: list[str]) -> Iterator[str]:
     yield row("`fix`, 100 profiles", 100, ["fix"], profiles, writes=True)
     yield row("`add --all-profiles`, 100 profiles", 100, add, profiles, writes=True)
     yield row("`undo`, 100 profiles", 100, ["undo"], edited, writes=True)
+    yield row("`check`, 1,000 live profiles", 1000, ["check"], live_profiles)
+    yield row("`check`, six profiles with 600 skills", 600, ["check"], skills)
+    yield row("`skills`, six profiles with 600 skills", 600, ["skills", "--all-profiles"], skills)
+    yield row("`show`, 500 KB", 500_000, ["show"], servers)
+    yield row("`diff`, two of 500 KB", 500_000, ["diff", "-p", "default,other"], servers)
     yield row("`tools`, 1,000,000 messages", 1_000_000, ["tools"], history)
     yield row(
         "`audit`, 1,000 tools", 1000, ["audit", "tools.json"], lambda count: write("tools.json", declarations(count))

@@ -17,6 +17,8 @@ pub struct Document {
     /// `None` for a buffer that is no local file.
     pub path: Option<PathBuf>,
     pub version: i32,
+    /// As far as the editor says.
+    pub is_yaml: bool,
     /// `None` after a change that could not be read, until the whole text comes again. An edit made for a text that
     /// is not the editor's would damage the file.
     pub text: Option<String>,

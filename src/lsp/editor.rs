@@ -18,6 +18,10 @@ use super::workspace::Workspace;
 use crate::catalog::Version;
 use crate::project::SETTINGS_NAME;
 
+/// What editors call the other files of a home. A server that is set up for those gets every file of their kind.
+const OTHER_LANGUAGES: [&str; 9] =
+    ["markdown", "json", "jsonc", "sh", "bash", "shellscript", "env", "dotenv", "properties"];
+
 pub struct Editor {
     client: Client,
     workspace: Workspace,
@@ -68,12 +72,14 @@ impl Editor {
         Ok(())
     }
 
-    fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
+    fn open(&mut self, TextDocumentItem { uri, version, text, language_id }: TextDocumentItem) {
         let path = file_path(&uri.0);
         // The settings are no YAML, and count as they are saved.
         if !path.as_ref().is_some_and(|path| path.ends_with(SETTINGS_NAME)) {
             self.workspace.forget_homes();
-            self.documents.insert(uri.clone(), Document { uri, path, version, text: Some(text), is_stale: true });
+            let is_yaml = !OTHER_LANGUAGES.contains(&String::from(language_id).as_str());
+            self.documents
+                .insert(uri.clone(), Document { uri, path, version, is_yaml, text: Some(text), is_stale: true });
         }
     }
 

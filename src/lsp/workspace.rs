@@ -8,6 +8,7 @@ use super::document::{Document, Reading};
 use super::positions::Positions;
 use crate::catalog::Version;
 use crate::hermes::CONFIG_NAME;
+use crate::model;
 use crate::project::{Found, Loaded, Project, SETTINGS_NAME, Target};
 use crate::text::ColumnUnit;
 use crate::yaml::Limit;
@@ -30,14 +31,20 @@ impl Workspace {
         Workspace { root, project: Project::new(hermes_version), stamps: HashMap::new() }
     }
 
-    /// `None` for a document that is excluded, or whose text is not known.
+    /// `None` for a document that is excluded, whose text is not known, or that is neither YAML nor of a home.
     pub fn read<'a>(&mut self, document: &'a Document, unit: ColumnUnit) -> Result<Option<Reading<'a>>, Limit> {
         let settings = self.settings(document).unwrap_or_default();
         // Only its keys can make an unsaved buffer a Hermes config, so it gets a name of its own in the workspace.
         let stand_in = || self.root.as_deref().unwrap_or(Path::new("/")).join(UNTITLED).join(CONFIG_NAME);
         let target = Target::of_file(document.path.clone().unwrap_or_else(stand_in));
         let Some(text) = document.text.as_ref().filter(|_| !settings.excludes(&target.path)) else { return Ok(None) };
+        if !document.is_yaml && model::Document::named(&target.path).is_none() {
+            return Ok(None);
+        }
         let Loaded { parsed, options, mistake, .. } = self.project.load(&target, text.as_bytes(), None)?;
+        if !document.is_yaml && options.home.folder().is_none() {
+            return Ok(None);
+        }
         // An update of Hermes changes what is right.
         if let Some(file) = self.project.installed.defaults_file() {
             self.stamps.entry(file.to_owned()).or_insert_with_key(|file| stamp(file));

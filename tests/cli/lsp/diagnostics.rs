@@ -144,3 +144,31 @@ fn no_diagnostic_shows_a_secret() {
     let shown = json!(editor.diagnostics(&uri)).to_string();
     assert!(shown.contains("duplicate-key") && !shown.contains("0123456789"), "{shown}");
 }
+
+#[test]
+fn the_other_files_of_a_home_are_checked_and_no_others_of_their_kind() {
+    let mut editor = Editor::new();
+    for (language, file, text, rules) in [
+        ("sh", ".hermes/.env", "A=1\nA=2\n", &["duplicate-key"][..]),
+        ("json", ".hermes/cron/jobs.json", "{\"jobs\": [,]}", &["syntax"]),
+        ("markdown", ".hermes/skills/a/SKILL.md", "Do it.\n", &["skill-front-matter"]),
+        ("markdown", ".hermes/notes.md", "a: [\n", &[]),
+        ("sh", "web/.env", "A=1\nA=2\n", &[]),
+    ] {
+        editor.sandbox.write(file, text);
+        let uri = editor.uri(file);
+        editor.open_as(language, &uri, text);
+        assert_eq!(editor.rules(&uri), rules, "{file}");
+    }
+}
+
+#[test]
+fn saving_a_neighbour_checks_the_config_again() {
+    let mut editor = Editor::new();
+    editor.sandbox.write(".hermes/.env", "");
+    let uri = editor.open_config("mcp_servers:\n  a: {command: a, env: {TOKEN: '${NOTES_TOKEN}'}}\n");
+    assert_eq!(editor.rules(&uri), ["undefined-variable"]);
+    editor.sandbox.write(".hermes/.env", "NOTES_TOKEN=abcdef123456\n");
+    editor.notify("textDocument/didSave", json!({"textDocument": {"uri": editor.uri(".hermes/.env")}}));
+    assert_eq!(editor.rules(&uri), [""; 0]);
+}

@@ -78,8 +78,12 @@ impl Editor {
     }
 
     pub fn open(&mut self, uri: &str, text: &str) {
+        self.open_as("yaml", uri, text);
+    }
+
+    pub fn open_as(&mut self, language: &str, uri: &str, text: &str) {
         self.version += 1;
-        let document = json!({"uri": uri, "languageId": "yaml", "version": self.version, "text": text});
+        let document = json!({"uri": uri, "languageId": language, "version": self.version, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
     }
 
