@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(text.get(finding.span.start..finding.span.end).is_some());
     }
     for format in [Format::Rich, Format::Json] {
-        let report = Report::of_file(Style { format, colour: false }, "a", &options.secrets_of(&parsed), &findings);
+        let report = Report::of_file(Style::plain(format), "a", &options.secrets_of(&parsed), &findings);
         let output = report.finish(format, 1);
         assert!(!output.contains('\u{1b}') && !output.contains("Failed to read contents"));
     }
