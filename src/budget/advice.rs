@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::servers;
 use super::sheet::{Provider, Row, Sheet, Size};
-use super::usage::Usage;
+use super::usage::{Usage, underscored};
 use crate::catalog::{Quirk, Release, toolsets};
-use crate::model::toolsets::{Setup, browser, is_everything};
+use crate::model::toolsets::{ServerTool, Setup, browser, is_everything};
 
 #[derive(Debug, Default)]
 pub struct Advice {
@@ -15,22 +16,51 @@ pub struct Advice {
     pub names: Vec<String>,
     /// What else to know before following it.
     pub remarks: Vec<String>,
+    pub includes: Vec<Include>,
+}
+
+/// A `tools.include` for an MCP server that is partly used.
+#[derive(Debug)]
+pub struct Include {
+    pub server: String,
+    pub tools: Vec<String>,
+    pub saved_bytes: u64,
+}
+
+impl Include {
+    /// `None` also if a call fits none of its tools, since it may be meant for any of them.
+    fn of(server: &str, setup: &Setup, usage: &Usage) -> Option<Include> {
+        let (all, called) = (setup.server_tools.get(server)?, usage.called_tools_of(server)?);
+        let is_kept = |tool: &&ServerTool| tool.name.as_ref().is_none_or(|name| called.contains(&underscored(name)));
+        let tools = Vec::from_iter(all.iter().filter(is_kept).filter_map(|tool| tool.name.clone()));
+        let known = BTreeSet::from_iter(tools.iter().map(|name| underscored(name)));
+        let are_all_known =
+            called.iter().all(|name| known.contains(name) || servers::ADDED_TOOLS.contains(&name.as_str()));
+        let saved_bytes =
+            servers::bytes(server, all, setup) - servers::bytes(server, all.iter().filter(is_kept), setup);
+        (are_all_known && !tools.is_empty() && saved_bytes > 0).then(|| Include {
+            server: server.to_owned(),
+            tools,
+            saved_bytes,
+        })
+    }
 }
 
 impl Advice {
     /// `scheduled` are the toolsets that jobs name. A job may run too seldom for the history to show its calls.
     pub fn new(setup: &Setup, platforms: &[String], usage: &Usage, scheduled: &BTreeSet<String>) -> Advice {
         let mut advice = Advice::default();
-        if !usage.total.is_evidence() {
-            return advice;
-        }
         let needs = Needs { usage, scheduled: scheduled_toolsets(scheduled, setup) };
         let (mut seen, mut for_jobs, mut servers) = (BTreeSet::new(), Vec::new(), Vec::new());
         for row in platforms.iter().flat_map(|platform| Sheet::new(setup, platform, None).rows) {
-            if !is_candidate(&row) || usage.of(&row.name).calls > 0 || !seen.insert(row.name.clone()) {
+            if !is_candidate(&row) || !seen.insert(row.name.clone()) {
                 continue;
             }
-            if needs.scheduled.contains(&row.name) {
+            if usage.of(&row.name).calls > 0 {
+                if !needs.scheduled.contains(&row.name) && !usage.has_stray_server_calls {
+                    advice.includes.extend(Include::of(&row.name, setup, usage));
+                }
+            } else if needs.scheduled.contains(&row.name) {
                 for_jobs.push(row.name);
             } else if matches!(row.provider, Provider::McpServer) && usage.has_stray_server_calls {
                 servers.push(row.name);

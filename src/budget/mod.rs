@@ -6,6 +6,8 @@
 pub mod advice;
 pub mod agent_loop;
 pub mod figures;
+pub mod fixed;
+pub mod servers;
 pub mod sheet;
 pub mod skills;
 pub mod usage;

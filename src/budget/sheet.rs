@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::servers;
+use super::usage::BRIDGE_TOOLS;
 use crate::catalog::Quirk;
 use crate::catalog::toolsets::{self, Tool, Toolset, ToolsetKind};
 use crate::model::toolsets::Selection;
@@ -92,6 +94,10 @@ pub struct Row {
     pub is_measured: bool,
     /// Those of its tools that are only a line in the list of `tool_search`.
     pub deferred: Vec<&'static str>,
+    /// How many declarations any install sends for it.
+    pub declared: u64,
+    /// The part of `size` that `hermes chat -q` and `hermes -z` leave out.
+    interactive_bytes: u64,
     /// The part of `size` that a [`Breakdown`] does not have under this name.
     elsewhere: Size,
 }
@@ -127,10 +133,7 @@ impl Sheet {
         let pricing = Pricing { setup, platform, is_live, selection: &selection, unpruned: &unpruned };
         let mut rows: Vec<Row> = toolsets::all(setup.release).filter_map(|toolset| pricing.toolset(toolset)).collect();
         rows.extend(pricing.tool_search(&rows));
-        rows.extend(setup.servers.iter().map(|name| {
-            let state = state_of([&selection, &unpruned].map(|selection| selection.servers.contains(name)));
-            Row::unpriced(name, Provider::McpServer, state)
-        }));
+        rows.extend(setup.servers.iter().map(|name| pricing.server(name)));
         if let Some(breakdown) = breakdown {
             take_measurements(&mut rows, breakdown);
         }
@@ -144,6 +147,11 @@ impl Sheet {
     pub fn total(&self) -> Size {
         self.rows.iter().filter_map(|row| row.size).sum()
     }
+
+    /// What `hermes chat -q` and `hermes -z` send, if this is the sheet of `cli`.
+    pub fn one_shot_bytes(&self) -> u64 {
+        self.total().bytes.saturating_sub(self.rows.iter().map(|row| row.interactive_bytes).sum())
+    }
 }
 
 impl Row {
@@ -156,6 +164,8 @@ impl Row {
             size: None,
             is_measured: false,
             deferred: Vec::new(),
+            declared: 0,
+            interactive_bytes: 0,
             elsewhere: Size::default(),
         }
     }
@@ -200,14 +210,30 @@ impl Pricing<'_> {
         let mut declared: Vec<_> = tools.iter().filter_map(|tool| toolsets::tool(tool, release)).collect();
         declared.retain(|tool| (self.is_live || !tool.live_only) && (toolset.name != "kanban" || self.has_board()));
         let is_deferred = |tool: &&&Tool| self.setup.deferral.defers(tool);
-        let size = |tool: &&Tool| self.tool(tool, !tool.gated || toolset.name == "kanban");
+        let is_set_up = toolset.name == "kanban" || (toolset.name == "vision" && self.setup.has_custom_provider);
+        let size = |tool: &&Tool| self.tool(tool, !tool.gated || is_set_up);
+        let is_interactive = |tool: &&&Tool| tool.name == "skill_manage" && release.has(Quirk::OneShotLacksSkillManage);
         (!own.is_empty()).then(|| Row {
             tools,
             size: Some(declared.iter().map(size).sum()),
             deferred: declared.iter().filter(is_deferred).map(|tool| tool.name).collect(),
+            declared: declared.iter().filter(|tool| (!tool.gated || is_set_up) && !is_deferred(tool)).count() as u64,
+            interactive_bytes: declared.iter().filter(is_interactive).map(|tool| size(tool).bytes).sum(),
             elsewhere: declared.iter().filter(|tool| tool.live_only || is_deferred(tool)).map(size).sum(),
             ..row(state)
         })
+    }
+
+    fn server(&self, name: &str) -> Row {
+        let state = state_of([self.selection, self.unpruned].map(|selection| selection.servers.contains(name)));
+        let row = Row::unpriced(name, Provider::McpServer, state);
+        let Some(known) = self.setup.server_tools.get(name) else { return row };
+        let tools = if self.is_live && state.is_in_effect() { known.as_slice() } else { &[] };
+        Row {
+            size: Some(Size::new(servers::bytes(name, tools, self.setup), true)),
+            declared: if servers::are_deferred(self.setup) { 0 } else { tools.len() as u64 },
+            ..row
+        }
     }
 
     /// Hermes sends the search tools as soon as one tool is deferred, as each of an MCP server is.
@@ -229,7 +255,8 @@ impl Pricing<'_> {
         ];
         let size: Size = parts.into_iter().flatten().sum();
         let row = Row::unpriced("tool_search", Provider::ToolSearch, State::On);
-        (size.ceiling > 0).then_some(Row { size: Some(size), elsewhere: size, ..row })
+        let declared = if size.bytes > 0 { BRIDGE_TOOLS.len() as u64 } else { 0 };
+        (size.ceiling > 0).then_some(Row { size: Some(size), declared, elsewhere: size, ..row })
     }
 
     /// Whether the kanban tools are sent to a session that is no worker of a board.

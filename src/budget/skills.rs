@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::sheet::Sheet;
-use super::usage::{MIN_DAYS, SECONDS_A_DAY, Tally};
+use super::usage::{SECONDS_A_DAY, Tally};
 use crate::model::Home;
 use crate::model::skills::index::{Line, Session};
 use crate::model::skills::{Library, SKILLS, Skill, command_of, names_in};
@@ -13,6 +13,7 @@ use crate::model::toolsets::Setup;
 
 /// The system prompt tells the model to load this one, and later releases refuse to disable it.
 const ESSENTIAL: &str = "hermes-agent";
+const NEW_FOR_DAYS: f64 = 7.0;
 
 /// The lines of the index on one platform. A tool that is sent only once it is set up counts as absent.
 pub fn index<'h>(home: &'h Home, setup: &Setup, platform: &str) -> Vec<Line<'h>> {
@@ -107,7 +108,7 @@ pub fn rows<'h>(
             (Spared::Pinned, records.iter().any(|record| record.is_pinned)),
             (Spared::Job, is_named_in(&evidence.jobs)),
             (Spared::Config, is_named_in(&evidence.settings)),
-            (Spared::New, added.is_none_or(|added| now - added < MIN_DAYS as f64 * SECONDS_A_DAY)),
+            (Spared::New, added.is_none_or(|added| now - added < NEW_FOR_DAYS * SECONDS_A_DAY)),
             (Spared::Namesake, library.answering(&name).len() != 1),
         ];
         let spared = reasons.into_iter().find_map(|(reason, holds)| (holds && most == 0).then_some(reason));

@@ -5,14 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::catalog::Release;
 use crate::catalog::toolsets::{self, Toolset, ToolsetKind};
 
-/// With less history than this, a toolset may simply not have been needed yet.
-pub const MIN_CALLS: u64 = 200;
-pub const MIN_DAYS: u64 = 7;
-
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 
 /// The tools through which Hermes offers those that it has deferred.
-const BRIDGE_TOOLS: [&str; 3] = ["tool_call", "tool_describe", "tool_search"];
+pub const BRIDGE_TOOLS: [&str; 3] = ["tool_call", "tool_describe", "tool_search"];
 
 /// Times are Unix seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,9 +33,20 @@ impl Tally {
     pub fn days(self) -> u64 {
         self.first.zip(self.last).map_or(0, |(first, last)| ((last - first) / SECONDS_A_DAY) as u64)
     }
+}
 
-    pub fn is_evidence(self) -> bool {
-        self.calls >= MIN_CALLS && self.days() >= MIN_DAYS
+/// With less history than this, a toolset or a skill may simply not have been needed yet.
+#[derive(Clone, Copy, Debug)]
+pub struct Floor {
+    pub calls: u64,
+    pub days: u64,
+}
+
+impl Floor {
+    pub const DEFAULT: Floor = Floor { calls: 200, days: 7 };
+
+    pub fn is_met_by(self, history: Tally) -> bool {
+        history.calls >= self.calls && history.days() >= self.days
     }
 }
 
@@ -64,11 +71,11 @@ impl Calls {
         }
     }
 
-    pub fn absorb(&mut self, other: Calls) {
+    pub fn absorb(&mut self, other: &Calls) {
         self.total.add(other.total);
         other.by_tool.iter().for_each(|(tool, tally)| self.count(tool, *tally));
-        other.by_skill.into_iter().for_each(|(skill, tally)| self.by_skill.entry(skill).or_default().add(tally));
-        self.sources.extend(other.sources);
+        other.by_skill.iter().for_each(|(skill, tally)| self.by_skill.entry(skill.clone()).or_default().add(*tally));
+        self.sources.extend(other.sources.iter().cloned());
     }
 }
 
@@ -77,6 +84,8 @@ impl Calls {
 pub struct Usage {
     pub total: Tally,
     by_toolset: BTreeMap<String, Tally>,
+    /// The called tools of each MCP server, without their prefix and [`underscored`].
+    by_server: BTreeMap<String, BTreeSet<String>>,
     /// Called tools of no known toolset or server: those of plugins, and those that the model made up.
     pub foreign: BTreeMap<String, Tally>,
     /// An MCP tool was called that fits none of the servers, so it may be that of one which was renamed.
@@ -104,6 +113,7 @@ impl Usage {
                 let own = server_tools.range(prefix.clone()..).take_while(|(tool, _)| tool.starts_with(&prefix));
                 for (tool, &tally) in own {
                     usage.by_toolset.entry(server.clone()).or_default().add(tally);
+                    usage.by_server.entry(server.clone()).or_default().insert(tool[prefix.len()..].to_owned());
                     claimed.insert(tool);
                 }
             }
@@ -115,9 +125,14 @@ impl Usage {
     pub fn of(&self, toolset: &str) -> Tally {
         self.by_toolset.get(toolset).copied().unwrap_or_default()
     }
+
+    pub fn called_tools_of(&self, server: &str) -> Option<&BTreeSet<String>> {
+        self.by_server.get(server)
+    }
 }
 
-fn underscored(name: &str) -> String {
+/// A name as it stands in that of an MCP tool.
+pub fn underscored(name: &str) -> String {
     name.replace(|char: char| !char.is_ascii_alphanumeric(), "_")
 }
 

@@ -1,5 +1,6 @@
 //! Reading the tool calls out of a profile's `state.db`, which Hermes may be writing to.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -25,6 +26,9 @@ pub struct HistoryError {
 /// Is told how many messages were read, and about how many there are.
 pub type Progress<'a> = &'a dyn Fn(u64, u64);
 
+/// By the profile that they were made for, if the database names one.
+pub type CallsByProfile = BTreeMap<Option<String>, Calls>;
+
 /// Which calls count.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
@@ -35,12 +39,12 @@ pub struct Scope<'a> {
 }
 
 /// A profile without a database, or without its tables, has no calls.
-pub fn read(home: &Path, scope: Scope, progress: Progress) -> Result<Calls, HistoryError> {
+pub fn read(home: &Path, scope: Scope, progress: Progress) -> Result<CallsByProfile, HistoryError> {
     let given = home.join(DATABASE_NAME);
     let failure = |reason: &dyn std::fmt::Display| HistoryError { path: given.clone(), reason: reason.to_string() };
     // SQLite keeps its side files beside the target of a link.
     let path = match given.canonicalize() {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Calls::default()),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(CallsByProfile::new()),
         path => path.map_err(|error| failure(&error))?,
     };
     let uri =
@@ -67,30 +71,35 @@ fn state_at_rest(path: &Path) -> Option<(u64, SystemTime)> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn scan(uri: &str, scope: Scope, progress: Progress) -> rusqlite::Result<Calls> {
+fn scan(uri: &str, scope: Scope, progress: Progress) -> rusqlite::Result<CallsByProfile> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let database = Connection::open_with_flags(uri, flags)?;
     database.busy_timeout(BUSY_TIMEOUT)?;
     if !database.table_exists(None, "messages")? || !database.table_exists(None, "sessions")? {
-        return Ok(Calls::default());
+        return Ok(CallsByProfile::new());
     }
     // All queries see one state of the database.
     let _snapshot = database.unchecked_transaction()?;
     let mut conversations = sessions::conversations(&database)?;
     conversations.retain(|conversation| (scope.is_wanted)(conversation.profile()));
     if conversations.is_empty() {
-        return Ok(Calls::default());
+        return Ok(CallsByProfile::new());
     }
     let total: i64 = database.query_row("SELECT count(*) FROM messages", [], |row| row.get(0))?;
     // This is the order of an index that Hermes keeps, so nothing is sorted.
     let mut messages = database.prepare(
         "SELECT timestamp, tool_calls, tool_call_id, tool_name FROM messages WHERE session_id = ? ORDER BY timestamp",
     )?;
-    let (mut counter, mut done) = (Counter::since(scope.since), 0);
-    for conversation in conversations {
-        counter.begin_conversation();
-        for session in conversation.sessions {
-            let (mut rows, mut source) = (messages.query([&session.id])?, session.source);
+    let (mut calls, mut done) = (CallsByProfile::new(), 0);
+    conversations.sort_by_cached_key(|conversation| conversation.profile().map(str::to_owned));
+    for of_one_profile in conversations.chunk_by(|one, other| one.profile() == other.profile()) {
+        let mut counter = Counter::since(scope.since);
+        for (place, session) in of_one_profile.iter().flat_map(|conversation| conversation.sessions.iter().enumerate())
+        {
+            if place == 0 {
+                counter.begin_conversation();
+            }
+            let (mut rows, mut source) = (messages.query([&session.id])?, session.source.clone());
             while let Some(row) = rows.next()? {
                 counter.add_source(source.take());
                 count(row, &mut counter)?;
@@ -100,8 +109,9 @@ fn scan(uri: &str, scope: Scope, progress: Progress) -> rusqlite::Result<Calls> 
                 }
             }
         }
+        calls.insert(of_one_profile[0].profile().map(str::to_owned), counter.finish());
     }
-    Ok(counter.finish())
+    Ok(calls)
 }
 
 fn count(message: &Row, counter: &mut Counter) -> rusqlite::Result<()> {

@@ -1,6 +1,7 @@
 """`asmeant tools` against the real Hermes: its toolsets and sizes, and the measured saving."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import REPOSITORY
@@ -30,23 +31,42 @@ print(compute_prompt_breakdown("cli")["tools"]["json_bytes"])
 # Whether these are sent depends on what this machine has installed.
 NO_SOFTWARE = "agent:\n  disabled_toolsets: [browser, computer_use, tts]\n"
 
-WRITE_HISTORY = """
+WRITE_HISTORIES = """
 import json, pathlib, sys, time
 from hermes_state import SessionDB
 
-tools, database = json.load(sys.stdin), SessionDB(pathlib.Path("history.db").absolute())
-for day in range(10):
-    session, now = f"day-{day}", time.time() - (10 - day) * 86400
-    database.create_session(session, "cli")
-    for number in range(24):
-        call, name = f"call_{number}", tools[number % len(tools)]
-        request = {"id": call, "type": "function", "function": {"name": name, "arguments": "{}"}}
-        database.append_message(session, "assistant", tool_calls=[request], timestamp=now + number)
-        database.append_message(session, "tool", content="ok", tool_name=name, tool_call_id=call, timestamp=now + number)
-    database.archive_and_compact(session, database.get_messages_as_conversation(session)[-6:])
-database.close()
+for index, (tools, calls) in enumerate(json.load(sys.stdin)):
+    database = SessionDB(pathlib.Path(f"history-{index}.db").absolute())
+    for day in range(10):
+        session, now = f"day-{day}", time.time() - (10 - day) * 86400
+        database.create_session(session, "cli")
+        for number in range(calls // 10):
+            call, name, at = f"call_{number}", tools[number % len(tools)], now + number
+            request = {"id": call, "type": "function", "function": {"name": name, "arguments": "{}"}}
+            database.append_message(session, "assistant", tool_calls=[request], timestamp=at)
+            database.append_message(session, "tool", content="ok", tool_name=name, tool_call_id=call, timestamp=at)
+        database.archive_and_compact(session, database.get_messages_as_conversation(session)[-6:])
+    database.close()
 print("null")
 """
+
+MOCK_PORT = 8099
+MOCK_MODEL = f"""model:
+  provider: custom
+  default: mock
+  base_url: http://127.0.0.1:{MOCK_PORT}/v1
+  api_key: none
+  context_length: 200000
+"""
+
+
+def write_histories(home, histories):
+    """`histories` has, for each folder, the tools that were called there and the number of calls."""
+    home.python(WRITE_HISTORIES, input=json.dumps(list(histories.values())))
+    # Under pytest, later releases take a database only at a path outside `~/.hermes`.
+    for index, folder in enumerate(histories):
+        for file in home.root.glob(f"history-{index}.db*"):
+            file.rename(folder / file.name.replace(f"history-{index}", "state"))
 
 
 def survey(home, *args):
@@ -86,10 +106,7 @@ def test_the_table_has_the_tools_and_the_size_of_a_chat(judged_home):
 def test_apply_disables_what_was_never_called_and_hermes_confirms_it(judged_home):
     home = judged_home
     home.config.write_text("# Kept as it is.\nagent:\n  max_turns: 40\n")
-    home.python(WRITE_HISTORY, input=json.dumps(["terminal", "patch", "execute_code", "memory", "web_search"]))
-    # Under pytest, later releases take a database only at a path outside `~/.hermes`.
-    for file in home.root.glob("history.db*"):
-        file.rename(home.hermes_home / file.name.replace("history", "state"))
+    write_histories(home, {home.hermes_home: (["terminal", "patch", "execute_code", "memory", "web_search"], 240)})
     # The measurement must be of the chosen profile, whichever is active.
     (home.hermes_home / "profiles/other").mkdir(parents=True)
     (home.hermes_home / "active_profile").write_text("other\n")
@@ -113,6 +130,51 @@ def test_apply_disables_what_was_never_called_and_hermes_confirms_it(judged_home
     for predicted, measured in [(cli["bytes"], before), (cli["saving"]["bytes"], before - after)]:
         assert abs(predicted - live - measured) <= 0.02 * measured
     assert abs(cli["measured_after"]["predicted_schema_bytes"] - after) <= 0.02 * after
+
+
+def test_one_command_prunes_six_profiles(judged_home):
+    home, histories = judged_home, {}
+    for name, tools, calls in [
+        ("default", ["terminal", "patch"], 280),
+        ("code", ["terminal", "read_file"], 200),
+        ("mail", ["terminal"], 100),
+        ("news", ["read_file"], 100),
+        ("shop", ["terminal"], 40),
+        ("trips", ["memory"], 40),
+    ]:
+        folder = home.hermes_home if name == "default" else home.hermes_home / "profiles" / name
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "config.yaml").write_text(NO_SOFTWARE)
+        histories[folder] = (tools, calls)
+    write_histories(home, histories)
+    # The six have the same config.
+    before = home.tool_bytes()
+
+    profiles = survey(home, "--all-profiles", "--pool", "--apply")
+
+    assert [(profile["applied"], profile["history"]["calls"]) for profile in profiles] == [(True, 760)] * 6
+    with ThreadPoolExecutor(2) as pool:
+        reports = pool.map(lambda profile: home.hermes("-p", profile["name"], "prompt-size", "--json"), profiles)
+    for profile, report in zip(profiles, reports, strict=True):
+        measured, predicted = json.loads(report.stdout), profile["fixed_prompt"]["after"]
+        assert not {"terminal", "file", "memory"} & set(profile["recommended"])
+        assert measured["tools"]["json_bytes"] < before / 2
+        assert measured["tools"]["count"] == predicted["tools"]
+        assert measured["tools"]["json_bytes"] == pytest.approx(predicted["schema_bytes"], rel=0.02)
+
+
+def test_the_prediction_is_what_a_chat_sends_to_its_model(judged_home):
+    home = judged_home
+    home.config.write_text(MOCK_MODEL + NO_SOFTWARE)
+    predicted = survey(home)[0]["platforms"][0]["one_shot_bytes"]
+
+    chat = [home.judge.programs / "hermes", "chat", "-q", "Hello."]
+    done = home.run(home.judge.python, REPOSITORY / "tests/real/mock_model.py", MOCK_PORT, *chat, offline=True)
+
+    # Another request may ask for the session's title.
+    [tools] = [request["tools"] for request in map(json.loads, json.loads(done.stdout)) if "tools" in request]
+    # Sizes are those of JSON with a space after each comma and colon, as Hermes counts them.
+    assert len(json.dumps(tools, ensure_ascii=False).encode()) == pytest.approx(predicted, rel=0.02)
 
 
 def test_the_prediction_follows_what_scripts_can_call(home):

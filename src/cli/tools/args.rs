@@ -1,10 +1,13 @@
 //! The options of `tools`.
 
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::budget::agent_loop::AgentLoop;
 use crate::budget::figures::{Expected, parse_rate, parse_ratio, to_hundredths};
+use crate::budget::usage::Floor;
 use crate::cli::args::ProfileArgs;
 
 #[derive(clap::Args)]
@@ -13,16 +16,21 @@ Examples:
   asmeant tools                     What each toolset costs, and its calls
   asmeant tools --since 90d         Recent calls only
   asmeant tools --apply --measure   Disable the unused; Hermes confirms it
-  asmeant tools --apply --all-profiles --dry-run")]
+  asmeant tools --apply --all-profiles --pool --dry-run")]
 pub struct ToolsArgs {
     #[command(flatten)]
     pub profiles: ProfileArgs,
     /// Show only these platforms; the recommendation still holds for all
     #[arg(long = "platform", value_name = "A,B", value_delimiter = ',')]
     pub platforms: Vec<String>,
-    /// Count calls from this date (2026-03-01) or this far back (36h, 30d, 8w), and not all history
-    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
-    pub since: Option<f64>,
+    #[command(flatten)]
+    pub evidence: EvidenceArgs,
+    /// Show the table of toolsets for each of several profiles
+    #[arg(long)]
+    pub details: bool,
+    /// Take the size of an MCP server from its answer to tools/list; repeat it for several
+    #[arg(long, value_name = "SERVER=FILE", value_parser = parse_server_file)]
+    pub mcp_tools: Vec<(String, PathBuf)>,
     /// Add the recommendation to agent.disabled_toolsets, as one edit that `undo` reverts
     #[arg(long)]
     pub apply: bool,
@@ -37,6 +45,29 @@ pub struct ToolsArgs {
     pub timeout: u32,
     #[command(flatten)]
     pub rates: Rates,
+}
+
+// Which history counts, and how much of it is enough.
+#[derive(clap::Args, Clone, Copy)]
+pub struct EvidenceArgs {
+    /// Count use from this date (2026-03-01) or this far back (36h, 30d, 8w), and not all history
+    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
+    pub since: Option<f64>,
+    /// Judge the chosen profiles on their joint history: what one of them uses stays in all
+    #[arg(long)]
+    pub pool: bool,
+    /// Recommend nothing on a history with fewer calls
+    #[arg(long, value_name = "N", default_value_t = Floor::DEFAULT.calls, value_parser = clap::value_parser!(u64).range(1..))]
+    min_calls: u64,
+    /// Recommend nothing on a history with fewer days from its first call to its last
+    #[arg(long, value_name = "N", default_value_t = Floor::DEFAULT.days)]
+    min_days: u64,
+}
+
+impl EvidenceArgs {
+    pub fn floor(self) -> Floor {
+        Floor { calls: self.min_calls, days: self.min_days }
+    }
 }
 
 // What turns bytes into tokens and time. As a doc comment, clap would take this for the description of `tools`.
@@ -73,8 +104,15 @@ impl Rates {
     }
 }
 
+fn parse_server_file(text: &str) -> Result<(String, PathBuf), Expected> {
+    let parts = text.split_once('=').filter(|(server, file)| !server.is_empty() && !file.is_empty());
+    parts
+        .map(|(server, file)| (server.to_owned(), file.into()))
+        .ok_or(Expected("a server and a file, as in notes=tools.json"))
+}
+
 /// In Unix seconds. A date or time without an offset is local.
-pub fn parse_since(text: &str) -> Result<f64, Expected> {
+fn parse_since(text: &str) -> Result<f64, Expected> {
     let ago = [('h', 3600), ('d', 86_400), ('w', 604_800)].into_iter().find_map(|(unit, seconds)| {
         let count: u32 = text.strip_suffix(unit)?.parse().ok()?;
         Some(Timestamp::now().as_second() - i64::from(count) * seconds)

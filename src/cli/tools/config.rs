@@ -63,7 +63,8 @@ impl Config {
             }
             notes.push(note);
         }
-        Ok(Config { setup: effective.toolsets(), notes, obstacle })
+        let has_custom_provider = effective.provider().route.id == Some("custom");
+        Ok(Config { setup: Setup { has_custom_provider, ..effective.toolsets() }, notes, obstacle })
     }
 }
 

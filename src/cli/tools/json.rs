@@ -6,6 +6,7 @@ use super::args::Rates;
 use super::survey::{Survey, View};
 use super::{ToolsArgs, timestamp};
 use crate::budget::figures::percent;
+use crate::budget::fixed::FixedPrompt;
 use crate::budget::sheet::{Provider, Row, Size};
 use crate::hermes::prompt_size::Measurement;
 use crate::secret::scrub;
@@ -14,7 +15,8 @@ pub fn document(surveys: &[Survey], args: &ToolsArgs) -> Json {
     json!({
         "version": 1,
         "bytes_per_token": args.rates.bytes_per_token,
-        "since": timestamp(args.since),
+        "since": timestamp(args.evidence.since),
+        "pooled": args.evidence.pool,
         "profiles": Json::from_iter(surveys.iter().map(|survey| profile(survey, args.rates))),
     })
 }
@@ -31,6 +33,15 @@ fn profile(survey: &Survey, rates: Rates) -> Json {
         survey.usage.foreign.iter().map(
             |(name, tally)| json!({"name": scrub(name), "calls": tally.calls, "last_used": timestamp(tally.last)}),
         );
+    let includes = survey.advice.includes.iter().map(|include| {
+        json!({"server": scrub(&include.server), "tools": texts(&include.tools), "saved_bytes": include.saved_bytes})
+    });
+    let fixed = survey.fixed.map(|[before, after]| {
+        json!({"platform": scrub(&survey.views[0].platforms[0]), "before": parts(before), "after": parts(after)})
+    });
+    // The config's notes have their secrets hidden already. To scrub them would take `-p NAME` for a password.
+    let notes =
+        survey.config.notes.iter().cloned().chain(survey.advice.remarks.iter().map(|text| scrub(text).into_owned()));
     json!({
         "name": survey.profile.as_ref().map(|profile| &profile.name),
         "release": survey.config.setup.release.newest().to_string(),
@@ -39,20 +50,28 @@ fn profile(survey: &Survey, rates: Rates) -> Json {
             "days": total.days(),
             "first_call": timestamp(total.first),
             "last_call": timestamp(total.last),
-            "sufficient": total.is_evidence() && survey.gaps.is_empty(),
+            "sufficient": survey.has_evidence && survey.gaps.is_empty(),
         },
         "platforms": Json::from_iter(platforms),
         "other_tools": Json::from_iter(other_tools),
         "out_of_reach": texts(&survey.out_of_reach),
         "unused": texts(&survey.advice.unused),
         "recommended": texts(&survey.advice.names),
+        "includes": Json::from_iter(includes),
+        "fixed_prompt": fixed,
         "applied": survey.is_applied,
-        "notes": texts(survey.config.notes.iter().chain(&survey.advice.remarks).chain(&survey.gap_remark())),
+        "notes": Json::from_iter(notes.chain(survey.gap_remark())),
     })
 }
 
+fn parts(fixed: FixedPrompt) -> Json {
+    let mut parts = json!(fixed);
+    parts["total_bytes"] = fixed.total().into();
+    parts
+}
+
 fn platform(name: &str, view: &View, survey: &Survey, rates: Rates) -> Json {
-    let (total, Size { bytes, ceiling }) = (view.sheet.total(), view.saving);
+    let (total, Size { bytes, ceiling }) = (view.sheet.total(), view.saving());
     let [before, after] = view.predicted;
     json!({
         "name": scrub(name),
@@ -60,6 +79,7 @@ fn platform(name: &str, view: &View, survey: &Survey, rates: Rates) -> Json {
         "bytes": total.bytes,
         "tokens": rates.tokens(total.bytes),
         "ceiling_bytes": total.ceiling,
+        "one_shot_bytes": (name == "cli").then(|| view.sheet.one_shot_bytes()),
         "saving": {
             "bytes": bytes,
             "tokens": rates.tokens(bytes),

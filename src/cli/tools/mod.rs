@@ -3,9 +3,11 @@
 mod args;
 mod config;
 mod json;
+mod listings;
 mod prose;
 mod records;
 pub mod skills;
+mod summary;
 mod survey;
 mod table;
 
@@ -13,6 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 pub use args::ToolsArgs;
+use listings::Listings;
 use records::Archive;
 use survey::Survey;
 
@@ -33,18 +36,33 @@ pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<S
     let is_json = output.wants_json()?;
     let colour = output.style.colour;
     let limit = Duration::from_secs(args.timeout.into());
-    let (archive, mut surveys) = (Archive::open(args.since), Vec::new());
-    for profile in profiles(args, output)? {
-        let mut survey = Survey::take(profile, &archive, args, project)?;
+    let (listings, profiles) = (Listings::read(&args.mcp_tools)?, profiles(args, output)?);
+    let archive = Archive::read(&Vec::from_iter(profiles.iter().flatten().cloned()), &args.evidence)?;
+    let (are_several, mut surveys) = (profiles.len() > 1, Vec::new());
+    let shows_details = !is_json && (args.details || !are_several);
+    for profile in profiles {
+        let mut survey = Survey::take(profile, &archive, &listings, args, project)?;
         if args.measure {
             survey.measure(limit)?;
         }
-        if !is_json {
+        if is_json || are_several {
+            survey.fixed = survey.fixed_prompt(project);
+        }
+        if shows_details {
             let gap = if surveys.is_empty() { "" } else { "\n" };
             output.print(&format!("{gap}{}", prose::survey(&survey, args, colour)));
         }
         survey.config.notes.iter().for_each(|note| output.note(note));
         surveys.push(survey);
+    }
+    let is_enabled = |server: &&String| surveys.iter().any(|survey| survey.config.setup.servers.contains(*server));
+    if let Some(server) = listings.0.keys().find(|server| !is_enabled(server)) {
+        anyhow::bail!(
+            "no chosen profile has an enabled MCP server `{server}`; `--mcp-tools` takes its key in `mcp_servers`"
+        );
+    }
+    if !is_json && !shows_details {
+        output.print(&summary::advice(&surveys, args, colour));
     }
     let outcome = if args.apply {
         apply(&mut surveys, args, project, output).and_then(|()| confirm(&mut surveys, args, limit))
@@ -53,8 +71,12 @@ pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<S
     };
     if is_json {
         output.print_json(&json::document(&surveys, args));
-    } else {
+    }
+    if shows_details {
         surveys.iter().for_each(|survey| output.print(&prose::confirmation(survey, args.rates, colour)));
+    }
+    if are_several && !is_json {
+        output.print(&summary::table(&surveys, colour));
     }
     outcome.map(|()| Status::Done)
 }
@@ -141,6 +163,10 @@ fn confirm(surveys: &mut [Survey], args: &ToolsArgs, limit: Duration) -> Result<
 /// Text that holds names from a config or a history, made fit for a terminal.
 fn shown(text: &str) -> String {
     terminal::escape(&secret::scrub(text)).into_owned()
+}
+
+fn json_of(text: &str) -> Option<serde_json::Value> {
+    serde_json::from_str(text.trim_start_matches(crate::text::BOM)).ok()
 }
 
 fn timestamp(seconds: Option<f64>) -> Option<jiff::Timestamp> {

@@ -8,14 +8,15 @@ use textwrap::{WordSeparator, WordSplitter};
 use super::args::Rates;
 use super::survey::{Survey, View};
 use super::{ToolsArgs, date, shown, table};
+use crate::budget::advice::Include;
 use crate::budget::figures::{amount, grouped, percent};
-use crate::budget::usage::{MIN_CALLS, MIN_DAYS, Tally};
+use crate::budget::usage::Tally;
 use crate::catalog::Release;
 use crate::catalog::toolsets::{self, ToolsetKind};
 use crate::hermes::prompt_size::Measurement;
 use crate::report::terminal::{BOLD, DIM, paint};
 
-const WIDTH: usize = 80;
+pub const WIDTH: usize = 80;
 const FOREIGN_TOOLS_NAMED: usize = 8;
 
 pub fn survey(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
@@ -25,6 +26,12 @@ pub fn survey(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
         text += &table::toolsets(&view.sheet, survey, args.rates, colour);
         for (label, names) in table::remarks(&view.sheet, survey) {
             text += &paint(&listing(label, names.iter().map(String::as_str)), DIM, colour && !names.is_empty());
+        }
+        let one_shot = view.sheet.one_shot_bytes();
+        if view.platforms.iter().any(|name| name == "cli") && one_shot < view.sheet.total().bytes {
+            let remark =
+                format!("`hermes chat -q` and `-z` leave out skill_manage, and send {} bytes", grouped(one_shot));
+            text += &paint(&paragraph(&remark, "  "), DIM, colour);
         }
         if let Some(measured) = &view.before {
             text += &format!("\n{}", measurement(measured, view.predicted[0], args.rates, colour));
@@ -70,7 +77,7 @@ fn title(survey: &Survey, view: &View) -> String {
     paragraph(&format!("{owner}, on {}", view.platforms.join(", ")), "").trim_end().to_owned()
 }
 
-fn paragraph(text: &str, indent: &str) -> String {
+pub fn paragraph(text: &str, indent: &str) -> String {
     wrapped(text, textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent))
 }
 
@@ -137,16 +144,33 @@ fn history(total: Tally) -> String {
     }
 }
 
+pub fn period(total: Tally, args: &ToolsArgs) -> String {
+    let joint = if args.evidence.pool { "joint " } else { "" };
+    let since = date(args.evidence.since).map(|since| format!(" since {since}")).unwrap_or_default();
+    paragraph(&format!("The {joint}history{since} has {}.", history(total)), "")
+}
+
+/// Why the history allows no advice, if it does not.
+pub fn hindrance(survey: &Survey, args: &ToolsArgs) -> Option<String> {
+    let floor = args.evidence.floor();
+    let (calls, days) = (amount(floor.calls, "call"), amount(floor.days, "day"));
+    let too_short =
+        format!("Less than {calls} or {days} is no evidence that a toolset is unused, so nothing is recommended.");
+    survey.gap_remark().or((!survey.has_evidence).then_some(too_short))
+}
+
+pub fn include(include: &Include) -> String {
+    let (saving, tools) = (amount(include.saved_bytes, "byte"), include.tools.join(", "));
+    format!(
+        "To save {saving}, set `mcp_servers.{}.tools.include` to the tools that were called: {tools}",
+        include.server
+    )
+}
+
 fn recommendation(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
-    let (total, advice) = (survey.usage.total, &survey.advice);
-    let period = date(args.since).map_or("The history".to_owned(), |since| format!("The history since {since}"));
-    let mut text = paragraph(&format!("{period} has {}.", history(total)), "");
-    if let Some(remark) = survey.gap_remark() {
-        return text + &paragraph(&remark, "");
-    }
-    if !total.is_evidence() {
-        let floor = format!("Less than {MIN_CALLS} calls or {MIN_DAYS} days is no evidence that a toolset is unused");
-        return text + &paragraph(&format!("{floor}, so nothing is recommended."), "");
+    let (mut text, advice) = (period(survey.usage.total, args), &survey.advice);
+    if let Some(hindrance) = hindrance(survey, args) {
+        return text + &paragraph(&hindrance, "");
     }
     if advice.names.is_empty() {
         text += "There is no unused toolset to disable.\n";
@@ -159,6 +183,7 @@ fn recommendation(survey: &Survey, args: &ToolsArgs, colour: bool) -> String {
     if !advice.names.is_empty() && !args.apply {
         text += "\nRun this again with `--apply` to add them to `agent.disabled_toolsets`.\n";
     }
+    text.extend(advice.includes.iter().map(|advice| paragraph(&include(advice), "")));
     text
 }
 
@@ -179,12 +204,20 @@ fn savings(survey: &Survey, rates: Rates, colour: bool) -> String {
     let mut lines = vec![heading.chain([conversation.as_str()]).map(|title| (title.to_owned(), DIM)).collect()];
     for view in &survey.views {
         let others = (view.platforms.len() > 1).then(|| format!(" and {} more", view.platforms.len() - 1));
-        lines.push(line(shown(&view.platforms[0]) + &others.unwrap_or_default(), "", view.saving.bytes, Style::new()));
-        if view.saving.ceiling > view.saving.bytes {
-            lines.push(line("  if all available".into(), "≤", view.saving.ceiling, DIM));
+        lines.push(line(
+            shown(&view.platforms[0]) + &others.unwrap_or_default(),
+            "",
+            view.saving().bytes,
+            Style::new(),
+        ));
+        if view.saving().ceiling > view.saving().bytes {
+            lines.push(line("  if all available".into(), "≤", view.saving().ceiling, DIM));
         }
     }
-    let has_server = survey.advice.unused.iter().any(|name| survey.config.setup.servers.contains(name));
-    let servers = if has_server { "  The tools of MCP servers, whose size only they know, come on top.\n" } else { "" };
+    let setup = &survey.config.setup;
+    let has_server =
+        survey.advice.unused.iter().any(|name| setup.servers.contains(name) && !setup.server_tools.contains_key(name));
+    let servers =
+        if has_server { "  The tools of MCP servers come on top; `--mcp-tools` gives them a size.\n" } else { "" };
     table::layout(&lines, &[1, 2, 3, 4], colour) + servers
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::args::EvidenceArgs;
 use crate::budget::usage::Calls;
-use crate::hermes::history::{self, Scope};
+use crate::hermes::history::{self, CallsByProfile, Scope};
 use crate::hermes::jobs;
 use crate::hermes::{Install, Profile};
 use crate::model::document::JOBS;
@@ -20,92 +21,127 @@ pub struct Records {
     pub scheduled: BTreeSet<String>,
     /// What could not be read, and might show any toolset to be in use.
     pub gaps: Vec<String>,
-    pub notes: Vec<String>,
-    /// Those of the profiles that count.
-    pub homes: Vec<PathBuf>,
+    /// The profiles that have this config file, so that an edit changes them all.
+    pub profiles: Vec<Profile>,
 }
 
-/// The profiles of the install, which may hold records of each other.
+impl Records {
+    pub fn note_for(&self, profile: &Profile) -> Option<String> {
+        match self.profiles.len() {
+            0 | 1 => None,
+            2 => {
+                let other = self.profiles.iter().find(|other| real_home(other) != real_home(profile))?;
+                Some(format!("profile `{}` has the same config file, so its calls count too", other.name))
+            }
+            all => Some(format!("{all} profiles have the config file of `{}`, so all their calls count", profile.name)),
+        }
+    }
+}
+
+/// The records of the chosen profiles. Each database is read once.
+#[derive(Default)]
 pub struct Archive {
-    /// The default profile, whose gateway may serve the others.
-    gateway: Option<Profile>,
-    served: BTreeSet<String>,
-    by_config: HashMap<FileId, Vec<Profile>>,
-    since: Option<f64>,
+    /// One for each config file.
+    pub records: Vec<Records>,
+    by_home: HashMap<PathBuf, usize>,
+    /// The calls of all, with `--pool`.
+    pub pool: Option<Calls>,
 }
 
 impl Archive {
-    pub fn open(since: Option<f64>) -> Archive {
+    pub fn read(chosen: &[Profile], args: &EvidenceArgs) -> Result<Archive> {
         let install = Install::from_environment();
-        let mut archive = Archive { gateway: None, served: BTreeSet::new(), by_config: HashMap::new(), since };
-        for profile in install.profiles().unwrap_or_default() {
-            if profile.home == install.root {
-                archive.gateway = Some(profile.clone());
-            } else {
-                archive.served.insert(profile.name.clone());
+        let all = install.profiles().unwrap_or_default();
+        let mut archive = Archive::grouping(chosen, &all);
+        let gateway = all.iter().find(|profile| profile.home == install.root).map(real_home);
+        let served: HashMap<&str, PathBuf> = all.iter().map(|it| (it.name.as_str(), real_home(it))).collect();
+        // The default profile's gateway may serve the others, and keep their sessions with its own.
+        let place_of = |owner: Option<&str>| {
+            let home = owner.and_then(|owner| served.get(owner)).or(gateway.as_ref())?;
+            archive.by_home.get(home).copied()
+        };
+        let is_wanted = |owner: Option<&str>| place_of(owner).is_some();
+        match gateway.as_ref().map(|home| read_history(home, Scope { since: args.since, is_wanted: &is_wanted })) {
+            Some(Err(error)) if is_wanted(None) => return Err(error),
+            Some(Err(_)) => {
+                let gap = "the history of the default profile's gateway";
+                archive.records.iter_mut().for_each(|records| records.gaps.push(gap.into()));
             }
-            if let Some(config) = config_id(&profile) {
-                archive.by_config.entry(config).or_default().push(profile);
+            Some(Ok(by_owner)) => {
+                for (owner, calls) in by_owner {
+                    let Some(place) = place_of(owner.as_deref()) else { continue };
+                    archive.records[place].calls.absorb(&calls);
+                }
             }
+            None => {}
+        }
+        for Records { calls, scheduled, gaps, profiles } in &mut archive.records {
+            for profile in profiles.iter() {
+                if Some(real_home(profile)) != gateway {
+                    let own = read_history(&profile.home, Scope { since: args.since, is_wanted: &|_| true })?;
+                    own.values().for_each(|own| calls.absorb(own));
+                }
+                match jobs::named_toolsets(&profile.home) {
+                    Some(names) => scheduled.extend(names),
+                    None => gaps.push(format!("`{JOBS}` of profile `{}`", profile.name)),
+                }
+            }
+        }
+        if args.pool {
+            let pool = archive.pool.insert(Calls::default());
+            archive.records.iter().for_each(|records| pool.absorb(&records.calls));
+        }
+        Ok(archive)
+    }
+
+    /// Empty records, for the chosen profiles and those of `all` that share a config file with one.
+    fn grouping(chosen: &[Profile], all: &[Profile]) -> Archive {
+        let (mut archive, mut by_config) = (Archive::default(), HashMap::new());
+        for (index, profile) in chosen.iter().chain(all).enumerate() {
+            let (home, config) = (real_home(profile), config_id(profile));
+            let known = by_config.get(&config).copied().filter(|_| config.is_some());
+            if archive.by_home.contains_key(&home) || (known.is_none() && index >= chosen.len()) {
+                continue;
+            }
+            let place = known.unwrap_or(archive.records.len());
+            archive.records.extend(known.is_none().then(Records::default));
+            archive.records[place].profiles.push(profile.clone());
+            archive.by_home.insert(home, place);
+            by_config.insert(config, place);
         }
         archive
     }
 
-    /// With those of the other profiles that an edit of this one's config would change.
-    pub fn records_of(&self, profile: &Profile) -> Result<Records> {
-        let mut records = Records::default();
-        self.add(profile, &mut records)?;
-        let sharing = config_id(profile).and_then(|config| self.by_config.get(&config));
-        for other in sharing.into_iter().flatten().filter(|other| !is_same_home(other, profile)) {
-            records.notes.push(format!("profile `{}` has the same config file, so its calls count too", other.name));
-            self.add(other, &mut records)?;
-        }
-        Ok(records)
+    /// Where the records of a chosen profile are in [`Archive::records`].
+    pub fn place_of(&self, profile: &Profile) -> Result<usize> {
+        let place = self.by_home.get(&real_home(profile)).copied();
+        place.with_context(|| format!("the folder of profile `{}` has moved; run this again", profile.name))
     }
 
-    fn add(&self, profile: &Profile, records: &mut Records) -> Result<()> {
-        records.homes.push(profile.home.clone());
-        match &self.gateway {
-            Some(gateway) if is_same_home(gateway, profile) => {
-                let is_own = |owner: Option<&str>| owner.is_none_or(|owner| !self.served.contains(owner));
-                records.calls.absorb(self.read_history(&profile.home, &is_own)?);
-            }
-            gateway => {
-                records.calls.absorb(self.read_history(&profile.home, &|_| true)?);
-                let is_served = |owner: Option<&str>| owner == Some(profile.name.as_str());
-                match gateway.as_ref().map(|gateway| self.read_history(&gateway.home, &is_served)) {
-                    Some(Ok(calls)) => records.calls.absorb(calls),
-                    Some(Err(_)) => records.gaps.push("the history of the default profile's gateway".into()),
-                    None => {}
-                }
-            }
-        }
-        match jobs::named_toolsets(&profile.home) {
-            Some(names) => records.scheduled.extend(names),
-            None => records.gaps.push(format!("`{JOBS}` of profile `{}`", profile.name)),
-        }
-        Ok(())
+    /// The calls that a profile with these records is judged on.
+    pub fn calls_for<'a>(&'a self, records: &'a Records) -> &'a Calls {
+        self.pool.as_ref().unwrap_or(&records.calls)
     }
+}
 
-    /// The bar draws on standard error, and only if that is a terminal.
-    fn read_history(&self, home: &Path, is_wanted: &dyn Fn(Option<&str>) -> bool) -> Result<Calls> {
-        let style = ProgressStyle::with_template("Reading the history {bar:30} {human_pos} of {human_len} messages")?;
-        let bar = ProgressBar::no_length().with_style(style);
-        let calls = history::read(home, Scope { since: self.since, is_wanted }, &|done, total| {
-            bar.update(|state| {
-                state.set_len(total);
-                state.set_pos(done);
-            });
+/// The bar draws on standard error, and only if that is a terminal.
+fn read_history(home: &Path, scope: Scope) -> Result<CallsByProfile> {
+    let style = ProgressStyle::with_template("Reading the history {bar:30} {human_pos} of {human_len} messages")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let calls = history::read(home, scope, &|done, total| {
+        bar.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
         });
-        bar.finish_and_clear();
-        Ok(calls?)
-    }
+    });
+    bar.finish_and_clear();
+    Ok(calls?)
 }
 
 fn config_id(profile: &Profile) -> Option<FileId> {
     store::real_path(&profile.config()).ok().map(|path| FileId::of(&path))
 }
 
-fn is_same_home(one: &Profile, other: &Profile) -> bool {
-    one.home.canonicalize().ok() == other.home.canonicalize().ok()
+fn real_home(profile: &Profile) -> PathBuf {
+    profile.home.canonicalize().unwrap_or_else(|_| profile.home.clone())
 }

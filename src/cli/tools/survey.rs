@@ -8,8 +8,10 @@ use indicatif::ProgressBar;
 
 use super::ToolsArgs;
 use super::config::Config;
+use super::listings::Listings;
 use super::records::{Archive, Records};
 use crate::budget::advice::{self, Advice};
+use crate::budget::fixed::FixedPrompt;
 use crate::budget::sheet::{Sheet, Size};
 use crate::budget::usage::Usage;
 use crate::catalog::{Release, toolsets};
@@ -24,11 +26,15 @@ pub struct Survey {
     pub profile: Option<Profile>,
     pub config: Config,
     pub usage: Usage,
+    /// Whether the history meets the floor.
+    pub has_evidence: bool,
     pub advice: Advice,
     /// What could not be read, so that nothing is recommended.
     pub gaps: Vec<String>,
     pub out_of_reach: Vec<String>,
     pub views: Vec<View>,
+    /// On the first platform, before and after the advice is followed. Only JSON and the closing table need it.
+    pub fixed: Option<[FixedPrompt; 2]>,
     pub is_applied: bool,
 }
 
@@ -36,38 +42,67 @@ pub struct Survey {
 pub struct View {
     pub platforms: Vec<String>,
     pub sheet: Sheet,
-    /// What following the advice takes off each request.
-    pub saving: Size,
-    /// The bytes that the catalogue expects Hermes to measure, before and after the advice is followed.
+    /// The sheet once the advice is followed.
+    pub pruned: Sheet,
+    /// The bytes that the catalogue expects Hermes to measure, before and after the advice is followed. Set with `before`.
     pub predicted: [u64; 2],
     pub before: Option<Measurement>,
     pub after: Option<Measurement>,
 }
 
+impl View {
+    /// What following the advice takes off each request.
+    pub fn saving(&self) -> Size {
+        self.sheet.total().less(self.pruned.total())
+    }
+}
+
 impl Survey {
-    pub fn take(profile: Option<Profile>, archive: &Archive, args: &ToolsArgs, project: &Project) -> Result<Survey> {
-        let (mut config, Records { calls, scheduled, gaps, notes, .. }) = match &profile {
-            Some(profile) => (Config::read(profile, project)?, archive.records_of(profile)?),
-            None => (Config::without_install(project)?, Records::default()),
+    pub fn take(
+        profile: Option<Profile>,
+        archive: &Archive,
+        listings: &Listings,
+        args: &ToolsArgs,
+        project: &Project,
+    ) -> Result<Survey> {
+        let (mut config, records) = match &profile {
+            Some(profile) => (Config::read(profile, project)?, &archive.records[archive.place_of(profile)?]),
+            None => (Config::without_install(project)?, &Records::default()),
         };
-        config.notes.extend(notes);
-        let setup = &config.setup;
+        if let Some(profile) = &profile {
+            config.notes.extend(records.note_for(profile));
+            config.setup.server_tools = listings.tools_of(&project.home_at(&profile.home).home, &config.setup);
+        }
+        let (setup, Records { calls, scheduled, gaps, .. }) = (&config.setup, records);
         let platforms = setup.platforms(calls.sources.iter().map(String::as_str));
-        let usage = Usage::new(&calls, &setup.servers, setup.release);
-        let advice =
-            if gaps.is_empty() { Advice::new(setup, &platforms, &usage, &scheduled) } else { Advice::default() };
+        let mut usage = Usage::new(archive.calls_for(records), &setup.servers, setup.release);
+        // In a pool, the servers of the other profiles are no sign that one of this profile's was renamed.
+        usage.has_stray_server_calls &= Usage::new(calls, &setup.servers, setup.release).has_stray_server_calls;
+        let has_evidence = args.evidence.floor().is_met_by(usage.total);
+        let can_advise = has_evidence && gaps.is_empty();
+        let advice = if can_advise { Advice::new(setup, &platforms, &usage, scheduled) } else { Advice::default() };
         args.platforms.iter().try_for_each(|name| require_platform(name, &platforms, setup.release))?;
         let shown = if args.platforms.is_empty() { &platforms } else { &args.platforms };
         Ok(Survey {
             views: views(shown, setup, &advice.applied_to(setup)),
             out_of_reach: advice::out_of_reach(setup, &calls.sources),
+            fixed: None,
             is_applied: false,
             profile,
             config,
             usage,
+            has_evidence,
             advice,
-            gaps,
+            gaps: gaps.clone(),
         })
+    }
+
+    pub fn fixed_prompt(&self, project: &Project) -> Option<[FixedPrompt; 2]> {
+        let (home, view) = (project.home_at(&self.profile.as_ref()?.home).home, self.views.first()?);
+        let (setup, platform) = (&self.config.setup, &view.platforms[0]);
+        let before = FixedPrompt::new(&home, setup, platform, &view.sheet);
+        let after = || FixedPrompt::new(&home, &self.advice.applied_to(setup), platform, &view.pruned);
+        Some([before, if self.advice.names.is_empty() { before } else { after() }])
     }
 
     /// Measures one platform of each view, as the config is now.
@@ -88,7 +123,8 @@ impl Survey {
             let expected = Sheet::for_measuring(setup, platform);
             let breakdown = measured.breakdown.clone().map(|breakdown| expected.without_search(breakdown));
             view.sheet = Sheet::new(setup, platform, breakdown.as_ref());
-            view.saving = view.sheet.total().less(Sheet::new(&pruned, platform, breakdown.as_ref()).total());
+            view.pruned = Sheet::new(&pruned, platform, breakdown.as_ref());
+            view.predicted = [expected, Sheet::for_measuring(&pruned, platform)].map(|sheet| sheet.total().bytes);
             view.before = Some(measured);
         }
         Ok(())
@@ -109,15 +145,14 @@ impl Survey {
 fn views(platforms: &[String], setup: &Setup, pruned: &Setup) -> Vec<View> {
     let mut views = IndexMap::new();
     for platform in platforms {
-        let sheet = Sheet::new(setup, platform, None);
-        let [before, after] = [sheet.total(), Sheet::new(pruned, platform, None).total()];
+        let [sheet, pruned] = [setup, pruned].map(|setup| Sheet::new(setup, platform, None));
         let rows: Vec<_> =
             sheet.rows.iter().map(|row| (row.name.clone(), row.state.name(), row.tools.clone())).collect();
-        let view = views.entry((rows, after.ceiling)).or_insert_with(|| View {
+        let view = views.entry((rows, pruned.total().ceiling)).or_insert_with(|| View {
             platforms: Vec::new(),
             sheet,
-            saving: before.less(after),
-            predicted: [setup, pruned].map(|setup| Sheet::for_measuring(setup, platform).total().bytes),
+            pruned,
+            predicted: [0; 2],
             before: None,
             after: None,
         });

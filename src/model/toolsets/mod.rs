@@ -8,4 +8,4 @@ mod setup;
 
 pub use search::Deferral;
 pub use selection::{Selection, is_everything, removed_by};
-pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, Setup, default_list, is_server_enabled, python_list};
+pub use setup::{DISABLED_KEY, LISTS_KEY, SECTIONS, ServerTool, Setup, default_list, is_server_enabled, python_list};

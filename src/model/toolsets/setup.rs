@@ -21,6 +21,17 @@ pub fn default_list(path: &[Step]) -> Option<Value> {
     (section == LISTS_KEY).then(|| Value::List(vec![Value::String(toolsets::default_bundle(platform))]))
 }
 
+/// A tool that an MCP server gives to the agent.
+#[derive(Clone, Debug)]
+pub struct ServerTool {
+    /// As the server has it. `None` for those that Hermes adds for resources and prompts, which no `include` removes.
+    pub name: Option<String>,
+    /// The length of its declaration as JSON.
+    pub bytes: u64,
+    /// What it adds to the list in `tool_search`.
+    pub listed_bytes: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     /// The entries of `platform_toolsets` that Hermes takes as lists. It ignores any other.
@@ -39,6 +50,10 @@ pub struct Setup {
     pub lets_jobs_schedule: bool,
     pub has_home_assistant_token: bool,
     pub has_xai_key: bool,
+    /// Hermes takes an endpoint of the user's own for one that reads images. [`Setup::read`] leaves it `false`.
+    pub has_custom_provider: bool,
+    /// The tools of those MCP servers whose list is known. [`Setup::read`] knows none.
+    pub server_tools: BTreeMap<String, Vec<ServerTool>>,
     pub deferral: Deferral,
     pub release: Release,
 }
@@ -69,6 +84,8 @@ impl Setup {
             lets_jobs_schedule: at(&["cron", "allow_agent_scheduling"]).is_some_and(is_truthy),
             has_home_assistant_token: variables("HASS_TOKEN").is_some_and(|token| !token.is_empty()),
             has_xai_key: variables("XAI_API_KEY").is_some_and(|key| !key.is_empty()),
+            has_custom_provider: false,
+            server_tools: BTreeMap::new(),
             deferral: Deferral::read(at(&["tools", "tool_search"])),
             release,
         }

@@ -5,6 +5,8 @@ mod config;
 mod history;
 #[cfg(unix)]
 mod measure;
+mod profiles;
+mod servers;
 mod skills;
 
 use rusqlite::{Connection, params};

@@ -75,6 +75,22 @@ fn nothing_is_recommended_on_too_little_or_unreadable_evidence() {
 }
 
 #[test]
+fn a_pool_has_the_calls_and_the_uses_of_all() {
+    let sandbox = home();
+    History::new(&sandbox, ".hermes").calls(&["terminal"], 100, 9.0);
+    History::new(&sandbox, ".hermes/profiles/work").calls(&["terminal"], 100, 9.0);
+    sandbox.write(".hermes/profiles/work/config.yaml", "");
+    let usage = ".hermes/profiles/work/skills/.usage.json";
+    sandbox.write(usage, json!({"idle": {"use_count": 1}, "idle-too": {"pinned": true}}).to_string());
+    let recommended = |args: &[&str]| survey(&sandbox, args)["recommended"].take();
+    assert_eq!(recommended(&["--all-profiles"]), json!([]));
+    assert_eq!(recommended(&["--min-calls", "100"]), json!(["idle", "idle-too", "viewed"]));
+    assert_eq!(recommended(&["--all-profiles", "--pool"]), json!(["idle-too", "viewed"]));
+    sandbox.write(usage, "{");
+    assert_eq!(recommended(&["--all-profiles", "--pool"]), json!([]));
+}
+
+#[test]
 fn no_part_of_a_credential_in_a_description_is_shown() {
     let sandbox = home();
     let description = format!("{} sk-or-v1-madeup0123456789abcdef0123456789", "x".repeat(40));

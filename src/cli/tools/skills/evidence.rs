@@ -1,24 +1,67 @@
 //! What shows that a profile's skills are in use, besides its history.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value as Json;
 
 use crate::budget::skills::{Evidence, Record};
 use crate::budget::usage::Tally;
+use crate::cli::tools::json_of;
+use crate::cli::tools::records::{Archive, Records};
 use crate::model::Home;
 use crate::model::document::JOBS;
+use crate::project::Project;
 use crate::store;
 use crate::yaml::{self, Node, Step};
 
-pub const USAGE_FILE: &str = "skills/.usage.json";
+const USAGE_FILE: &str = "skills/.usage.json";
+
+pub struct Gathered {
+    pub evidence: Evidence,
+    /// What could not be read, so that nothing is recommended.
+    pub gaps: Vec<String>,
+}
+
+/// One for each of [`Archive::records`].
+pub fn of_all(archive: &Archive, since: Option<f64>, project: &Project) -> Vec<Gathered> {
+    let of_one = |records: &Records| {
+        let mut evidence = Evidence { calls: archive.calls_for(records).by_skill.clone(), ..Evidence::default() };
+        let mut gaps = records.gaps.clone();
+        for profile in &records.profiles {
+            if gather(&mut evidence, &project.home_at(&profile.home).home, since).is_none() {
+                gaps.push(format!("`{}`", profile.home.join(USAGE_FILE).display()));
+            }
+        }
+        Gathered { evidence, gaps }
+    };
+    let mut all = Vec::from_iter(archive.records.iter().map(of_one));
+    if archive.pool.is_some() {
+        pool(&mut all);
+    }
+    all
+}
+
+/// Gives each the uses of all. What is pinned, new or named stays a matter of its own home.
+fn pool(all: &mut [Gathered]) {
+    let mut uses = BTreeMap::<String, Tally>::new();
+    for (name, record) in all.iter_mut().flat_map(|one| &mut one.evidence.records) {
+        uses.entry(name.clone()).or_default().add(std::mem::take(&mut record.uses));
+    }
+    let gap = all.iter().find_map(|one| one.gaps.first()).cloned();
+    for one in all {
+        let records = uses.iter().map(|(name, &uses)| (name.clone(), Record { uses, ..Record::default() }));
+        one.evidence.records.extend(records);
+        one.gaps.extend(gap.clone().filter(|_| one.gaps.is_empty()));
+    }
+}
 
 /// Adds what lies in one home. `None` if its record of use is there and cannot be read.
-pub fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()> {
+fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()> {
     let text_at = |path: &Path| home.read_at(path).map(|text| text.source).unwrap_or_default();
     let jobs = text_at(&home.path_of(JOBS)?);
     // As it is written, a name in another script is a row of escapes, and a line break a letter.
-    let decoded = json(&jobs).map_or(jobs, |jobs| jobs.to_string());
+    let decoded = json_of(&jobs).map_or(jobs, |jobs| jobs.to_string());
     evidence.jobs += &decoded.replace("\\n", " ");
     for tree in [home.config(), home.overlay()].into_iter().flatten().filter_map(|parsed| parsed.tree.as_ref().ok()) {
         tree.nodes().filter(may_name_a_skill).for_each(|node| evidence.settings.extend([node.resolved().text(), "\n"]));
@@ -27,13 +70,9 @@ pub fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Optio
         evidence.settings.extend([&text_at(&bundle), "\n"]);
     }
     let Some(bytes) = store::read_if_exists(&home.path_of(USAGE_FILE)?).ok()? else { return Some(()) };
-    let records = json(&String::from_utf8_lossy(&bytes))?;
+    let records = json_of(&String::from_utf8_lossy(&bytes))?;
     evidence.records.extend(records.as_object()?.iter().map(|(name, fields)| (name.clone(), record(fields, since))));
     Some(())
-}
-
-fn json(text: &str) -> Option<Json> {
-    serde_json::from_str(text.trim_start_matches(crate::text::BOM)).ok()
 }
 
 /// What stands under a key for skills, a slash command, a prompt that speaks of a skill, or an anchor for any of them.

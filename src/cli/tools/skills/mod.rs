@@ -7,11 +7,12 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 
-use super::args::{Rates, parse_since};
+use self::evidence::Gathered;
+use super::args::{EvidenceArgs, Rates};
 use super::config::Config;
 use super::records::Archive;
 use super::survey::require_platform;
-use crate::budget::skills::{self, Evidence, Row};
+use crate::budget::skills::{self, Row};
 use crate::budget::usage::Tally;
 use crate::cli::args::ProfileArgs;
 use crate::cli::output::Output;
@@ -26,16 +27,16 @@ use crate::project::Project;
 Examples:
   asmeant skills                     What each skill costs, and its use
   asmeant skills --since 90d         Recent use only
-  asmeant skills --apply --measure   Disable the unused; Hermes confirms it")]
+  asmeant skills --apply --measure   Disable the unused; Hermes confirms it
+  asmeant skills --apply --all-profiles --pool --dry-run")]
 pub struct SkillsArgs {
     #[command(flatten)]
     profiles: ProfileArgs,
     /// Show the index of this platform; use on any platform counts
     #[arg(long, value_name = "NAME", default_value = "cli")]
     platform: String,
-    /// Count use from this date (2026-03-01) or this far back (36h, 30d, 8w), and not all history
-    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
-    since: Option<f64>,
+    #[command(flatten)]
+    evidence: EvidenceArgs,
     /// Add the recommendation to skills.disabled, as one edit that `undo` reverts
     #[arg(long)]
     apply: bool,
@@ -68,11 +69,13 @@ struct Survey<'h> {
 
 pub fn run(args: &SkillsArgs, project: &Project, output: &mut Output) -> Result<Status> {
     let is_json = output.wants_json()?;
-    let (archive, profiles) = (Archive::open(args.since), args.profiles.resolve()?);
+    let profiles = args.profiles.resolve()?;
+    let archive = Archive::read(&profiles, &args.evidence)?;
+    let gathered = evidence::of_all(&archive, args.evidence.since, project);
     let homes = Vec::from_iter(profiles.iter().map(|profile| project.home_at(&profile.home).home));
     let mut surveys = Vec::new();
     for (profile, home) in profiles.iter().zip(&homes) {
-        let mut survey = Survey::take(profile, home, &archive, args, project)?;
+        let mut survey = Survey::take(profile, home, &archive, &gathered, args, project)?;
         survey.measured[0] = measure(profile, args)?;
         if !is_json {
             let gap = if surveys.is_empty() { "" } else { "\n" };
@@ -94,25 +97,21 @@ impl<'h> Survey<'h> {
         profile: &'h Profile,
         home: &'h Home,
         archive: &Archive,
+        gathered: &[Gathered],
         args: &SkillsArgs,
         project: &Project,
     ) -> Result<Self> {
-        let (setup, records) = (Config::read(profile, project)?.setup, archive.records_of(profile)?);
+        let (setup, place) = (Config::read(profile, project)?.setup, archive.place_of(profile)?);
+        let (records, Gathered { evidence, gaps }) = (&archive.records[place], &gathered[place]);
         let platforms = setup.platforms(records.calls.sources.iter().map(String::as_str));
         require_platform(&args.platform, &platforms, setup.release)?;
-        let (history, mut gaps) = (records.calls.total, records.gaps);
-        let mut evidence = Evidence { calls: records.calls.by_skill, ..Evidence::default() };
-        for folder in &records.homes {
-            if evidence::gather(&mut evidence, &project.home_at(folder).home, args.since).is_none() {
-                gaps.push(format!("`{}`", folder.join(evidence::USAGE_FILE).display()));
-            }
-        }
+        let (history, gaps) = (archive.calls_for(records).total, gaps.clone());
         let now = jiff::Timestamp::now().as_second() as f64;
         let written = |skill: &Skill| {
             Some(skill.path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs_f64())
         };
-        let rows = skills::rows(home, skills::index(home, &setup, &args.platform), &evidence, now, written);
-        let goes = |row: &&Row| history.is_evidence() && gaps.is_empty() && row.is_unused();
+        let rows = skills::rows(home, skills::index(home, &setup, &args.platform), evidence, now, written);
+        let goes = |row: &&Row| args.evidence.floor().is_met_by(history) && gaps.is_empty() && row.is_unused();
         let mut recommended = Vec::from_iter(rows.iter().filter(goes).map(|row| row.line.skill.name()));
         recommended.sort();
         recommended.dedup();

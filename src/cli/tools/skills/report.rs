@@ -7,7 +7,6 @@ use super::{SkillsArgs, Survey};
 use crate::budget::figures::{amount, grouped};
 use crate::budget::sheet::Size;
 use crate::budget::skills::{Row, Spared};
-use crate::budget::usage::{MIN_CALLS, MIN_DAYS};
 use crate::cli::tools::table::{bar, layout};
 use crate::cli::tools::{date, shown, timestamp};
 use crate::report::terminal::{BOLD, CYAN, DIM, YELLOW, paint};
@@ -63,8 +62,10 @@ fn advice(survey: &Survey, args: &SkillsArgs) -> String {
         let gaps = shown(&survey.gaps.join(" and "));
         return format!("Nothing is recommended, since {gaps} cannot be read and may show a use.");
     }
-    if !survey.history.is_evidence() {
-        return format!("The history has {history}, and a recommendation takes {MIN_CALLS} over {MIN_DAYS} days.");
+    let (floor, joint) = (args.evidence.floor(), if args.evidence.pool { "joint " } else { "" });
+    if !floor.is_met_by(survey.history) {
+        let floor = format!("{} over {}", grouped(floor.calls), amount(floor.days, "day"));
+        return format!("The {joint}history has {history}, and advice takes {floor}.");
     }
     if survey.recommended.is_empty() {
         return "Every skill was used, or has a reason to stay.".to_owned();
@@ -107,7 +108,7 @@ pub(super) fn json(surveys: &[Survey], args: &SkillsArgs) -> Json {
         json!({
             "name": survey.profile.name,
             "platform": args.platform,
-            "history": {"calls": history.calls, "days": history.days(), "sufficient": history.is_evidence()},
+            "history": {"calls": history.calls, "days": history.days(), "sufficient": args.evidence.floor().is_met_by(history)},
             "unreadable": survey.gaps,
             "skills": Vec::from_iter(survey.rows.iter().map(skill)),
             "bytes": survey.predicted[0],
@@ -124,5 +125,5 @@ pub(super) fn json(surveys: &[Survey], args: &SkillsArgs) -> Json {
         })
     };
     let profiles = Vec::from_iter(surveys.iter().map(profile));
-    json!({"version": 1, "bytes_per_token": rates.bytes_per_token, "since": time(args.since), "profiles": profiles})
+    json!({"version": 1, "bytes_per_token": rates.bytes_per_token, "since": time(args.evidence.since), "pooled": args.evidence.pool, "profiles": profiles})
 }
