@@ -33,14 +33,17 @@ pub fn lay_out(rows: &[Row], style: Style) -> String {
     let value_width = |row: &Row| row.value.iter().map(|(words, _)| escape(words).width() + 1).sum::<usize>();
     let keys = widest(&mut rows.iter().map(|row| escape(&row.key).width()), width / 2 - 4).max(8);
     let values = widest(&mut rows.iter().map(value_width), ALIGNED_VALUE);
-    let indent = " ".repeat(keys + 4);
     let mut text = String::new();
     for row in rows {
         let key = escape(&row.key);
         let mut line: String = row.value.iter().map(|(words, ink)| painted(words, *ink, style) + " ").collect();
         line += &" ".repeat(values.saturating_sub(value_width(row)) + 1);
         line += &painted(&row.remark, DIM, style);
-        let first = match keys.checked_sub(key.width()) {
+        // A long address or path is not broken, so it needs more of the line.
+        let mut words = row.value.iter().map(|(words, _)| words).chain([&row.remark]).flat_map(|it| it.split(' '));
+        let fits_beside = words.all(|word| keys + 4 + word.width() <= width);
+        let indent = " ".repeat(if fits_beside { keys + 4 } else { 6 });
+        let first = match keys.checked_sub(key.width()).filter(|_| fits_beside) {
             Some(padding) => format!("  {key}{}", " ".repeat(padding + 2)),
             None => {
                 text += &terminal::wrap(&key, Some(width), "  ", "  ");
