@@ -9,7 +9,8 @@ from conftest import REPOSITORY, Home
 from effective import AREAS
 from effective.draft import Draft
 
-HOMES = int(os.environ.get("ASMEANT_TEST_ROUNDS", "500"))
+# A home takes Hermes a second or so.
+HOMES = int(os.environ.get("ASMEANT_TEST_ROUNDS", "100"))
 OBSERVED = os.environ.get("ASMEANT_TEST_AREAS", " ".join(AREAS)).split()
 EXAMPLE = REPOSITORY / "target/debug/examples/effective"
 

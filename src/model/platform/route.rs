@@ -342,7 +342,11 @@ impl PlatformKey<'_, '_, '_> {
         if self.has(Quirk::PlatformBlockBeatsExtra) {
             return Vec::new();
         }
-        let is_pinned = |slot: &Slot| self.file_of(*slot) == Some(File::Overlay);
+        // A null pins the key too, although it leaves a mapping in the profile as it is.
+        let overlay = self.platform.effective.home.overlay().and_then(|overlay| overlay.tree.as_ref().ok());
+        let is_pinned = |slot: &Slot| {
+            overlay.is_some_and(|overlay| overlay.root().find(&self.platform.path(*slot).join(self.name)).is_some())
+        };
         let has_pin = Slot::all().any(|slot| is_pinned(&slot));
         NESTED_EXTRAS.into_iter().filter(|slot| !has_pin || is_pinned(slot)).collect()
     }
