@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from . import history, lookups
@@ -24,15 +25,25 @@ def differences(old: history.Facts, new: history.Facts) -> list[str]:
     return lines
 
 
+@cache
+def quoted_names() -> dict[str, list[str]]:
+    """For each name that stands in quotes, its first place in each module."""
+    places: dict[str, list[str]] = {}
+    for file, text in lookups.sources().items():
+        first_lines: dict[str, int] = {}
+        for number, line in enumerate(text.splitlines() if not file.endswith("config_defaults.py") else [], 1):
+            for name in re.findall(r"""["'](\w+)["']""", line):
+                first_lines.setdefault(name, number)
+        for name, number in first_lines.items():
+            places.setdefault(name, []).append(f"{file}:{number}")
+    return places
+
+
 def readers(path: str) -> str:
     """Where the scan saw the key, or else where its last name stands in quotes."""
     places = lookups.places().get(path, [])
     if not places:
-        quoted = re.compile(f"[\"']{re.escape(path.rpartition('.')[2])}[\"']")
-        for file, text in lookups.sources().items():
-            if not file.endswith("config_defaults.py") and (found := quoted.search(text)):
-                line = text.count("\n", 0, found.start()) + 1
-                places.append(f"{file}:{line}")
+        places = quoted_names().get(path.rpartition(".")[2], [])
     more = ", ..." if len(places) > MOST_PLACES else ""
     return ", ".join(places[:MOST_PLACES]) + more or "no reader found"
 

@@ -135,6 +135,10 @@ fn forms(readers: &[&Key]) -> Vec<Json> {
             }
         }
         forms.push(number);
+        // A number outside the bounds may have a meaning of its own, as 0 does for "no limit".
+        let words = [words_of(readers, |key| key.values), words_of(readers, |key| key.synonyms)].concat();
+        let special = Vec::from_iter(words.iter().filter_map(|word| word.parse::<i64>().ok()));
+        forms.extend((!special.is_empty()).then(|| json!({"enum": special})));
     } else if takes(Shapes::BOOL | Shapes::BOOL_WORD) {
         forms.push(json!({"enum": [0, 1]}));
     }

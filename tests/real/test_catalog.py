@@ -100,6 +100,8 @@ def test_each_key_in_a_wrong_section_is_found(judged_home, defaults):
     for number, (path, value) in enumerate(leaves(defaults)):
         name = path[-1]
         wrong = [it for it in sections if name not in defaults[it] and f"{it}.{name}" not in looked_up]
+        # Any mapping under `memory` may be the settings of a memory plugin.
+        wrong = [it for it in wrong if it != "memory" or not isinstance(value, dict)]
         if path != ("_config_version",):
             planted[f"wrong/{number}.yaml"] = path, (rng.choice(wrong), name), changed(value)
     (judged_home.root / "wrong").mkdir()
@@ -142,7 +144,7 @@ def test_adding_a_release_records_it_and_prints_what_to_review(home):
     """The oldest release stands in for a new one, which brings back what the others dropped."""
     for folder in ["rules", "scripts"]:
         shutil.copytree(REPOSITORY / folder, home.root / folder)
-    script = [OLDEST.python, "scripts/add_release.py", "99.0.0", "--area", "defaults", "--area", "lookups"]
+    script = [OLDEST.python, "scripts/add_release.py", "99.0.0", "--area", "defaults"]
     lines = home.run(*script, offline=True).stdout.splitlines()
     assert "~ approvals.timeout: 300 -> 60" in lines
     new_key = '"security.tirith_enabled" = { type = "bool", since = "99.0.0", doc = "" }  # '

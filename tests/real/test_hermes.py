@@ -19,7 +19,7 @@ def test_set_makes_hermes_drop_the_toolsets(home, example):
 
     home.asmeant("set", "agent.disabled_toolsets", *UNUSED)
 
-    home.asmeant("check", "--strict")
+    home.asmeant("check", "--strict", env=home.env | {"OPENROUTER_API_KEY": "made-up"})
     assert comments and all(comment in home.config.read_text() for comment in comments)
     assert home.tool_bytes() == PRUNED
 

@@ -14,7 +14,9 @@ EXAMPLES = REPOSITORY / "testdata/hermes"
 
 @pytest.fixture
 def validate(home):
-    (home.root / "schema.json").write_text(home.asmeant("schema").stdout)
+    """With the schema for every known release."""
+    unnamed = home.env | {"ASMEANT_HERMES_VERSION": "", "HERMES_INSTALL_DIR": str(home.root / "none")}
+    (home.root / "schema.json").write_text(home.asmeant("schema", env=unnamed).stdout)
     return lambda *files, status=0: home.run("check-jsonschema", "--schemafile", "schema.json", *files, status=status)
 
 
