@@ -17,9 +17,9 @@ from release import AREAS, history, review
 
 def isolate(folder: str) -> None:
     """Hermes writes into its home when it is imported, and takes keys and switches from the environment."""
-    path = os.environ.get("PATH", "")
+    kept = {name: os.environ[name] for name in ("PATH", "HERMES_BUNDLED_PLUGINS") if name in os.environ}
     os.environ.clear()
-    os.environ.update(PATH=path, HOME=folder, HERMES_HOME=f"{folder}/.hermes", HERMES_MANAGED_DIR=f"{folder}/managed")
+    os.environ.update(kept, HOME=folder, HERMES_HOME=f"{folder}/.hermes", HERMES_MANAGED_DIR=f"{folder}/managed")
     os.environ["HERMES_DISABLE_LAZY_INSTALLS"] = "1"
     logging.disable()
 
