@@ -87,5 +87,5 @@ def test_pre_commit_blocks_a_duplicate_key_and_its_fix_hook_repairs_it(home, bui
     assert "files were modified" in commit("asmeant-fix", {}, status=1)
     assert (repo / "bot/config.yaml").read_text() == "agent:\n  disabled_toolsets: [tts]\n"
     assert "Passed" in commit("asmeant", {}, status=0)
-    assert "Passed" in commit("asmeant", {"bot/skills/a/assets/chart.yaml": DUPLICATE}, status=0)
+    assert "Skipped" in commit("asmeant", {"bot/skills/a/assets/chart.yaml": DUPLICATE}, status=0)
     assert "syntax" in commit("asmeant", {"bot/cron/jobs.json": '{"jobs": [,]}'}, status=1)
