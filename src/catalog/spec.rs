@@ -86,7 +86,7 @@ impl Spec {
 
     /// The same key on the newest candidate alone.
     pub fn on_newest(self) -> Spec {
-        self.on(self.release.since(self.release.newest()))
+        self.on(self.release.only_newest())
     }
 
     /// The release from which the key has been read, or not read, as it is on the newest candidate.

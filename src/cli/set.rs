@@ -12,6 +12,7 @@ use crate::key::condition::Condition;
 use crate::key::input::{Arguments, ValueType};
 use crate::key::request::{Action, Request};
 use crate::key::resolve;
+use crate::lint;
 use crate::project::{Project, Target};
 use crate::secret;
 use crate::yaml::KeyPath;
@@ -69,7 +70,7 @@ fn copied(keys: &[&String], source: &str, project: &Project) -> Result<Vec<Reque
     };
     let bytes = target.read()?;
     let loaded = project.load_strictly(&target, &bytes, None)?;
-    let tree = get::sound_tree(&loaded, &loaded.findings(&loaded.secrets()), &target)?;
+    let tree = get::sound_tree(&loaded, &lint::diagnose(&loaded.parsed, &loaded.options), &target)?;
     let mut requests = Vec::new();
     for key in keys {
         let key = KeyPath::parse(key).context("with `--from`, each argument is a key")?;

@@ -11,6 +11,7 @@ use super::status::{Refused, Status};
 use super::{files, get};
 use crate::compare::View;
 use crate::key::{resolve, suggest};
+use crate::lint;
 use crate::model::{File, Place};
 use crate::parallel;
 use crate::project::{Project, ReadAs, Target, display};
@@ -77,7 +78,7 @@ fn list(args: &ShowArgs, project: &Project, target: &Target) -> Result<Listing> 
     let bytes = target.read_if_exists()?.unwrap_or_default();
     let loaded = project.load_strictly(target, &bytes, args.read_as)?;
     let secrets = loaded.secrets();
-    let tree = get::sound_tree(&loaded, &loaded.findings(&secrets), target)?;
+    let tree = get::sound_tree(&loaded, &lint::diagnose(&loaded.parsed, &loaded.options), target)?;
     let catalog = loaded.options.dialect.catalog();
     let view = View::new(&secrets, &loaded.options);
     let top = args.key.as_ref().map(|key| resolve(key, Some(tree.root()), catalog)).unwrap_or_default();

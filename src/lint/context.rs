@@ -63,7 +63,7 @@ impl<'t> Context<'t> {
 
     /// What the catalogue says of a path on this file's releases.
     pub fn spec_at(&self, path: &[Step]) -> Option<Spec> {
-        path.iter().try_fold(self.catalog()?.root().on(self.release), Spec::step)
+        self.catalog()?.root().on(self.release).find(path)
     }
 
     /// Marks one more place, which may be in another file of the home.

@@ -27,7 +27,7 @@ pub fn between(dialect: &Dialect, effective: &Effective, old: &Value, new: &Valu
 
 /// Whether this key grants with any new value, whatever the rest of the file says.
 pub fn by_mark(effective: &Effective, key: &[Step], old: Option<&Value>, new: &Value) -> bool {
-    let Some(spec) = effective.root().spec.and_then(|root| key.iter().try_fold(root, Spec::step)) else { return false };
+    let Some(spec) = effective.root().spec.and_then(|root| root.find(key)) else { return false };
     // For these, it matters what a further fix makes of the value, or what the platform has by default.
     let has_direction = spec.strictest.is_some()
         || spec.traits.contains(Traits::DENIES)

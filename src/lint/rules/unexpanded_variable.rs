@@ -1,7 +1,7 @@
 use super::bad_value;
 use super::ineffective::helpers::is_variable_true;
 use super::plaintext_secret::is_placeholder;
-use crate::catalog::{Format, Quirk, Release, Shapes, Spec, Traits, Version, names};
+use crate::catalog::{Format, Quirk, Release, Shapes, Traits, Version, names};
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::model::platform::adapters::switch_for;
@@ -138,9 +138,8 @@ fn in_literal(cx: &Context, field: &Field, name: &str) -> Option<Diagnostic> {
 /// The first release that expands references in this place.
 fn expanded_since(cx: &Context, field: &Field) -> Option<Version> {
     let (path, root) = (field.path(), cx.catalog()?.root());
-    let is_expanded = |release: &Release| {
-        path.iter().try_fold(root.on(*release), Spec::step).is_some_and(|spec| !spec.traits.contains(Traits::LITERAL))
-    };
+    let is_expanded =
+        |release: &Release| root.on(*release).find(&path).is_some_and(|spec| !spec.traits.contains(Traits::LITERAL));
     Release::default().since(cx.release.oldest()).each().find(is_expanded).map(Release::oldest)
 }
 
