@@ -50,9 +50,11 @@ fn admits(filter: &Setting, tool: &str, release: Release) -> bool {
 fn priced(name: Option<&str>, function: &Json) -> ServerTool {
     let text = |key: &str| function[key].as_str().unwrap_or_default();
     let line = format!("\n- {}: {}", text("name"), summary(text("description")));
+    let declaration = json!({"type": "function", "function": function});
     ServerTool {
         name: name.map(str::to_owned),
-        bytes: spaced_length(&json!({"type": "function", "function": function})),
+        bytes: spaced_length(&declaration),
+        compact_bytes: declaration.to_string().len() as u64,
         listed_bytes: spaced_length(&line.into()) - "\"\"".len() as u64,
     }
 }

@@ -13,6 +13,9 @@ use crate::model::toolsets::Setup;
 /// Each declaration brings a comma and a space into the array, or its brackets.
 pub const SEPARATOR_BYTES: u64 = 2;
 
+/// One byte in so many of Hermes's own declarations is a space after a comma or a colon.
+const BYTES_PER_SPACE: u64 = 50;
+
 /// The measured bytes of each toolset, from a Hermes that reports them.
 pub type Breakdown = BTreeMap<String, u64>;
 
@@ -98,6 +101,8 @@ pub struct Row {
     pub declared: u64,
     /// The part of `size` that `hermes chat -q` and `hermes -z` leave out.
     interactive_bytes: u64,
+    /// The bytes of `size` as compact JSON, where the declarations are at hand.
+    compact_bytes: Option<u64>,
     /// The part of `size` that a [`Breakdown`] does not have under this name.
     elsewhere: Size,
 }
@@ -152,6 +157,15 @@ impl Sheet {
     pub fn one_shot_bytes(&self) -> u64 {
         self.total().bytes.saturating_sub(self.rows.iter().map(|row| row.interactive_bytes).sum())
     }
+
+    /// The same as the request has it. Hermes counts a space after each comma and colon, and sends none.
+    pub fn one_shot_request_bytes(&self) -> u64 {
+        let compact = |row: &Row| {
+            let spaced = row.size.unwrap_or_default().bytes.saturating_sub(row.interactive_bytes);
+            row.compact_bytes.unwrap_or(spaced - spaced / BYTES_PER_SPACE)
+        };
+        self.rows.iter().map(compact).sum()
+    }
 }
 
 impl Row {
@@ -166,6 +180,7 @@ impl Row {
             deferred: Vec::new(),
             declared: 0,
             interactive_bytes: 0,
+            compact_bytes: None,
             elsewhere: Size::default(),
         }
     }
@@ -229,11 +244,12 @@ impl Pricing<'_> {
         let row = Row::unpriced(name, Provider::McpServer, state);
         let Some(known) = self.setup.server_tools.get(name) else { return row };
         let tools = if self.is_live && state.is_in_effect() { known.as_slice() } else { &[] };
-        Row {
-            size: Some(Size::new(servers::bytes(name, tools, self.setup), true)),
-            declared: if servers::are_deferred(self.setup) { 0 } else { tools.len() as u64 },
-            ..row
+        let size = Some(Size::new(servers::bytes(name, tools, self.setup), true));
+        if servers::are_deferred(self.setup) {
+            return Row { size, ..row };
         }
+        let compact_bytes = Some(tools.iter().map(|tool| tool.compact_bytes + ",".len() as u64).sum());
+        Row { size, declared: tools.len() as u64, compact_bytes, ..row }
     }
 
     /// Hermes sends the search tools as soon as one tool is deferred, as each of an MCP server is.

@@ -163,18 +163,29 @@ def test_one_command_prunes_six_profiles(judged_home):
         assert measured["tools"]["json_bytes"] == pytest.approx(predicted["schema_bytes"], rel=0.02)
 
 
-def test_the_prediction_is_what_a_chat_sends_to_its_model(judged_home):
-    home = judged_home
-    home.config.write_text(MOCK_MODEL + NO_SOFTWARE)
-    predicted = survey(home)[0]["platforms"][0]["one_shot_bytes"]
-
+def sent_tools(home):
+    """The array of declarations, byte for byte as `hermes chat -q` sends it."""
     chat = [home.judge.programs / "hermes", "chat", "-q", "Hello."]
     done = home.run(home.judge.python, REPOSITORY / "tests/real/mock_model.py", MOCK_PORT, *chat, offline=True)
-
     # Another request may ask for the session's title.
-    [tools] = [request["tools"] for request in map(json.loads, json.loads(done.stdout)) if "tools" in request]
-    # Sizes are those of JSON with a space after each comma and colon, as Hermes counts them.
-    assert len(json.dumps(tools, ensure_ascii=False).encode()) == pytest.approx(predicted, rel=0.02)
+    [body] = [body for body in json.loads(done.stdout) if "tools" in json.loads(body)]
+    start = body.index("[", body.index('"tools":'))
+    _, end = json.JSONDecoder().raw_decode(body, start)
+    return body[start:end]
+
+
+@pytest.mark.parametrize(
+    "config", [NO_SOFTWARE, "platform_toolsets:\n  cli: [terminal, file, memory]\n"], ids=["default", "pruned"]
+)
+def test_the_prediction_is_what_a_chat_sends_to_its_model(judged_home, config):
+    judged_home.config.write_text(MOCK_MODEL + config)
+    [cli] = survey(judged_home)[0]["platforms"]
+
+    sent = sent_tools(judged_home)
+
+    assert cli["one_shot_request_bytes"] == pytest.approx(len(sent.encode()), rel=0.02)
+    as_hermes_counts = json.dumps(json.loads(sent), ensure_ascii=False)
+    assert cli["one_shot_bytes"] == pytest.approx(len(as_hermes_counts.encode()), rel=0.02)
 
 
 def test_the_prediction_follows_what_scripts_can_call(home):

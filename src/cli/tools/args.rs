@@ -1,6 +1,7 @@
-//! The options of `tools`.
+//! The options of `tools`, and those that `skills` shares.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -34,6 +35,15 @@ pub struct ToolsArgs {
     /// Add the recommendation to agent.disabled_toolsets, as one edit that `undo` reverts
     #[arg(long)]
     pub apply: bool,
+    #[command(flatten)]
+    pub trial: TrialArgs,
+    #[command(flatten)]
+    pub rates: Rates,
+}
+
+// How `--apply` is tried out, and confirmed.
+#[derive(clap::Args, Clone, Copy)]
+pub struct TrialArgs {
     /// Print the diff and write nothing
     #[arg(long, requires = "apply")]
     pub dry_run: bool,
@@ -42,9 +52,13 @@ pub struct ToolsArgs {
     pub measure: bool,
     /// The time limit for each run of Hermes
     #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
-    pub timeout: u32,
-    #[command(flatten)]
-    pub rates: Rates,
+    timeout: u32,
+}
+
+impl TrialArgs {
+    pub fn time_limit(self) -> Duration {
+        Duration::from_secs(self.timeout.into())
+    }
 }
 
 // Which history counts, and how much of it is enough.

@@ -80,6 +80,7 @@ fn platform(name: &str, view: &View, survey: &Survey, rates: Rates) -> Json {
         "tokens": rates.tokens(total.bytes),
         "ceiling_bytes": total.ceiling,
         "one_shot_bytes": (name == "cli").then(|| view.sheet.one_shot_bytes()),
+        "one_shot_request_bytes": (name == "cli").then(|| view.sheet.one_shot_request_bytes()),
         "saving": {
             "bytes": bytes,
             "tokens": rates.tokens(bytes),

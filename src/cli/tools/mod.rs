@@ -11,8 +11,6 @@ mod summary;
 mod survey;
 mod table;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
 pub use args::ToolsArgs;
 use listings::Listings;
@@ -35,15 +33,14 @@ use crate::yaml::KeyPath;
 pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<Status> {
     let is_json = output.wants_json()?;
     let colour = output.style.colour;
-    let limit = Duration::from_secs(args.timeout.into());
     let (listings, profiles) = (Listings::read(&args.mcp_tools)?, profiles(args, output)?);
     let archive = Archive::read(&Vec::from_iter(profiles.iter().flatten().cloned()), &args.evidence)?;
     let (are_several, mut surveys) = (profiles.len() > 1, Vec::new());
     let shows_details = !is_json && (args.details || !are_several);
     for profile in profiles {
         let mut survey = Survey::take(profile, &archive, &listings, args, project)?;
-        if args.measure {
-            survey.measure(limit)?;
+        if args.trial.measure {
+            survey.measure(args.trial.time_limit())?;
         }
         if is_json || are_several {
             survey.fixed = survey.fixed_prompt(project);
@@ -65,7 +62,7 @@ pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<S
         output.print(&summary::advice(&surveys, args, colour));
     }
     let outcome = if args.apply {
-        apply(&mut surveys, args, project, output).and_then(|()| confirm(&mut surveys, args, limit))
+        apply(&mut surveys, args, project, output).and_then(|()| confirm(&mut surveys, args))
     } else {
         Ok(())
     };
@@ -83,7 +80,7 @@ pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<S
 
 /// Without an install there are still the toolsets to list, as a profile of `None`.
 fn profiles(args: &ToolsArgs, output: &Output) -> Result<Vec<Option<Profile>>> {
-    let needs_install = args.profiles.is_given() || args.apply || args.measure;
+    let needs_install = args.profiles.is_given() || args.apply || args.trial.measure;
     match args.profiles.resolve() {
         Ok(profiles) => Ok(profiles.into_iter().map(Some).collect()),
         Err(error) => match error.downcast_ref() {
@@ -107,9 +104,9 @@ fn apply(surveys: &mut [Survey], args: &ToolsArgs, project: &Project, output: &m
         }
         additions.extend(survey.profile.clone().map(|profile| (profile, survey.advice.names.clone())));
     }
-    add_names("tools --apply", DISABLED_KEY, additions, args.dry_run, project, output)?;
+    add_names("tools --apply", DISABLED_KEY, additions, args.trial.dry_run, project, output)?;
     for survey in surveys {
-        survey.is_applied = !args.dry_run && !survey.advice.names.is_empty();
+        survey.is_applied = !args.trial.dry_run && !survey.advice.names.is_empty();
     }
     Ok(())
 }
@@ -143,9 +140,9 @@ fn add_names(
 }
 
 /// Has Hermes measure the edited profiles again.
-fn confirm(surveys: &mut [Survey], args: &ToolsArgs, limit: Duration) -> Result<()> {
-    for survey in surveys.iter_mut().filter(|survey| args.measure && survey.is_applied) {
-        survey.measure(limit).context("the edit was made, but not measured")?;
+fn confirm(surveys: &mut [Survey], args: &ToolsArgs) -> Result<()> {
+    for survey in surveys.iter_mut().filter(|survey| args.trial.measure && survey.is_applied) {
+        survey.measure(args.trial.time_limit()).context("the edit was made, but not measured")?;
     }
     let failed = surveys.iter().find(|survey| survey.failed_to_shrink());
     let Some((survey, profile)) = failed.and_then(|survey| Some((survey, survey.profile.as_ref()?))) else {

@@ -28,6 +28,8 @@ pub struct ServerTool {
     pub name: Option<String>,
     /// The length of its declaration as JSON.
     pub bytes: u64,
+    /// The same without spaces after commas and colons.
+    pub compact_bytes: u64,
     /// What it adds to the list in `tool_search`.
     pub listed_bytes: u64,
 }

@@ -91,6 +91,17 @@ fn a_pool_has_the_calls_and_the_uses_of_all() {
 }
 
 #[test]
+fn several_profiles_end_in_one_table() {
+    let sandbox = with_history();
+    sandbox.write(".hermes/profiles/work/config.yaml", "");
+    let short = sandbox.run(&["skills", "--all-profiles"]).exits(0).says("Never used, so disable: idle, idle-too");
+    let last_lines = Vec::from_iter(short.stdout.lines().rev().take(3).map(|line| line.split_whitespace().next()));
+    assert_eq!(last_lines, [Some("work"), Some("default"), Some("Profile")]);
+    assert!(!short.stdout.contains("Last used"));
+    sandbox.run(&["skills", "--all-profiles", "--details"]).says("Last used").says("The skills index on cli");
+}
+
+#[test]
 fn no_part_of_a_credential_in_a_description_is_shown() {
     let sandbox = home();
     let description = format!("{} sk-or-v1-madeup0123456789abcdef0123456789", "x".repeat(40));

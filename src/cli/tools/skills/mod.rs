@@ -2,13 +2,14 @@
 
 mod evidence;
 mod report;
+mod summary;
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 
 use self::evidence::Gathered;
-use super::args::{EvidenceArgs, Rates};
+use super::args::{EvidenceArgs, Rates, TrialArgs};
 use super::config::Config;
 use super::records::Archive;
 use super::survey::require_platform;
@@ -37,18 +38,14 @@ pub struct SkillsArgs {
     platform: String,
     #[command(flatten)]
     evidence: EvidenceArgs,
+    /// Show the table of skills for each of several profiles
+    #[arg(long)]
+    details: bool,
     /// Add the recommendation to skills.disabled, as one edit that `undo` reverts
     #[arg(long)]
     apply: bool,
-    /// Print the diff and write nothing
-    #[arg(long, requires = "apply")]
-    dry_run: bool,
-    /// Run `hermes prompt-size`; with --apply, before and after
-    #[arg(long)]
-    measure: bool,
-    /// The time limit for each run of Hermes
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    #[command(flatten)]
+    trial: TrialArgs,
     #[command(flatten)]
     rates: Rates,
 }
@@ -73,19 +70,26 @@ pub fn run(args: &SkillsArgs, project: &Project, output: &mut Output) -> Result<
     let archive = Archive::read(&profiles, &args.evidence)?;
     let gathered = evidence::of_all(&archive, args.evidence.since, project);
     let homes = Vec::from_iter(profiles.iter().map(|profile| project.home_at(&profile.home).home));
+    let are_several = profiles.len() > 1;
+    let shows_details = !is_json && (args.details || !are_several);
     let mut surveys = Vec::new();
     for (profile, home) in profiles.iter().zip(&homes) {
         let mut survey = Survey::take(profile, home, &archive, &gathered, args, project)?;
         survey.measured[0] = measure(profile, args)?;
-        if !is_json {
+        if shows_details {
             let gap = if surveys.is_empty() { "" } else { "\n" };
             output.print(&format!("{gap}{}", report::prose(&survey, args, output.style.colour)));
         }
         surveys.push(survey);
     }
+    if !is_json && !shows_details {
+        output.print(&summary::advice(&surveys, args, output.style.colour));
+    }
     let outcome = if args.apply { apply(&mut surveys, args, project, output) } else { Ok(()) };
     if is_json {
         output.print_json(&report::json(&surveys, args));
+    } else if are_several {
+        output.print(&summary::table(&surveys, args, output.style.colour));
     } else {
         surveys.iter().filter_map(report::confirmation).for_each(|line| output.print(&line));
     }
@@ -123,14 +127,14 @@ impl<'h> Survey<'h> {
 }
 
 fn measure(profile: &Profile, args: &SkillsArgs) -> Result<Option<u64>> {
-    let run = || prompt_size::measure(profile, &args.platform, Duration::from_secs(args.timeout.into()));
-    Ok(args.measure.then(run).transpose()?.map(|measured| measured.skills_index))
+    let run = || prompt_size::measure(profile, &args.platform, args.trial.time_limit());
+    Ok(args.trial.measure.then(run).transpose()?.map(|measured| measured.skills_index))
 }
 
 fn apply(surveys: &mut [Survey], args: &SkillsArgs, project: &Project, output: &mut Output) -> Result<()> {
     let additions = surveys.iter().map(|survey| (survey.profile.clone(), survey.recommended.clone())).collect();
-    super::add_names("skills --apply", DISABLED_KEY, additions, args.dry_run, project, output)?;
-    for survey in surveys.iter_mut().filter(|survey| !args.dry_run && !survey.recommended.is_empty()) {
+    super::add_names("skills --apply", DISABLED_KEY, additions, args.trial.dry_run, project, output)?;
+    for survey in surveys.iter_mut().filter(|survey| !args.trial.dry_run && !survey.recommended.is_empty()) {
         survey.is_applied = true;
         survey.measured[1] = measure(survey.profile, args).context("the edit was made, but not measured")?;
     }

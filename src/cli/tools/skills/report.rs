@@ -56,20 +56,29 @@ fn reason(spared: Spared) -> &'static str {
     }
 }
 
-fn advice(survey: &Survey, args: &SkillsArgs) -> String {
-    let history = format!("{} over {}", amount(survey.history.calls, "call"), amount(survey.history.days(), "day"));
+fn history(survey: &Survey) -> String {
+    format!("{} over {}", amount(survey.history.calls, "call"), amount(survey.history.days(), "day"))
+}
+
+/// Why nothing is recommended, if so.
+pub(super) fn hindrance(survey: &Survey, args: &SkillsArgs) -> Option<String> {
     if !survey.gaps.is_empty() {
         let gaps = shown(&survey.gaps.join(" and "));
-        return format!("Nothing is recommended, since {gaps} cannot be read and may show a use.");
+        return Some(format!("Nothing is recommended, since {gaps} cannot be read and may show a use."));
     }
     let (floor, joint) = (args.evidence.floor(), if args.evidence.pool { "joint " } else { "" });
     if !floor.is_met_by(survey.history) {
         let floor = format!("{} over {}", grouped(floor.calls), amount(floor.days, "day"));
-        return format!("The {joint}history has {history}, and advice takes {floor}.");
+        return Some(format!("The {joint}history has {}, and advice takes {floor}.", history(survey)));
     }
-    if survey.recommended.is_empty() {
-        return "Every skill was used, or has a reason to stay.".to_owned();
+    survey.recommended.is_empty().then(|| "Every skill was used, or has a reason to stay.".to_owned())
+}
+
+fn advice(survey: &Survey, args: &SkillsArgs) -> String {
+    if let Some(hindrance) = hindrance(survey, args) {
+        return hindrance;
     }
+    let history = history(survey);
     let (saving, rates) = (survey.predicted[0] - survey.predicted[1], args.rates);
     let mut figures = vec![amount(saving, "byte"), amount(rates.tokens(saving), "token")];
     figures.extend(rates.seconds(saving).map(|seconds| format!("{seconds} s")));
