@@ -19,6 +19,8 @@ pub struct Client {
     pub completion_markup: Markup,
     /// Whether an edit may name the version that it is for, so that the editor refuses one that comes too late.
     pub takes_versioned_edits: bool,
+    /// Whether a code action may carry its edit. Without that it has to be a command, and the server has none.
+    takes_action_literals: bool,
     pub root: Option<PathBuf>,
 }
 
@@ -41,6 +43,7 @@ impl Client {
             hover_markup: markup("/textDocument/hover/contentFormat"),
             completion_markup: markup("/textDocument/completion/completionItem/documentationFormat"),
             takes_versioned_edits: capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true,
+            takes_action_literals: capabilities["textDocument"]["codeAction"]["codeActionLiteralSupport"].is_object(),
             root: params["workspaceFolders"][0]["uri"].as_str().or(params["rootUri"].as_str()).and_then(file_path),
         }
     }
@@ -63,13 +66,20 @@ impl Client {
                 trigger_characters: Some(vec![" ".into(), "[".into()]),
                 ..Default::default()
             }),
-            code_action_provider: Some(CodeActionProvider::CodeActionOptions(CodeActionOptions {
-                code_action_kinds: Some(vec![CodeActionKind::QuickFix, CodeActionKind::SourceFixAll]),
-                ..Default::default()
-            })),
+            code_action_provider: Some(self.code_actions()),
             ..Default::default()
         };
         let info = ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         InitializeResult { capabilities, server_info: Some(info) }
+    }
+
+    fn code_actions(&self) -> CodeActionProvider {
+        if !self.takes_action_literals {
+            return CodeActionProvider::Bool(false);
+        }
+        CodeActionProvider::CodeActionOptions(CodeActionOptions {
+            code_action_kinds: Some(vec![CodeActionKind::QuickFix, CodeActionKind::SourceFixAll]),
+            ..Default::default()
+        })
     }
 }

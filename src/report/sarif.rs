@@ -11,8 +11,10 @@ use super::{Located, Region, raw, terminal};
 use crate::lint::Diagnostic;
 use crate::model::Location;
 use crate::registry;
-use crate::text::Span;
+use crate::text::{self, Span};
 
+/// GitHub's limit, in characters.
+const LONGEST_DESCRIPTION: usize = 1024;
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Serialize)]
@@ -70,7 +72,12 @@ fn uri(path: &str) -> String {
 
 pub fn document(results: &[Box<RawValue>]) -> String {
     let rules = registry::all_rules().map(|rule| {
-        json!({"id": rule.name, "shortDescription": {"text": rule.summary}, "help": {"text": rule.explanation, "markdown": rule.explanation}})
+        json!({
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": text::shortened(rule.explanation, LONGEST_DESCRIPTION - 1)},
+            "help": {"text": rule.explanation, "markdown": rule.explanation},
+        })
     });
     let tool = json!({"driver": {"name": "asmeant", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()}});
     let schema = "https://json.schemastore.org/sarif-2.1.0.json";

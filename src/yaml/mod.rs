@@ -1,6 +1,7 @@
 //! YAML as Hermes reads it: a tree with exact byte spans that keeps duplicates, typed by the rules of YAML 1.1.
 
 mod builder;
+pub mod core_schema;
 mod entry;
 mod error;
 pub mod extent;

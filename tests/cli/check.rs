@@ -60,6 +60,9 @@ fn each_format_gives_the_same_place() {
     let region = json!({"startLine": 2, "startColumn": 11, "endLine": 2, "endColumn": 12});
     let place = json!({"artifactLocation": {"uri": "a%20b%2Cc.yaml"}, "region": region});
     assert_eq!(run("sarif").json()["runs"][0]["results"][0]["locations"][0]["physicalLocation"], place);
+    for rule in run("sarif").json()["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
+        assert!((1..=1024).contains(&rule["fullDescription"]["text"].as_str().unwrap().chars().count()), "{rule}");
+    }
 }
 
 #[test]

@@ -92,3 +92,14 @@ fn a_schema_is_checked_with_exact_spans_in_every_document() {
     sandbox.write("remote.json", r#"{"$ref": "https://example.com/schema.json"}"#);
     sandbox.run(&["check", "--schema", "remote.json", "app.yaml"]).exits(2).says("no network connection");
 }
+
+#[test]
+fn a_schema_sees_the_numbers_of_yaml_1_2_and_may_refer_to_any_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("app.json", r#"{"items": {"$ref": "my%20%E6%95%B0.json"}}"#);
+    sandbox.write("my 数.json", r#"{"type": "number", "minimum": 15}"#);
+    sandbox.write("app.yaml", "[0o17, +1.5e3, .5e3, .inf]\n");
+    sandbox.run(&["check", "--schema", "app.json", "app.yaml"]).exits(0);
+    sandbox.write("app.yaml", "[0o16, -.inf, 1_000]\n");
+    sandbox.run(&["check", "--schema", "app.json", "app.yaml"]).exits(1).says("3 errors");
+}

@@ -2,12 +2,13 @@ use std::error::Error;
 
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{Retrieve, Uri, ValidationError, Validator};
+use percent_encoding::percent_decode_str;
 
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Rule, Severity};
 use crate::secret;
 use crate::text::{self, Span};
-use crate::yaml::{Kind, MapKey, Node, Style, Value};
+use crate::yaml::{Kind, MapKey, Node, Value, core_schema};
 
 pub static RULE: Rule = Rule {
     name: "schema",
@@ -37,10 +38,9 @@ impl<F: Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync> Retrieve f
             .take(9)
             .enumerate()
             .find_map(|(ups, base)| Some("../".repeat(ups) + uri.as_str().strip_prefix(base)?));
-        self.0(
-            &relative
-                .ok_or("asmeant opens no network connection; save that schema and refer to it by a relative path")?,
-        )
+        let relative = relative
+            .ok_or("asmeant opens no network connection; save that schema and refer to it by a relative path")?;
+        self.0(&percent_decode_str(&relative).decode_utf8()?)
     }
 }
 
@@ -90,14 +90,11 @@ fn instance(node: Node, yaml_1_1: bool) -> Value {
             node.entries().map(|entry| (MapKey::from(entry.name()), instance(entry.value, yaml_1_1))).collect(),
         ),
         Kind::List => Value::List(node.items().map(|item| instance(item, yaml_1_1)).collect()),
-        _ if yaml_1_1 || node.style() != Style::Plain || node.tag().is_some() || node.is_null() => node.value(),
-        _ => match (node.value(), node.text()) {
-            (Value::Bool(_), text) if text.len() < "true".len() => text.into(),
-            (_, text) if text.contains([':', '_']) => text.into(),
-            (Value::String(_) | Value::Int(_), text) => {
-                text.parse().map(Value::Int).ok().or_else(|| Value::from_json_text(text)).unwrap_or(node.value())
-            }
-            (value, _) => value,
+        _ => match if yaml_1_1 { node.value() } else { core_schema::value(node) } {
+            // JSON has no such numbers. These stand in, so that the value is still a number.
+            Value::Float(float) if float.is_nan() => Value::Float(f64::MIN_POSITIVE),
+            Value::Float(float) => Value::Float(float.clamp(f64::MIN, f64::MAX)),
+            value => value,
         },
     }
 }

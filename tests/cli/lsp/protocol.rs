@@ -26,6 +26,17 @@ fn requests_are_answered_only_between_initialize_and_shutdown() {
 }
 
 #[test]
+fn code_actions_are_offered_only_to_a_client_that_takes_their_edits() {
+    let provider = |capabilities: Value| {
+        let mut offer = Editor::uninitialized().request("initialize", json!({"capabilities": capabilities}));
+        offer["result"]["capabilities"]["codeActionProvider"].take()
+    };
+    assert_eq!(provider(json!({})), false);
+    let literals = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}});
+    assert_eq!(provider(json!({"textDocument": {"codeAction": literals}}))["codeActionKinds"][0], "quickfix");
+}
+
+#[test]
 fn an_end_without_shutdown_has_status_1() {
     let mut editor = Editor::new();
     editor.notify("exit", Value::Null);
