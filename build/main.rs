@@ -31,6 +31,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=rules");
+    link_at_fixed_address()?;
     let mut code = keys::catalogs()?;
     releases::releases(&mut code)?;
     releases::quirks(&mut code)?;
@@ -41,6 +42,17 @@ fn main() -> Result<()> {
     toolsets::toolsets(&mut code)?;
     variables::variables(&mut code)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), code)?)
+}
+
+/// Otherwise the loader rewrites every pointer in the catalogues at each start, which takes longer than checking a
+/// config. It is done here since `cargo install` from a registry or from git reads no `.cargo/config.toml`.
+fn link_at_fixed_address() -> Result<()> {
+    let is_gnu_linux = env::var("CARGO_CFG_TARGET_OS")? == "linux" && env::var("CARGO_CFG_TARGET_ENV")? == "gnu";
+    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    if is_gnu_linux && !is_static {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+    Ok(())
 }
 
 /// `two-words` as `TwoWords`.
