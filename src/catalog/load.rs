@@ -149,7 +149,7 @@ impl Linker {
             if let Some(line) = line {
                 line.apply_at(version, &mut key);
             }
-            for derived in [Traits::TELLING_NAME, Traits::HAS_REQUIRED] {
+            for derived in [Traits::TELLING_NAME, Traits::HAS_REQUIRED, Traits::HAS_ALIASES] {
                 key.traits.set(derived, first.traits.contains(derived));
             }
             changes.push((version, &*Box::leak(Box::new(key))));
@@ -173,6 +173,8 @@ impl Linker {
             }
         }
         key.traits.set(Traits::HAS_REQUIRED, children.values().any(|child| child.traits.contains(Traits::REQUIRED)));
+        let is_alias = |child: &&'static Key| child.history().any(|facts| matches!(facts.status, Status::AliasOf(_)));
+        key.traits.set(Traits::HAS_ALIASES, children.values().chain(&key.any_child).any(is_alias));
         let mut children = Vec::from_iter(children);
         children.sort_by_key(|&(name, _)| super::model::lookup_order(name));
         key.children = children.leak();

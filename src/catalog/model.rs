@@ -59,6 +59,8 @@ bitflags! {
         const NO_SECRET = 1 << 24;
         /// Set by the loader on a key that has no line here, and that its parent `lifts` from a child.
         const LIFTED = 1 << 30;
+        /// Set by the loader on a mapping in which some key is an alias, so that others skip the search.
+        const HAS_ALIASES = 1 << 28;
         const MAY_BE_EMPTY = 1 << 29;
     }
 }
@@ -149,7 +151,7 @@ pub struct Key {
     pub since: Option<Version>,
     /// The key as it is from each of these releases on, oldest first.
     pub changes: &'static [(Version, &'static Key)],
-    /// Sorted by name.
+    /// Sorted by [`lookup_order`].
     pub children: &'static [(&'static str, &'static Key)],
     /// What every key without a line of its own takes.
     pub any_child: Option<&'static Key>,
@@ -192,8 +194,10 @@ impl Key {
 
     /// The child that has a line of its own under this name.
     pub fn named(&self, name: &str) -> Option<&'static Key> {
-        let index = self.children.binary_search_by_key(&lookup_order(name), |(name, _)| lookup_order(name)).ok()?;
-        Some(self.children[index].1)
+        let shorter = self.children.partition_point(|(other, _)| other.len() < name.len());
+        let mut as_long = self.children[shorter..].iter().take_while(|(other, _)| other.len() == name.len());
+        let first = name.as_bytes().first();
+        as_long.find(|(other, _)| other.as_bytes().first() == first && *other == name).map(|&(_, key)| key)
     }
 
     /// The facts that hold on one release.

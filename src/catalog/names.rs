@@ -120,13 +120,12 @@ pub fn is_secret(name: &str) -> bool {
     if !name.is_ascii() && FOREIGN.iter().any(|word| name.to_lowercase().contains(word)) {
         return true;
     }
-    let letters = squash(name);
-    if ends_in(name, &ABOUT) || NO_SECRETS.contains(&letters.as_str()) {
+    let (letters, last) = (squash(name), last_word(name));
+    if is_one_of(last, &ABOUT) || NO_SECRETS.contains(&letters.as_str()) {
         return false;
     }
-    let last = last_word(name);
     let is_misspelt_key = last.len() < name.len() && matches!(last, "kye" | "ky" | "ke" | "keyy" | "kay");
-    ends_in(name, &WEAK)
+    is_one_of(last, &WEAK)
         || is_misspelt_key
         || STRONG.iter().any(|word| holds_word(&letters, word) || is_typo_for(name, &letters, word))
 }
@@ -141,12 +140,17 @@ fn is_typo_for(name: &str, letters: &str, word: &str) -> bool {
         && name.len() <= word.len() + 3
         && letters.len().abs_diff(word.len()) <= 1
         && letters.strip_suffix('s') != Some(word)
+        // One typo leaves one end of the word as it is, and that is far quicker to see.
+        && (letters.starts_with(&word[..2]) || letters.ends_with(&word[word.len() - 2..]))
         && strsim::osa_distance(word, letters) <= 1
 }
 
 fn ends_in(name: &str, words: &[&str]) -> bool {
-    let last = last_word(name);
-    words.iter().any(|word| word.eq_ignore_ascii_case(last))
+    is_one_of(last_word(name), words)
+}
+
+fn is_one_of(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| other.eq_ignore_ascii_case(word))
 }
 
 /// `passwords` or `api_tokens`, but also `max_tokens`, which only its value tells from those.
@@ -256,11 +260,11 @@ pub fn is_telling(name: &str) -> bool {
 
 /// The letters of a name in lower case: `X-Api-Key` gives `xapikey`.
 fn squash(name: &str) -> String {
-    name.chars()
-        .filter(char::is_ascii_alphabetic)
-        .take(LONGEST_NAME)
-        .map(|letter| letter.to_ascii_lowercase())
-        .collect()
+    let mut letters = String::with_capacity(name.len().min(LONGEST_NAME));
+    for letter in name.bytes().filter(u8::is_ascii_alphabetic).take(LONGEST_NAME) {
+        letters.push(letter.to_ascii_lowercase().into());
+    }
+    letters
 }
 
 /// The last word of `snake_case`, `kebab-case` or `camelCase`, without a number after it.

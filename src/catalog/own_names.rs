@@ -29,6 +29,8 @@ impl OwnName {
 
     /// Whether any candidate has this name.
     pub fn has(self, name: &str, release: Release) -> bool {
-        OWN_NAMES.iter().any(|&(kind, own, range)| kind == self && own == name && release.first_in(range).is_some())
+        let rest = &OWN_NAMES[OWN_NAMES.partition_point(|&(_, own, _)| own < name)..];
+        let mut namesakes = rest.iter().take_while(|&&(_, own, _)| own == name);
+        namesakes.any(|&(kind, _, range)| kind == self && release.first_in(range).is_some())
     }
 }

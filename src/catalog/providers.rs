@@ -11,7 +11,7 @@ pub fn range_of(name: &str) -> Option<Range> {
     if name == "openai" {
         return Some(Quirk::OpenaiIsAProvider.range());
     }
-    let spans = VENDORS.iter().filter(|vendor| vendor.names().any(|own| own == name)).map(|vendor| vendor.range);
+    let spans = VENDORS.iter().filter(|vendor| vendor.has_name(name)).map(|vendor| vendor.range);
     spans.reduce(|first, later| Range { until: later.until, ..first })
 }
 

@@ -83,6 +83,10 @@ impl Vendor {
             && self.variables.is_empty() == other.variables.is_empty()
     }
 
+    pub fn has_name(&self, name: &str) -> bool {
+        self.id == name || self.aliases.contains(&name)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.id].into_iter().chain(self.aliases.iter().copied())
     }
@@ -96,7 +100,7 @@ pub fn all(release: Release) -> impl Iterator<Item = &'static Vendor> {
 
 /// The built-in provider of this id or alias. A custom provider with the name of an alias wins over it.
 pub fn named(name: &str, release: Release) -> Option<&'static Vendor> {
-    all(release).find(|vendor| vendor.names().any(|own| own == name))
+    all(release).find(|vendor| vendor.has_name(name))
 }
 
 /// Likewise, if it takes an API key.

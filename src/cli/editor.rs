@@ -119,7 +119,7 @@ impl Editor<'_> {
         loaded.options.doubts_root_texts = true;
         let Loaded { parsed: old, options, .. } = &loaded;
         let (name, dialect, old_secrets) = (loaded.name.clone(), &options.dialect, loaded.secrets());
-        let known = loaded.findings(&old_secrets);
+        let known = loaded.findings_before_use(&old_secrets);
         let is_settled = |finding: &Diagnostic| {
             old.tree.as_ref().is_ok_and(|tree| requests.iter().any(|it| it.settles(finding, tree, dialect)))
         };
@@ -149,7 +149,12 @@ impl Editor<'_> {
         if masked_value::is_added(&old_secrets, &new_secrets) {
             return Ok(Plan { refusal: Some(format!("{name} {}", masked_value::REFUSAL)), ..Plan::default() });
         }
-        let added = request::added_findings((old.source, &known), (&edited, lint::lint_with(&new_secrets, options)));
+        let added_among = |findings| request::added_findings((old.source, &known), (&edited, findings));
+        let mut added = added_among(lint::diagnose_with(&new_secrets, options));
+        // Fixes are proved only when there is one to show.
+        if added.iter().any(|finding| finding.fix.is_some()) {
+            added = added_among(lint::lint_with(&new_secrets, options));
+        }
         let paths = Vec::from_iter(requests.iter().map(|request| request.path(tree, dialect)));
         let root = options.root_spec(Some(tree));
         let emptied = match &new.tree {

@@ -82,7 +82,7 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
     let loaded = project.load_strictly(target, &bytes, args.read_as)?;
     let (name, options) = (&loaded.name, &loaded.options);
     let (catalog, secrets) = (options.dialect.catalog(), loaded.secrets());
-    let findings = loaded.findings(&secrets);
+    let findings = loaded.findings_before_use(&secrets);
     let tree = sound_tree(&loaded, &findings, target).inspect_err(|_| {
         let blocking = Vec::from_iter(findings.iter().filter(|finding| request::is_blocking(finding)).cloned());
         let style = Style::plain(Format::Rich);

@@ -11,7 +11,7 @@ use crate::lint::rules::syntax;
 use crate::model::claims::Holders;
 use crate::model::document::DOTENV;
 use crate::model::skills::Judge;
-use crate::model::{Disk, Entry, File, Home, Text, dotenv};
+use crate::model::{Disk, Entry, File, Home, Listed, Text, dotenv};
 use crate::store;
 
 pub struct HomeOnDisk {
@@ -85,10 +85,17 @@ impl Disk for HomeOnDisk {
         Some(if metadata.is_dir() { Entry::Folder } else { Entry::File { is_executable } })
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut paths = Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
-        paths.sort();
-        paths
+    fn list(&self, folder: &Path) -> Vec<Listed> {
+        let mut listed = Vec::new();
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
+            let is_link = kind.is_symlink();
+            let is_folder =
+                if is_link { path.metadata().ok().map(|target| target.is_dir()) } else { Some(kind.is_dir()) };
+            listed.push(Listed { path, is_folder, is_link });
+        }
+        listed.sort_by(|one, other| one.path.as_os_str().cmp(other.path.as_os_str()));
+        listed
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

@@ -82,8 +82,11 @@ fn collect_emptied(spec: Spec, path: &KeyPath, old: Node, new: Option<Node>, emp
         return;
     }
     for entry in old.resolved().entries() {
+        let Some(child_spec) = spec.child(entry.name()) else { continue };
+        if entry.value.resolved().is_scalar() && !child_spec.traits.contains(Traits::EMPTY_ADMITS) {
+            continue;
+        }
         let step = Step::from(entry.name());
-        let Some(child_spec) = spec.step(&step) else { continue };
         let new_child = new.and_then(|new| new.child(&step));
         // A server or another entry that the user named is gone as a whole, and admits nothing.
         if new_child.is_none() && spec.named(entry.name()).is_none() {

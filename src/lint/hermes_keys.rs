@@ -2,7 +2,7 @@
 
 use super::Fix;
 use super::context::{Context, Field};
-use crate::catalog::Quirk;
+use crate::catalog::{Quirk, Shapes};
 use crate::edit::{Draft, Operation};
 use crate::model::media::{MEDIA, means_none};
 use crate::model::platform::access::EVERYONE;
@@ -53,7 +53,9 @@ impl<'t> HermesKeys<'t> {
         let is_in_medium = || field.parent.is_some_and(|parent| MEDIA.iter().any(|it| it.section == parent.name()));
         let is_of_medium = || field.name() == "provider" && is_in_medium() && field.path().len() == 2;
         let is_slot = || field.spec.values.is_empty() && slot_at(&field.path()).is_some();
-        means_none(field.node.text()) && (is_of_medium() || is_slot())
+        field.spec.shapes.intersects(Shapes::TEXT | Shapes::ANY)
+            && means_none(field.node.text())
+            && (is_of_medium() || is_slot())
     }
 
     /// Whether a text stands in for a list and works: read by character, `*` is the list that admits everyone.

@@ -195,7 +195,7 @@ pub fn lint(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
 
 /// Likewise, for a caller that goes on to show the text and would otherwise find its secrets a second time.
 pub fn lint_with(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
-    let mut findings = run_rules(secrets, options);
+    let mut findings = diagnose_with(secrets, options);
     fix::grade(secrets.parsed, options, &mut findings);
     findings.retain(|finding| options.reports(finding));
     findings
@@ -203,10 +203,10 @@ pub fn lint_with(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
 
 /// The findings alone. Proving a fix safe costs more than finding the fault, so here every fix counts as unsafe.
 pub fn diagnose(parsed: &Parsed, options: &Options) -> Vec<Diagnostic> {
-    run_rules(&options.secrets_of(parsed), options)
+    diagnose_with(&options.secrets_of(parsed), options)
 }
 
-fn run_rules(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
+pub fn diagnose_with(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     let parsed = secrets.parsed;
     let mut diagnostics = match &parsed.tree {
         _ if let Some(document) = options.dialect.document() => documents::check(document, secrets, options),

@@ -1,5 +1,7 @@
 //! Near misses of known names.
 
+use std::cell::LazyCell;
+
 /// The known name that `word` is most likely a slip for, if one is close enough to be worth suggesting.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     closest_where(word, known, |_| true)
@@ -15,7 +17,7 @@ pub fn closest_where<'a>(
         return None;
     }
     let bare = word.trim_matches(['"', '\'', '“', '”', '‘', '’']);
-    let letters = fold(bare);
+    let letters = LazyCell::new(|| fold(bare));
     // Separators do not count, so a name may be longer by a few of them.
     let plausible = known.into_iter().filter(|name| name.len().abs_diff(bare.len()) <= 4 && *name != word);
     let close = plausible.filter_map(|name| Some((distance_if_close(bare, &letters, name)?, name)));
@@ -31,8 +33,8 @@ fn distance_if_close(word: &str, letters: &str, name: &str) -> Option<usize> {
         _ => 2,
     };
     // Each letter that the word lacks is one typo, which rules out most names at a glance.
-    let is_lacking = |char: &char| char.is_ascii_lowercase() && !letters.contains(*char);
-    if name.chars().filter(is_lacking).count() > allowed {
+    let is_lacking = |byte: &u8| byte.is_ascii_lowercase() && !letters.bytes().any(|letter| letter == *byte);
+    if name.bytes().filter(is_lacking).nth(allowed).is_some() {
         return None;
     }
     let other = fold(name);
@@ -55,7 +57,9 @@ pub fn same_but_for_style(left: &str, right: &str) -> bool {
 }
 
 fn fold(name: &str) -> String {
-    name.chars().filter(|char| !matches!(char, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+    let mut letters = name.to_lowercase();
+    letters.retain(|char| !matches!(char, '_' | '-' | ' '));
+    letters
 }
 
 /// `turns_max` for `max_turns`.

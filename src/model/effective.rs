@@ -7,8 +7,8 @@ use super::provider::{Entries, Provider, Resolver, Variables};
 use super::toolsets::names::AddedNames;
 use super::toolsets::{self, Setup};
 use super::{File, Home, Setting, Written};
-use crate::catalog::{Catalog, Release, Spec, Status};
-use crate::yaml::{Entry, KeyPath, Kind, Node, Step, Tree, Value};
+use crate::catalog::{Catalog, Key, Release, Spec, Status, Traits};
+use crate::yaml::{Entry, KeyPath, Kind, Step, Tree, Value};
 
 pub struct Effective<'t> {
     pub home: &'t Home,
@@ -18,6 +18,9 @@ pub struct Effective<'t> {
     pub(super) root_spec: Option<Spec>,
     /// `None` if Hermes cannot load the file.
     config: Option<&'t Tree<'t>>,
+    layers: OnceCell<Vec<Written<'t>>>,
+    /// The key whose children are the platforms. The catalogue of another program has none.
+    pub(super) platform_holder: Option<&'static Key>,
     aliases: OnceCell<Vec<Alias<'t>>>,
     pub(super) platforms_with_blocks: OnceCell<Vec<&'static str>>,
     provider_entries: OnceCell<Entries<'t>>,
@@ -45,6 +48,8 @@ impl<'t> Effective<'t> {
             release,
             root_spec,
             config,
+            layers: OnceCell::new(),
+            platform_holder: root_spec.and_then(|root| root.named("gateway")?.named("platforms")),
             aliases: OnceCell::new(),
             platforms_with_blocks: OnceCell::new(),
             added_toolsets: OnceCell::new(),
@@ -82,12 +87,17 @@ impl<'t> Effective<'t> {
 
     /// What the config says of tools.
     pub fn toolsets(&self) -> Setup {
+        let has_tools = |name: &&str| crate::catalog::toolsets::platforms(self.release).any(|known| known == *name);
+        let enabled_platforms = self.enabled_platforms().filter(has_tools).map(str::to_owned).collect();
+        Setup { enabled_platforms, ..self.toolset_lists() }
+    }
+
+    /// The same without the platforms that are enabled, which take far longer to find.
+    pub fn toolset_lists(&self) -> Setup {
         let root = self.root();
         let names = toolsets::SECTIONS.into_iter();
         let sections = names.filter_map(|name| Some((name, root.get(name).written_value()?)));
-        let setup = Setup::read(&Value::map(sections), self.release, &|name| self.variable(name));
-        let has_tools = |name: &&str| crate::catalog::toolsets::platforms(self.release).any(|known| known == *name);
-        Setup { enabled_platforms: self.enabled_platforms().filter(has_tools).map(str::to_owned).collect(), ..setup }
+        Setup::read(&Value::map(sections), self.release, &|name| self.variable(name))
     }
 
     /// The toolsets that MCP servers and plugins bring.
@@ -101,10 +111,12 @@ impl<'t> Effective<'t> {
     }
 
     /// The roots of the files, the strongest first.
-    pub(super) fn layers(&self) -> Vec<Written<'t>> {
-        let overlay = self.home.overlay().and_then(|overlay| overlay.tree.as_ref().ok());
-        let trees = [(File::Overlay, overlay), (File::Config, self.config)];
-        trees.into_iter().filter_map(|(file, tree)| Some(Written { file, node: tree?.root() })).collect()
+    pub(super) fn layers(&self) -> &[Written<'t>] {
+        self.layers.get_or_init(|| {
+            let overlay = self.home.overlay().and_then(|overlay| overlay.tree.as_ref().ok());
+            let trees = [(File::Overlay, overlay), (File::Config, self.config)];
+            trees.into_iter().filter_map(|(file, tree)| Some(Written { file, node: tree?.root() })).collect()
+        })
     }
 
     /// Those at the top two levels, where an alias may stand for a key of another section. Most files have none, and
@@ -113,7 +125,7 @@ impl<'t> Effective<'t> {
         self.aliases.get_or_init(|| {
             let mut found = Vec::new();
             let Some(root) = self.root_spec else { return found };
-            for layer in self.layers() {
+            for &layer in self.layers() {
                 found.extend(aliases_in(layer, root, &[]));
                 for entry in layer.node.entries().filter(|entry| entry.value.resolved().kind() == Kind::Map) {
                     let Some(spec) = root.child(entry.name()).filter(|spec| spec.status == Status::Read) else {
@@ -143,9 +155,8 @@ pub(super) fn aliases_in<'t>(section: Written<'t>, spec: Spec, path: &[Step]) ->
             && (section.file != File::Overlay || aliases::is_read_in_overlay(&dotted, precedence, spec.release));
         is_read.then_some(Alias { path: own, main, written: Written { node: entry.value, ..section }, precedence })
     };
-    if spec.children.is_empty() {
-        Vec::new()
-    } else {
-        Node::entries(section.node.resolved()).filter_map(alias).collect()
+    if !spec.traits.contains(Traits::HAS_ALIASES) {
+        return Vec::new();
     }
+    section.node.resolved().entries().filter_map(alias).collect()
 }

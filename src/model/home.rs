@@ -58,6 +58,14 @@ pub enum Entry {
     Folder,
 }
 
+/// Something in a folder, with what the listing tells of it.
+pub struct Listed {
+    pub path: PathBuf,
+    /// Behind any links. `None` for a link that leads nowhere.
+    pub is_folder: Option<bool>,
+    pub is_link: bool,
+}
+
 /// What a [`Home`] needs from the world.
 pub trait Disk: Send + Sync {
     /// `None` if Hermes would not find the file, or would pass over it.
@@ -68,8 +76,8 @@ pub trait Disk: Send + Sync {
     fn read_at(&self, path: &Path) -> Option<Text>;
     /// What lies at a path, behind any links.
     fn entry(&self, path: &Path) -> Option<Entry>;
-    /// The paths in a folder, sorted.
-    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    /// What is in a folder, sorted by path.
+    fn list(&self, folder: &Path) -> Vec<Listed>;
     /// A path without links, if something lies there.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
     /// Tells whether Hermes's parser takes the front matter of a skill.
@@ -111,7 +119,8 @@ pub struct Home {
     folder: OnceLock<Option<PathBuf>>,
     is_live: OnceLock<bool>,
     skills: OnceLock<Library>,
-    config: OnceLock<Option<YamlFile>>,
+    /// Shared with the copies that have another `.env`.
+    config: Arc<OnceLock<Option<YamlFile>>>,
     root: OnceLock<Option<Box<Home>>>,
     auth: OnceLock<Option<Auth>>,
     dotenv_takes_secrets: OnceLock<bool>,
@@ -133,7 +142,12 @@ impl Home {
     /// The same home with another text in its `.env`.
     pub fn with_dotenv(&self, path: &Path, source: &str) -> Home {
         let dotenv = (Text { path: path.to_owned(), source: source.to_owned() }, self.parse_dotenv(source));
-        Home { disk: self.disk.clone(), dotenv: Some(dotenv).into(), ..Home::lone(self.release) }
+        Home {
+            disk: self.disk.clone(),
+            config: self.config.clone(),
+            dotenv: Some(dotenv).into(),
+            ..Home::lone(self.release)
+        }
     }
 
     /// What the agent reads, with the config on the disk.
@@ -175,6 +189,10 @@ impl Home {
     }
 
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.list_with_kinds(folder).into_iter().map(|listed| listed.path).collect()
+    }
+
+    pub fn list_with_kinds(&self, folder: &Path) -> Vec<Listed> {
         self.disk.as_ref().map_or(Vec::new(), |disk| disk.list(folder))
     }
 
@@ -239,7 +257,7 @@ impl Home {
     fn yaml_file(&self, file: File) -> Option<&YamlFile> {
         let typing = self.release.typing();
         let parse = |text| YamlFile::try_new::<Limit>(text, |text| Ok(Parsed::new(&text.source)?.typed(typing))).ok();
-        let cell = if file == File::Config { &self.config } else { &self.overlay };
+        let cell = if file == File::Config { &*self.config } else { &self.overlay };
         cell.get_or_init(|| self.read(file).and_then(parse)).as_ref()
     }
 

@@ -41,5 +41,5 @@ pub mod window;
 
 pub use document::Document;
 pub use effective::Effective;
-pub use home::{Disk, Entry, File, Home, Location, Place, Text, Variable};
+pub use home::{Disk, Entry, File, Home, Listed, Location, Place, Text, Variable};
 pub use setting::{Setting, Written};

@@ -72,7 +72,7 @@ impl<'e, 't> Setting<'e, 't> {
     pub(super) fn root(effective: &'e Effective<'t>) -> Self {
         let spec = effective.root_spec;
         let empty = Setting::unset(effective, KeyPath::default(), spec, Defaults::Catalogue);
-        empty.layered(effective.layers())
+        empty.layered(effective.layers().to_vec())
     }
 
     fn unset(effective: &'e Effective<'t>, path: KeyPath, spec: Option<Spec>, defaults: Defaults) -> Self {
@@ -109,6 +109,11 @@ impl<'e, 't> Setting<'e, 't> {
     /// As `_deep_merge` lays one config over another: mappings merge, null leaves a mapping alone, and all else replaces.
     fn layered(mut self, layers: Vec<Written<'t>>) -> Self {
         let is_section = self.is_section_in_overlay();
+        // Nearly always there is nothing to merge.
+        if layers.len() <= 1 && !is_section && layers.iter().all(|layer| !layer.value().is_null()) {
+            self.sources = layers;
+            return self;
+        }
         let is_map = |layer: &Written| layer.is_map() || (is_section && layer.file == File::Overlay);
         for (index, &layer) in layers.iter().enumerate() {
             let is_over_map = || match layers.get(index + 1) {
@@ -133,20 +138,29 @@ impl<'e, 't> Setting<'e, 't> {
     }
 
     pub fn get(&self, name: &str) -> Setting<'e, 't> {
-        self.step(&Step::from(name))
+        self.child(self.path.join(name))
     }
 
     pub fn step(&self, step: &Step) -> Setting<'e, 't> {
+        self.child(self.path.join(step.clone()))
+    }
+
+    /// `path` is this one's, with one more step.
+    fn child(&self, path: KeyPath) -> Setting<'e, 't> {
+        let step = &path[self.path.len()];
         if let Some(key) = platform::resolve_key(self.effective, &self.path, step) {
             return key;
         }
-        let spec = self.spec.and_then(|spec| spec.step(step));
-        let unset = Setting::unset(self.effective, self.path.join(step.clone()), spec, self.defaults_of(step));
+        let named = self.spec.zip(step.name()).and_then(|(spec, name)| Some(spec.below(spec.named(name)?)));
+        let (spec, defaults) = (named.or_else(|| self.spec?.step(step)), self.defaults_of(step, named));
         let below = |source: &Written<'t>| Some(Written { node: self.child_of(*source, step)?, ..*source });
-        let mut child = unset.layered(self.sources.iter().chain(self.kept_short_form()).filter_map(below).collect());
-        child.take_aliases(&self.aliases_for(&child.path));
+        let layers = self.sources.iter().chain(self.kept_short_form()).filter_map(below).collect();
+        let shadows = Vec::from_iter(self.shadows.iter().filter_map(below));
+        let aliases = self.aliases_for(&path);
+        let mut child = Setting::unset(self.effective, path, spec, defaults).layered(layers);
+        child.take_aliases(&aliases);
         // What a section shadows, each of its keys shadows too.
-        for shadow in self.shadows.iter().filter_map(below) {
+        for shadow in shadows {
             if !child.sources.iter().any(|source| source.is(shadow)) {
                 child.shadows.push(shadow);
             }
@@ -202,7 +216,7 @@ impl<'e, 't> Setting<'e, 't> {
         if !is_model || !self.effective.release.has(Quirk::OverlayModelIsNormalised) {
             return false;
         }
-        let overlay = self.effective.layers().into_iter().find(|layer| layer.file == File::Overlay);
+        let overlay = self.effective.layers().iter().find(|layer| layer.file == File::Overlay);
         overlay.and_then(|overlay| overlay.value().get("model")?.as_str()).is_some()
             || self.is_made_by_alias(File::Overlay)
     }
@@ -223,9 +237,12 @@ impl<'e, 't> Setting<'e, 't> {
     fn aliases_for(&self, path: &KeyPath) -> Vec<Alias<'t>> {
         let mut found: Vec<Alias> =
             self.effective.aliases().iter().filter(|alias| alias.main == *path).cloned().collect();
-        if let Some(spec) = self.spec.filter(|_| self.path.len() > 1) {
+        if let Some(spec) = self.spec.filter(|spec| self.path.len() > 1 && spec.traits.contains(Traits::HAS_ALIASES)) {
             let beside = self.sources.iter().flat_map(|&source| aliases_in(source, spec, &self.path));
             found.extend(beside.filter(|alias| alias.main == *path));
+        }
+        if found.is_empty() {
+            return found;
         }
         // A bare value in the overlay replaces the whole section, with what was renamed into it.
         if self.origin().is_some_and(|origin| origin.file == File::Overlay && !origin.is_map())
@@ -260,10 +277,11 @@ impl<'e, 't> Setting<'e, 't> {
         }
     }
 
-    fn defaults_of(&self, step: &Step) -> Defaults {
+    /// `named` is the child's own line in the catalogue.
+    fn defaults_of(&self, step: &Step, named: Option<Spec>) -> Defaults {
         // A list or a bare value replaces the default whole. Readers still have defaults for a short form's other keys.
         let is_replaced = self.node().is_some_and(|node| node.kind() == Kind::List);
-        let is_named = self.spec.zip(step.name()).is_some_and(|(spec, name)| spec.named(name).is_some());
+        let is_named = named.is_some();
         match &self.defaults {
             Defaults::Catalogue if is_named => Defaults::Catalogue,
             Defaults::SingleKeys if is_named && self.origin().is_some() => Defaults::SingleKeys,

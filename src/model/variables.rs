@@ -11,7 +11,8 @@ const OPENING: &str = "${";
 
 /// Whether a text holds a reference, or the start of one.
 pub fn has_reference(text: &str) -> bool {
-    text.contains(OPENING)
+    // Few texts have a dollar sign, and one character is far quicker to look for.
+    text.contains('$') && text.contains(OPENING)
 }
 
 pub fn starts_with_reference(text: &str) -> bool {

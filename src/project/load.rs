@@ -9,6 +9,7 @@ use super::homes::JudgedHome;
 use super::release::stamp_in_text;
 use super::settings::normalised;
 use super::{Choice, Mistake, Project, ReadAs, SETTINGS_NAME, Settings, Target};
+use crate::key::request;
 use crate::lint::{self, Diagnostic, Dialect, Options, rules};
 use crate::model::document::DOTENV;
 use crate::model::{Document, Home};
@@ -124,6 +125,19 @@ impl Loaded<'_> {
             Some(bytes) => vec![rules::syntax::not_utf8(bytes, self.parsed.source.len(), &self.options)],
             None => lint::lint_with(secrets, &self.options),
         }
+    }
+
+    /// The findings, for a caller that shows none unless one keeps the file from being read or edited. Only then are
+    /// the fixes proved.
+    pub fn findings_before_use(&self, secrets: &Secrets) -> Vec<Diagnostic> {
+        if !self.is_utf8() {
+            return self.findings(secrets);
+        }
+        let mut findings = lint::diagnose_with(secrets, &self.options);
+        if findings.iter().any(request::is_blocking) {
+            lint::fix::grade(&self.parsed, &self.options, &mut findings);
+        }
+        findings
     }
 
     /// A note for a file that has Hermes's keys, and is read as plain YAML only because of its name.

@@ -62,12 +62,16 @@ pub fn of_listed_key(name: &str, value: Scalar, spec: Spec) -> Place {
             return place;
         }
     }
-    if names::is_command(name) { Place::UNKNOWN } else { of_spec(name, value, spec) }
+    if names::is_command(name) {
+        return Place::UNKNOWN;
+    }
+    let is_telling = spec.key.traits.contains(Traits::TELLING_NAME);
+    of_spec(spec).unwrap_or_else(|| if is_telling { of_name(name, value) } else { of_plain_name(name) })
 }
 
 /// The place of an entry whose name the user chooses. A secret key can slide in among those.
 pub fn of_chosen_key(name: &str, value: Scalar, spec: Spec) -> Place {
-    let place = of_spec(name, value, spec);
+    let place = of_spec(spec).unwrap_or_else(|| of_name(name, value));
     let is_sentence = place == Place::Shown(Reading::Prose) && value.is_some_and(|text| text.trim().contains(' '));
     // The names of Hermes's own keys have no dashes.
     let is_nickname = name.contains('-') && !names::is_header(name) && place != Place::UNKNOWN;
@@ -84,21 +88,22 @@ fn explains(spec: Spec, value: Scalar) -> bool {
     spec.lists(spec.values, text) || spec.lists(spec.synonyms, text) || (is_amount && shape::is_number(text))
 }
 
-fn of_spec(name: &str, value: Scalar, spec: Spec) -> Place {
+/// `None` where only the name can tell.
+fn of_spec(spec: Spec) -> Option<Place> {
     let format = spec.format.or(spec.item.and_then(|item| item.format));
     if format == Some(Format::EnvName) {
-        return Place::VariableName;
+        Some(Place::VariableName)
+    } else if spec.traits.contains(Traits::PROSE) {
+        Some(Place::Shown(Reading::Prose))
+    } else if format == Some(Format::Url) || !spec.values.is_empty() {
+        Some(Place::UNKNOWN)
+    } else if spec.shapes.intersects(Shapes::TEXT | Shapes::LIST) {
+        Some(Place::Shown(Reading::Setting))
+    } else if spec.children.is_empty() {
+        None
+    } else {
+        Some(Place::UNKNOWN)
     }
-    if spec.traits.contains(Traits::PROSE) {
-        return Place::Shown(Reading::Prose);
-    }
-    if format == Some(Format::Url) || !spec.values.is_empty() {
-        return Place::UNKNOWN;
-    }
-    if spec.shapes.intersects(Shapes::TEXT | Shapes::LIST) {
-        return Place::Shown(Reading::Setting);
-    }
-    if spec.children.is_empty() { of_name(name, value) } else { Place::UNKNOWN }
 }
 
 /// The place of a key that the catalogue does not have here, though it may have it elsewhere.
@@ -141,9 +146,12 @@ fn of_name(name: &str, value: Scalar) -> Place {
     {
         return Place::Credentials;
     }
-    if names::is_container(name) {
-        Place::Variables
-    } else if names::names_a_variable(name) {
+    if names::is_container(name) { Place::Variables } else { of_plain_name(name) }
+}
+
+/// For a name that suggests no secret.
+fn of_plain_name(name: &str) -> Place {
+    if names::names_a_variable(name) {
         Place::VariableName
     } else if names::is_prose(name) {
         Place::Shown(Reading::Prose)

@@ -42,7 +42,7 @@ pub fn is_word_char(char: char) -> bool {
 
 /// The letters, digits, `-` and `_` that a text begins with.
 pub fn first_word(text: &str) -> &str {
-    &text[..text.find(|char| !is_word_char(char)).unwrap_or(text.len())]
+    &text[..text.bytes().position(|byte| !is_word_char(byte.into())).unwrap_or(text.len())]
 }
 
 fn runs(text: &str) -> impl Iterator<Item = &str> {
@@ -64,11 +64,12 @@ pub fn has_key_prefix(text: &str) -> bool {
         return false;
     }
     let has_long_run = || runs(word).any(|run| run.len() > LONGEST_WORD);
-    if KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
+    let begins_with = |prefix: &&str| prefix.as_bytes()[0] == word.as_bytes()[0] && word.starts_with(prefix);
+    if KEY_PREFIXES.iter().any(begins_with) {
         // `sk-SK-LukasNeural` is a Slovak voice.
         return has_digit(word) || has_long_run();
     }
-    VENDOR_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) && has_long_run()
+    VENDOR_PREFIXES.iter().any(begins_with) && has_long_run()
 }
 
 /// Whether a text begins with a credential whose format alone gives it away, wherever it stands.

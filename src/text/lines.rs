@@ -80,11 +80,11 @@ pub fn has_break(text: &str) -> bool {
 }
 
 pub fn skip_blanks(text: &str, offset: usize) -> usize {
-    text.len() - text[offset..].trim_start_matches([' ', '\t']).len()
+    offset + text.as_bytes()[offset..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
 pub fn skip_blanks_back(text: &str, offset: usize) -> usize {
-    text[..offset].trim_end_matches([' ', '\t']).len()
+    offset - text.as_bytes()[..offset].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
 /// The first offset from `offset` on that is neither white space nor in a comment.

@@ -141,7 +141,7 @@ impl<'a> Builder<'a> {
             start: start as u32,
             content_start: content.start as u32,
             end: content.end as u32,
-            data: data.map(|number| number as u32),
+            data: [data[0] as u32, data[1] as u32],
             parent: parent as u32,
             position,
             after: id as u32 + 1,

@@ -50,9 +50,13 @@ impl<'t> Node<'t> {
     /// The decoded text of a scalar, and nothing for other nodes.
     #[inline]
     pub fn text(self) -> &'t str {
-        let ([start, end], Tree { source, texts, .. }) = (self.raw().data.map(|offset| offset as usize), self.tree);
-        let (text, offset) = if start < source.len() { (*source, 0) } else { (texts.as_str(), source.len()) };
-        if self.is_scalar() { text.get(start - offset..end - offset).unwrap_or_default() } else { "" }
+        let RawNode { kind: Kind::Scalar(_), data: [start, end], .. } = *self.raw() else { return "" };
+        let (start, end, source) = (start as usize, end as usize, self.tree.source);
+        let text = match start.checked_sub(source.len()) {
+            None => source.get(start..end),
+            Some(start) => self.tree.texts.get(start..end - source.len()),
+        };
+        text.unwrap_or_default()
     }
 
     pub fn as_str(self) -> Option<&'t str> {

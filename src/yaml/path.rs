@@ -71,7 +71,10 @@ impl KeyPath {
     }
 
     pub fn join(&self, step: impl Into<Step>) -> KeyPath {
-        KeyPath(self.0.iter().cloned().chain([step.into()]).collect())
+        let mut steps = Vec::with_capacity(self.len() + 1);
+        steps.extend_from_slice(self);
+        steps.push(step.into());
+        KeyPath(steps)
     }
 }
 

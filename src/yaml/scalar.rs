@@ -60,6 +60,9 @@ pub fn resolve_plain(text: &str) -> Type {
 /// The boolean or number that ruamel reads where PyYAML reads this unquoted text as text.
 pub fn type_in_ruamel(text: &str) -> Option<Type> {
     let exponent_form = || {
+        if !unsigned(text).starts_with(|char: char| char.is_ascii_digit()) {
+            return false;
+        }
         let Some((mantissa, exponent)) = unsigned(text).split_once(['e', 'E']) else { return false };
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         is_decimal(whole) && all_digits(fraction, 10) && is_digits(unsigned(exponent), 1..=usize::MAX)

@@ -106,16 +106,20 @@ fn pairs(args: &DiffArgs) -> Result<Vec<[Side; 2]>> {
 
 /// `None` for a file of a repository that is no Hermes config.
 fn compare([old, new]: &[Side; 2], args: &DiffArgs, project: &Project) -> Result<Option<Comparison>> {
-    let load =
-        |side: &Side, read_as| project.load_strictly(&side.target, &side.bytes, read_as).map(|it| it.options.dialect);
-    let is_hermes = [load(old, args.read_as)?, load(new, args.read_as)?].iter().any(|it| it.is_hermes_config());
+    let mut before = project.load_strictly(&old.target, &old.bytes, args.read_as)?;
+    let mut after = project.load_strictly(&new.target, &new.bytes, args.read_as)?;
+    let is_hermes = [&before, &after].iter().any(|side| side.options.dialect.is_hermes_config());
     if !is_hermes && args.rev.is_some() && !args.paths.contains(&new.target.path) {
         return Ok(None);
     }
     // A copy under another name is the same kind of file, and so is one that does not exist yet.
-    let read_as = args.read_as.or((is_hermes || args.to.is_some()).then_some(ReadAs::Hermes));
-    let mut before = project.load_strictly(&old.target, &old.bytes, read_as)?;
-    let mut after = project.load_strictly(&new.target, &new.bytes, read_as)?;
+    if args.read_as.is_none() && (is_hermes || args.to.is_some()) {
+        for (loaded, side) in [(&mut before, old), (&mut after, new)] {
+            if !loaded.options.dialect.is_hermes_config() {
+                *loaded = project.load_strictly(&side.target, &side.bytes, Some(ReadAs::Hermes))?;
+            }
+        }
+    }
     let (known_before, known_after) = (before.choice.release, after.choice.release);
     match (new.release, &before.choice.reason, &after.choice.reason) {
         (Some(_), Reason::Nothing, _) => {

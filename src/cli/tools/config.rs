@@ -32,7 +32,7 @@ impl Config {
         let target = Target::of_profile(profile.clone());
         let bytes = target.read_if_exists()?.unwrap_or_default();
         let loaded = project.load_strictly(&target, &bytes, None)?;
-        let (name, findings) = (&loaded.name, loaded.findings(&loaded.secrets()));
+        let (name, findings) = (&loaded.name, loaded.findings_before_use(&loaded.secrets()));
         let tree = loaded.parsed.tree.as_ref().ok().filter(|_| !findings.iter().any(|finding| finding.stops_loading));
         let effective = loaded.options.effective(tree);
 

@@ -29,6 +29,16 @@ pub struct Gate<'a> {
     baseline: OnceCell<Option<Baseline>>,
 }
 
+/// What the batches of one proof have done so far.
+#[derive(Default)]
+struct Trail {
+    passes: usize,
+    applied: usize,
+    touched: TouchedLines,
+    /// A file that did not parse is compared with the first text that does.
+    first_parsed: Option<Baseline>,
+}
+
 /// Why a batch is not safe.
 pub(super) struct Objection {
     pub risk: Risk,
@@ -71,38 +81,45 @@ impl<'a> Gate<'a> {
             return Ok(documents::prove(document, self.parsed, self.options, self.findings, batch)?);
         }
         self.forbid_plain_grants(batch)?;
-        let original = self.baseline.get_or_init(|| {
-            let tree = self.parsed.tree.as_ref().ok()?;
-            Some(Baseline::of(tree, self.options, self.findings.iter()))
-        });
-        // A file that did not parse is compared with the first text that does.
-        let mut first_parsed = None;
-        let mut touched = TouchedLines::default();
-        let mut text = self.step(self.parsed, batch, &mut touched)?;
-        let mut applied = batch.findings.len();
-        for _ in 0..MAX_PASSES {
-            let parsed = self.options.parse(&text).map_err(|_| Risk::Unproved)?;
-            let findings = diagnose(&parsed, self.options);
-            let mut open: Vec<&Diagnostic> = findings.iter().collect();
-            if let Ok(tree) = &parsed.tree {
-                let touched = std::mem::take(&mut touched);
-                self.forbid_grants_on(&touched, tree)?;
-                let baseline = original.as_ref().unwrap_or_else(|| {
-                    let untouched = findings.iter().filter(|finding| !touched.holds(finding.span));
-                    first_parsed.get_or_insert_with(|| Baseline::of(tree, self.options, untouched))
-                });
-                open = baseline.open_faults(tree, &findings);
-                if open.is_empty() {
-                    self.forbid_grants(&baseline.data, tree)?;
-                    return Ok(Progress { text, applied });
-                }
-            }
-            require_certain_fixes(&parsed, &open)?;
-            let next = Batch::take(&parsed, &mut open).ok_or(Risk::StillBroken)?;
-            applied += next.findings.len();
-            text = self.step(&parsed, &next, &mut touched)?;
+        self.follow(self.parsed, batch, Trail::default())
+    }
+
+    /// Makes one batch of fixes, and then those of the faults that it brings to light.
+    fn follow(&self, old: &Parsed, batch: &Batch, mut trail: Trail) -> Result<Progress, Objection> {
+        if trail.passes == MAX_PASSES {
+            return Err(Risk::Unproved.into());
         }
-        Err(Risk::Unproved.into())
+        let text = batch.apply(old).ok_or(Risk::Unproved)?;
+        let parsed = self.options.parse(&text).map_err(|_| Risk::Unproved)?;
+        self.forbid_losses(old, batch, &parsed)?;
+        trail.passes += 1;
+        trail.applied += batch.findings.len();
+        if batch.findings.iter().any(|finding| is_syntax(finding)) {
+            trail.touched.add(&batch.splices(), &text);
+        }
+        let findings = diagnose(&parsed, self.options);
+        let mut open: Vec<&Diagnostic> = findings.iter().collect();
+        if let Ok(tree) = &parsed.tree {
+            let touched = std::mem::take(&mut trail.touched);
+            self.forbid_grants_on(&touched, tree)?;
+            let baseline = self.original().unwrap_or_else(|| {
+                let untouched = findings.iter().filter(|finding| !touched.holds(finding.span));
+                trail.first_parsed.get_or_insert_with(|| Baseline::of(tree, self.options, untouched))
+            });
+            open = baseline.open_faults(tree, &findings);
+            if open.is_empty() {
+                self.forbid_grants(&baseline.data, tree)?;
+                return Ok(Progress { text: text.clone(), applied: trail.applied });
+            }
+        }
+        require_certain_fixes(&parsed, &open)?;
+        let next = Batch::take(&parsed, &mut open).ok_or(Risk::StillBroken)?;
+        self.follow(&parsed, &next, trail)
+    }
+
+    fn original(&self) -> Option<&Baseline> {
+        let read = || Some(Baseline::of(self.parsed.tree.as_ref().ok()?, self.options, self.findings.iter()));
+        self.baseline.get_or_init(read).as_ref()
     }
 
     /// Most fixes that grant move a value to where it counts. That shows in the value alone, and saves making the fix.
@@ -131,26 +148,19 @@ impl<'a> Gate<'a> {
         forbid(Risk::Grants, keys)
     }
 
-    /// Makes one batch of fixes, unless that loses something.
-    fn step(&self, old: &Parsed, batch: &Batch, touched: &mut TouchedLines) -> Result<String, Objection> {
-        let text = batch.apply(old).ok_or(Risk::Unproved)?;
-        let splices = batch.splices();
-        if batch.findings.iter().any(|finding| is_syntax(finding)) {
-            touched.add(&splices, &text);
-        }
-        let keeps_text = match &old.tree {
-            Err(_) => losses::keeps_words(old.source, &splices),
-            Ok(old) => {
-                let new =
-                    Parsed::new(&text).ok().and_then(|new| new.typed(old.typing()).tree.ok()).ok_or(Risk::Unproved)?;
+    fn forbid_losses(&self, old: &Parsed, batch: &Batch, new: &Parsed) -> Result<(), Objection> {
+        let keeps_text = match (&old.tree, &new.tree) {
+            (Err(_), _) => losses::keeps_words(old.source, &batch.splices()),
+            (Ok(_), Err(_)) => return Err(Risk::Unproved.into()),
+            (Ok(old), Ok(new)) => {
                 // With `--keep`, the user has chosen which of two values is to go.
                 if self.options.keep.is_none() || old.duplicates().next().is_none() {
-                    forbid(Risk::Loses, losses::lost_values(old, &new))?;
+                    forbid(Risk::Loses, losses::lost_values(old, new))?;
                 }
-                losses::keeps_comments(old, &new)
+                losses::keeps_comments(old, new)
             }
         };
-        if keeps_text { Ok(text) } else { Err(Risk::Loses.into()) }
+        if keeps_text { Ok(()) } else { Err(Risk::Loses.into()) }
     }
 
     /// Nothing says what a file that did not load allowed, so each entry that its repairs touch counts as new.

@@ -85,7 +85,7 @@ fn syntax_errors(findings: &[Diagnostic]) -> usize {
 }
 
 /// Sets the risk of each fix, and returns the text after the first batch of those that have none.
-pub(super) fn grade(parsed: &Parsed, options: &Options, findings: &mut [Diagnostic]) -> Option<Progress> {
+pub fn grade(parsed: &Parsed, options: &Options, findings: &mut [Diagnostic]) -> Option<Progress> {
     let mut waiting: Vec<&Diagnostic> = findings.iter().filter(|finding| finding.has_certain_fix()).collect();
     let gate = Gate::new(parsed, options, findings);
     let mut retries = VecDeque::new();

@@ -85,9 +85,12 @@ fn holds_mask(secrets: &Secrets, scalar: Node) -> bool {
         return true;
     }
     // Prompts are full of dots and asterisks, and should not cost a search for the file's secrets.
-    let has_ours = text.lines().any(has_our_mask);
-    let mut words = text.split(|char: char| char.is_whitespace() || "=:@&\"'".contains(char));
-    if !has_ours && !words.any(is_mask_of_hermes) && !is_mask_of_hermes(text) {
+    let has_ours = text.contains(HIDDEN) && text.lines().any(has_our_mask);
+    let has_theirs = |line: &str| {
+        let mut words = line.split(|char: char| char.is_whitespace() || "=:@&\"'".contains(char));
+        SIGNS.iter().any(|sign| line.contains(sign)) && words.any(is_mask_of_hermes)
+    };
+    if !has_ours && !text.lines().any(has_theirs) && !is_mask_of_hermes(text) {
         return false;
     }
     if secrets.is_prose(scalar) {

@@ -25,11 +25,14 @@ pub fn check(cx: &mut Context, field: &Field) {
             missing.push((name, key));
         }
     }
+    if missing.is_empty() {
+        return;
+    }
     // A reader that looks a key up without a default fails on an unused entry too.
     let is_strict = field.spec.children.iter().any(|(_, key)| key.traits.contains(Traits::MAY_BE_EMPTY));
     let is_unused = field.node.entries().all(|entry| entry.value.is_empty());
     let lacks_a_line = missing.iter().any(|(name, _)| field.node.entry(name).is_none());
-    if missing.is_empty() || (is_unused && !(is_strict && lacks_a_line)) {
+    if is_unused && !(is_strict && lacks_a_line) {
         return;
     }
     match overlay_of(cx, field) {

@@ -125,7 +125,7 @@ fn search(cx: &Context, findings: &[Diagnostic]) -> Vec<Verdict> {
             break;
         }
         let glued = glued_in_braces(cx, node).map(Verdict::Slip);
-        let Some(verdict) = glued.or_else(|| search.behind_finding(&places_to_try(node))) else { continue };
+        let Some(verdict) = glued.or_else(|| search.behind_finding(cx.tree, &places_to_try(node))) else { continue };
         let (Verdict::Slip(slip) | Verdict::MaybeSlip(slip)) = &verdict;
         // The symptoms of one slip all lead to it.
         if slip.span.start >= repaired_up_to && !explained.contains(&slip.span.start) {
@@ -214,7 +214,13 @@ fn places_to_try(node: Node) -> Vec<usize> {
     let value = value_of(node);
     let mut places = vec![node.span().start];
     let own_lines = lines::below(source, node.span().start).take_while(|line| line.start <= value.span().end);
-    places.extend(own_lines.take(if value.is_scalar() { MOST_LINES } else { 1 }).map(|line| line.start));
+    let count = match value.style() {
+        // Any line is at home there.
+        Style::BlockScalar => 0,
+        _ if value.is_scalar() => MOST_LINES,
+        _ => 1,
+    };
+    places.extend(own_lines.take(count).map(|line| line.start));
     if let Some(key) = value.key() {
         let above = std::iter::successors(Some(key), |key| key.previous_sibling()?.key()).skip(1);
         let mut above = above.take(MOST_SIBLINGS).map(Entry::of_key).peekable();

@@ -27,6 +27,10 @@ fn literal_path(cx: &Context, field: &Field) -> Option<Diagnostic> {
     if !is_indexed && !name.contains('.') {
         return None;
     }
+    // A model's name has dots, and there may be very many models.
+    if !is_indexed && parent.spec.children.is_empty() {
+        return None;
+    }
     let (mut spec, mut destination) = (parent.spec, parent.path());
     let predicate = format!("is one key with a path for its name, which {} never looks up", cx.reader());
     let steps = match KeyPath::parse(name) {

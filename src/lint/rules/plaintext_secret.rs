@@ -62,19 +62,19 @@ fn credential<'t>(field: &Field<'_, 't>) -> Option<&'t str> {
     let text = embedded.unwrap_or(text);
     let name = field.name();
     let is_marked = field.spec.key.traits.contains(Traits::SECRET);
-    let is_secret_place =
-        || is_marked || (field.has(Traits::SECRET) || field.spec.doc.is_empty()) && names::is_secret(name);
+    let may_be_secret = is_marked || field.has(Traits::SECRET) || field.spec.doc.is_empty();
+    let is_secret_place = || is_marked || names::is_secret(name);
     let is_password = || name.to_lowercase().contains("password") && !name.ends_with("hash");
     let is_random =
         || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);
     let is_argument = || {
-        let flag = field.written.previous_sibling().filter(|_| field.key.is_none()).map_or("", Node::text);
+        let flag = if field.key.is_none() { field.written.previous_sibling().map_or("", Node::text) } else { "" };
         flag.starts_with("--") && names::is_secret(flag)
     };
     let is_credential = embedded.is_some()
-        || (is_random() && is_argument())
+        || (is_argument() && is_random())
         || secret::has_key_prefix(text)
-        || ((is_random() || is_password()) && is_secret_place() && !name.ends_with("hash"));
+        || (may_be_secret && (is_random() || is_password()) && is_secret_place() && !name.ends_with("hash"));
     (is_credential && !names::is_variable(text) && !is_placeholder(text)).then_some(text)
 }
 

@@ -25,9 +25,12 @@ pub enum Verdict {
 }
 
 pub fn check(cx: &Context, field: &Field) -> Verdict {
-    let text = field.node.text().trim();
     let shapes = field.spec.shapes;
-    if !shapes.intersects(Shapes::COLLECTION) || shapes.contains(Shapes::ANY) || !text.starts_with(['[', '{']) {
+    if !shapes.intersects(Shapes::COLLECTION) || shapes.contains(Shapes::ANY) {
+        return Verdict::NoCollection;
+    }
+    let text = field.node.text().trim();
+    if !text.starts_with(['[', '{']) {
         return Verdict::NoCollection;
     }
     let value = interpret::collection(text);

@@ -4,11 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::line::Line;
 use crate::text::{self, lines};
+use crate::yaml::{Style, Tree};
 
 /// A slip further down in a section than this is not looked for.
 const MOST_LINES_ABOVE: usize = 2000;
 const LINES_BELOW: usize = 60;
 const MOST_LINES_BELOW: usize = 2000;
+/// So much of a block scalar shows whether it is still one after its key has moved.
+const LINES_OF_A_TEXT: usize = 3;
 /// The top of a file shows its habits well enough.
 const LINES_FOR_HABITS: usize = 200;
 
@@ -45,6 +48,38 @@ impl Excerpt {
         let is_end = |&(count, line): &(usize, Line)| is_plain_entry(line) || count == MOST_LINES_BELOW;
         let end = below.enumerate().skip(LINES_BELOW).find(is_end).map_or(source.len(), |(_, line)| line.span.start);
         Excerpt { start, text: without_aliases(&source[start..end]) }
+    }
+
+    /// Makes comments of what no repair on the lines at `offsets` can change, since a parser passes over those quickly.
+    pub fn leave_out_rest(&mut self, tree: &Tree, offsets: &[usize]) {
+        let (source, end) = (tree.source(), self.start + self.text.len());
+        let is_tried = |from, to| offsets.iter().any(|&at| lines::start(source, from) <= at && at <= to);
+        let mut covered = self.start;
+        let first = tree.node_before(self.start).unwrap_or(tree.root());
+        for node in first.onwards().take_while(|node| node.span().start < end) {
+            let content = node.content_span();
+            let from = match node.style() {
+                _ if content.start < covered => continue,
+                Style::BlockScalar if !is_tried(lines::next_start(source, content.start), content.end) => {
+                    lines::below(source, content.start).nth(LINES_OF_A_TEXT).map_or(end, |line| line.start)
+                }
+                Style::Block if node.parent().is_some_and(|parent| parent.id() == tree.root().id()) => {
+                    let Some(key) = node.key().filter(|_| lines::begins_line(source, content.start)) else { continue };
+                    // The next root key may move into this section.
+                    let next_key = lines::end(source, lines::skip_trivia(source, content.end));
+                    if is_tried(key.span().start, next_key) {
+                        continue;
+                    }
+                    lines::start(source, content.start)
+                }
+                _ => continue,
+            };
+            covered = source[..content.end.min(end)].trim_end().len();
+            if from < covered {
+                let comment = format!("#{}", " ".repeat(covered - from - 1));
+                self.text.replace_range(from - self.start..covered - self.start, &comment);
+            }
+        }
     }
 
     pub fn lines(&self) -> Vec<Line<'_>> {

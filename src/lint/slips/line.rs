@@ -17,8 +17,12 @@ impl<'a> Line<'a> {
         let whole = span.slice(source);
         let indent = lines::indent(whole);
         let rest = &whole[indent..];
-        let text = rest[..rest.find(" #").unwrap_or(rest.len())].trim_end_matches([' ', '\t']);
-        (!text.is_empty() && !text.starts_with('#')).then_some(Line { span, indent, text })
+        if rest.starts_with('#') {
+            return None;
+        }
+        let comment = rest.match_indices('#').map(|(at, _)| at).find(|&at| rest[..at].ends_with(' '));
+        let text = rest[..comment.unwrap_or(rest.len())].trim_end_matches([' ', '\t']);
+        (!text.is_empty()).then_some(Line { span, indent, text })
     }
 
     pub fn content(self) -> Span {

@@ -11,7 +11,7 @@ use super::repairs::{Lines, Repair};
 use super::{Mistake, Slip, Verdict, margins};
 use crate::catalog::Catalog;
 use crate::text::{Shifts, Span, Splice, apply_splices, lines};
-use crate::yaml::{self, Kind, Node, ParseError, Style, Value};
+use crate::yaml::{self, Kind, Node, ParseError, Style, Tree, Value};
 
 /// How many bytes the trials for one file may parse, so that any number of findings stays linear.
 const BUDGET: usize = 8 << 20;
@@ -91,8 +91,9 @@ impl<'a> Search<'a> {
     }
 
     /// The slip on one of the lines that hold `offsets`, in a file that parses. The first offset is the main one.
-    pub fn behind_finding(&mut self, offsets: &[usize]) -> Option<Verdict> {
-        let excerpt = Excerpt::around(self.source, offsets[0])?;
+    pub fn behind_finding(&mut self, tree: &Tree, offsets: &[usize]) -> Option<Verdict> {
+        let mut excerpt = Excerpt::around(self.source, offsets[0])?;
+        excerpt.leave_out_rest(tree, offsets);
         let lines = Lines { source: &excerpt.text, all: excerpt.lines(), habits: self.habits };
         self.budget = self.budget.saturating_sub(excerpt.text.len());
         let as_is = Fit::of(&yaml::parse(&excerpt.text).ok()?, self.catalog, self.habits, Span::default());

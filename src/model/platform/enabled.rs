@@ -124,7 +124,8 @@ impl Platform<'_, '_> {
         if self.name == "whatsapp" && matches!(self.switch().as_str(), "false" | "0" | "no") {
             return false;
         }
-        match self.get("enabled").written_value() {
+        let written = if self.writes("enabled") { self.get("enabled").written_value() } else { None };
+        match written {
             Some(Value::Int(number)) => number != 0,
             Some(value) => is_true(&value.to_python_text()),
             None => self.has_credentials() || (self.name == "relay" && self.get("relay_url").is_set()),

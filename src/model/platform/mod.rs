@@ -11,6 +11,8 @@ pub mod resets;
 mod route;
 mod sections;
 
+use std::cell::LazyCell;
+
 use indexmap::IndexSet;
 
 pub use self::enabled::is_true;
@@ -94,35 +96,47 @@ pub enum Ignored<'t> {
 impl<'t> Effective<'t> {
     /// `None` unless the platform comes with Hermes.
     pub fn platform(&self, name: &str) -> Option<Platform<'_, 't>> {
+        self.platform_holder?.named(name)?;
         let name = self.platform_names().find(|&known| known == name)?;
-        let blocks = Block::ALL.map(|block| self.holder(block).plain_child(name));
-        Some(Platform { name, effective: self, blocks })
+        Some(self.platform_in(&self.holders(), name))
     }
 
     /// The platforms that have a block.
     pub fn platforms(&self) -> Vec<Platform<'_, 't>> {
+        let holders = LazyCell::new(|| self.holders());
         let names = self.platforms_with_blocks.get_or_init(|| {
-            let holders = Block::ALL.map(|block| self.holder(block));
-            let has_block = |name: &&str| holders.iter().any(|holder| holder.plain_child(name).is_map());
+            let maps = Vec::from_iter(holders.iter().filter(|holder| holder.is_map()));
+            let has_block = |name: &&str| maps.iter().any(|holder| holder.plain_child(name).is_map());
             self.platform_names().filter(has_block).collect()
         });
-        names.iter().filter_map(|name| self.platform(name)).collect()
+        names.iter().map(|name| self.platform_in(&holders, name)).collect()
+    }
+
+    /// Every platform that comes with Hermes.
+    pub fn all_platforms(&self) -> impl Iterator<Item = Platform<'_, 't>> {
+        let holders = self.holders();
+        self.platform_names().map(move |name| self.platform_in(&holders, name))
     }
 
     /// The platforms that the gateway connects to, with or without a block.
     pub fn enabled_platforms(&self) -> impl Iterator<Item = &'static str> {
-        let platforms = self.platform_names().filter_map(|name| self.platform(name));
-        platforms.filter(Platform::is_enabled).map(|platform| platform.name)
+        self.all_platforms().filter(Platform::is_enabled).map(|platform| platform.name)
     }
 
-    /// The platforms that come with Hermes. The catalogue of another program has none.
+    /// The platforms that come with Hermes.
     pub fn platform_names(&self) -> impl Iterator<Item = &'static str> {
-        let holder = self.root_spec.and_then(|root| root.named("gateway")?.named("platforms"));
-        holder.into_iter().flat_map(|holder| holder.children).map(|&(name, _)| name)
+        self.platform_holder.into_iter().flat_map(|holder| holder.children).map(|&(name, _)| name)
     }
 
-    fn holder(&self, block: Block) -> Setting<'_, 't> {
-        block.holder().iter().fold(self.root(), |section, name| section.plain_child(name))
+    /// The mappings that hold blocks, in the order of [`Block::ALL`].
+    fn holders(&self) -> [Setting<'_, 't>; 4] {
+        let root = self.root();
+        let (gateway, platforms) = (root.plain_child("gateway"), root.plain_child("platforms"));
+        [root, gateway.plain_child("platforms"), platforms, gateway]
+    }
+
+    fn platform_in<'e>(&'e self, holders: &[Setting<'e, 't>; 4], name: &'static str) -> Platform<'e, 't> {
+        Platform { name, effective: self, blocks: holders.each_ref().map(|holder| holder.plain_child(name)) }
     }
 
     /// The platform and slot that the mapping at `path` is.
@@ -189,8 +203,7 @@ impl<'e, 't> Platform<'e, 't> {
 
     /// Whether any block has the key. Far cheaper than to resolve it.
     pub fn writes(&self, key: &str) -> bool {
-        let mut blocks = self.blocks.iter().flat_map(Setting::sources).map(|block| block.value());
-        blocks.any(|block| block.get(key).is_some() || block.at(&["extra", key]).is_some())
+        has_key(self.blocks.iter().flat_map(Setting::sources), key)
     }
 
     /// The block from which a key is read if it is not merged: its path, and its place if the files have it.
@@ -312,8 +325,13 @@ impl<'e, 't> Platform<'e, 't> {
     }
 
     fn resolve(&self, key: &str) -> Resolution<'e, 't> {
-        let route = Route::of(self, key);
         let mut resolution = Resolution::default();
+        let is_at_top = || self.effective.layers().iter().any(|root| root.value().entry(key).is_some());
+        let shadowed = self.blocks.iter().flat_map(Setting::shadows);
+        if !self.writes(key) && !has_key(shadowed, key) && !is_at_top() {
+            return resolution;
+        }
+        let route = Route::of(self, key);
         for stage in route.stages() {
             let Some((slot, written)) = self.first_written(stage.slots, key) else { continue };
             // To an adapter null is no value, and neither is an empty variable, so it looks further.
@@ -372,6 +390,10 @@ impl<'e, 't> Platform<'e, 't> {
         }
         keys
     }
+}
+
+fn has_key<'w, 't: 'w>(mut blocks: impl Iterator<Item = &'w Written<'t>>, key: &str) -> bool {
+    blocks.any(|block| block.value().get(key).is_some() || block.value().at(&["extra", key]).is_some())
 }
 
 fn is_null(setting: &Setting) -> bool {

@@ -13,7 +13,8 @@ use crate::yaml::{Kind, Node};
 
 /// As Hermes compares the names of providers.
 pub fn normalised(name: &str) -> String {
-    name.trim().to_lowercase().replace(' ', "-")
+    let name = name.trim().to_lowercase();
+    if name.contains(' ') { name.replace(' ', "-") } else { name }
 }
 
 /// What the name of a provider selects.
@@ -64,14 +65,17 @@ pub struct Entry<'t> {
     /// `_get_named_custom_provider` reads most entries of `providers` itself, and knows few second spellings. All others
     /// go through `_normalize_custom_provider_entry`.
     pub is_read_directly: bool,
+    address: Option<Written<'t>>,
     /// The newest candidate.
     release: Release,
 }
 
 impl<'t> Entry<'t> {
     fn new(id: Option<&'t str>, written: Written<'t>, below: Option<Written<'t>>, release: Release) -> Self {
-        let mut entry = Entry { id, written, below, is_read_directly: false, release };
-        entry.is_read_directly = id.is_some() && entry.is_enabled() && entry.direct_addresses().next().is_some();
+        let mut entry = Entry { id, written, below, is_read_directly: false, address: None, release };
+        let direct = if id.is_some() && entry.is_enabled() { entry.direct_addresses().next() } else { None };
+        entry.is_read_directly = direct.is_some();
+        entry.address = direct.or_else(|| entry.normalised_address());
         entry
     }
 
@@ -119,15 +123,13 @@ impl<'t> Entry<'t> {
 
     /// Here the order is the reverse, and what is no URL is passed over.
     pub(super) fn normalised_address(self) -> Option<Written<'t>> {
-        let addresses = [self.normalised_get(&["base_url", "baseUrl"]), self.get("url"), self.get("api")];
-        addresses
-            .into_iter()
-            .flatten()
-            .find(|url| url.value().text().contains("://") || url.value().text().contains('{'))
+        let spellings: [&[&str]; 3] = [&["base_url", "baseUrl"], &["url"], &["api"]];
+        let mut addresses = spellings.into_iter().filter_map(|spellings| self.normalised_get(spellings));
+        addresses.find(|url| url.value().text().contains("://") || url.value().text().contains('{'))
     }
 
     pub fn address(self) -> Option<Written<'t>> {
-        if self.is_read_directly { self.direct_addresses().next() } else { self.normalised_address() }
+        self.address
     }
 
     /// The keys that are read, the strongest first.
@@ -173,8 +175,20 @@ pub struct Entries<'t> {
     pub listed: Vec<Entry<'t>>,
     /// The value of `custom_providers`, unless it is null.
     list: Option<Node<'t>>,
-    by_name: FxHashMap<String, Entry<'t>>,
+    index: Index<'t>,
     names: IndexSet<String>,
+}
+
+#[derive(Default)]
+struct Index<'t> {
+    searched: Vec<Entry<'t>>,
+    by_name: FxHashMap<String, usize>,
+}
+
+impl<'t> Index<'t> {
+    fn get(&self, name: &str) -> Option<Entry<'t>> {
+        self.by_name.get(name).map(|&index| self.searched[index])
+    }
 }
 
 impl<'t> Entries<'t> {
@@ -194,7 +208,7 @@ impl<'t> Entries<'t> {
         if entries.has_misshapen_list() {
             entries.listed.clear();
         }
-        entries.by_name = entries.index(release);
+        entries.index = entries.index(release);
         entries
     }
 
@@ -212,20 +226,21 @@ impl<'t> Entries<'t> {
     }
 
     /// In the order in which `_get_named_custom_provider` searches.
-    fn index(&self, release: Release) -> FxHashMap<String, Entry<'t>> {
-        let mut searched: Vec<&Entry> = self.keyed.iter().filter(|entry| entry.is_read_directly).collect();
+    fn index(&self, release: Release) -> Index<'t> {
+        let mut searched: Vec<Entry> = self.keyed.iter().copied().filter(|entry| entry.is_read_directly).collect();
         if !self.has_misshapen_list() {
             searched.extend(&self.listed);
             searched.extend(self.keyed_as_listed(release).filter(|entry| !entry.is_read_directly));
         }
+        searched.retain(|entry| entry.address().is_some());
         let mut by_name = FxHashMap::default();
-        for &entry in searched.into_iter().filter(|entry| entry.address().is_some()) {
+        for (index, entry) in searched.iter().enumerate() {
             for name in entry.id.into_iter().chain(entry.name()).map(normalised) {
-                by_name.entry(format!("custom:{name}")).or_insert(entry);
-                by_name.entry(name).or_insert(entry);
+                by_name.entry(["custom:", &name].concat()).or_insert(index);
+                by_name.entry(name).or_insert(index);
             }
         }
-        by_name
+        Index { searched, by_name }
     }
 
     /// The names that are defined, normalised and without `custom:`. They include those of entries that are broken.
@@ -240,7 +255,7 @@ impl<'t> Entries<'t> {
 
     /// The entry that has this name, even if a built-in provider shadows it.
     pub fn named(&self, name: &str) -> Option<Entry<'t>> {
-        self.by_name.get(&normalised(name)).copied()
+        self.index.get(&normalised(name))
     }
 
     pub fn with_id(&self, id: &str) -> Option<Entry<'t>> {
@@ -251,7 +266,7 @@ impl<'t> Entries<'t> {
     pub fn choose(&self, name: &str, release: Release) -> Choice<'t> {
         let name = normalised(name);
         let built_in = Choice::built_in(&name, release);
-        let Some(&entry) = self.by_name.get(&name) else { return built_in };
+        let Some(entry) = self.index.get(&name) else { return built_in };
         let is_outranked = match built_in {
             Choice::LocalRuntime => release.only_newest().has(Quirk::LlamacppOutranksEntry),
             _ => providers::is_shadowing(&name, release) || PROVIDERS_RESOLVED_FIRST.contains(&name.as_str()),

@@ -138,6 +138,9 @@ impl<'e, 't> Resolver<'e, 't> {
 
     /// `resolve_provider` for `auto`. After these it turns to logins and to AWS.
     fn detected_vendor(&self) -> Option<&'static Vendor> {
+        if matches!(self.variables, Variables::None) {
+            return None;
+        }
         vendors::detected(self.release).find(|vendor| {
             let keys = vendor.variables.iter().copied().map(Source::variable_named);
             let own = keys.filter(|key| vendor.id != "openrouter" || !self.is_foreign_to_openrouter(key));

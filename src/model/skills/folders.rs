@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::document::SKILL;
-use crate::model::{Effective, Entry, Home, variables};
+use crate::model::{Effective, Home, Listed, variables};
 use crate::yaml::{Kind, Node};
 
 pub const SKILLS: &str = "skills";
@@ -100,6 +100,8 @@ pub struct Markdown {
     pub path: PathBuf,
     /// Behind the links among its folders.
     pub real: PathBuf,
+    /// The file itself is a link.
+    pub is_link: bool,
     /// It lies in the folder of a skill, or below that.
     pub is_in_skill: bool,
 }
@@ -116,7 +118,9 @@ pub struct Walk {
 impl Walk {
     pub fn of(home: &Home, root: &Path) -> Walk {
         let mut walk = Walk::default();
-        walk.enter(home, root, false, &mut Vec::new());
+        if let Some(real) = home.real_path(root) {
+            walk.enter(home, root, real, false, &mut Vec::new());
+        }
         walk
     }
 
@@ -125,26 +129,30 @@ impl Walk {
     }
 
     /// Hermes follows a loop of links until the system refuses, and finds nothing new on the way.
-    fn enter(&mut self, home: &Home, folder: &Path, is_in_skill: bool, above: &mut Vec<PathBuf>) {
-        let Some(real) = home.real_path(folder).filter(|real| !above.contains(real) && !self.is_cut_short()) else {
+    fn enter(&mut self, home: &Home, folder: &Path, real: PathBuf, is_in_skill: bool, above: &mut Vec<PathBuf>) {
+        if above.iter().any(|other| other.as_os_str() == real.as_os_str()) || self.is_cut_short() {
             return;
-        };
+        }
         self.folders += 1;
-        let paths = home.list(folder);
-        let is_skill = paths.iter().any(|path| path.ends_with(SKILL));
+        let listed = home.list_with_kinds(folder);
+        let is_skill = listed.iter().any(|listed| name_of(&listed.path) == SKILL);
         let is_in_skill = is_in_skill || is_skill;
         above.push(real.clone());
-        for path in paths {
+        for Listed { path, is_folder, is_link } in listed {
             let name = name_of(&path);
-            match home.entry(&path) {
-                Some(Entry::Folder) if EXCLUDED.contains(&name) => {
+            let real = real.join(path.file_name().unwrap_or_default());
+            match is_folder {
+                Some(true) if EXCLUDED.contains(&name) => {
                     let is_meant = |skill: &PathBuf| !name.starts_with('.') && home.entry(skill).is_some();
                     self.passed_over.extend(Some(path.join(SKILL)).filter(is_meant));
                 }
-                Some(Entry::Folder) if is_skill && SUPPORT.contains(&name) => {}
-                Some(Entry::Folder) => self.enter(home, &path, is_in_skill, above),
-                Some(Entry::File { .. }) if name.ends_with(".md") || is_meant_as_skill(name) => {
-                    self.files.push(Markdown { real: real.join(name), path, is_in_skill });
+                Some(true) if is_skill && SUPPORT.contains(&name) => {}
+                Some(true) => {
+                    let real = if is_link { home.real_path(&path).unwrap_or(real) } else { real };
+                    self.enter(home, &path, real, is_in_skill, above);
+                }
+                Some(false) if name.ends_with(".md") || is_meant_as_skill(name) => {
+                    self.files.push(Markdown { real, path, is_link, is_in_skill });
                 }
                 _ => {}
             }

@@ -45,7 +45,7 @@ impl Library {
         let as_path = name.trim_matches('/').replacen(':', "/", 1);
         let mut seen = FxHashSet::default();
         let indices = [name, &as_path].into_iter().filter_map(|alias| self.by_alias.get(alias)).flatten();
-        indices.map(|&index| &self.files[index]).filter(|skill| seen.insert(&skill.real)).collect()
+        indices.map(|&index| &self.files[index]).filter(|skill| seen.insert(skill.real.as_os_str())).collect()
     }
 
     /// Those of them that are left once Hermes has ranked them.

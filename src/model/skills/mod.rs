@@ -129,13 +129,14 @@ impl Library {
         let source = text.as_ref().map_or("", |text| &text.source);
         let front = FrontMatter::read(source, self.release, judge);
         let place = if is_flat { relative.with_extension("") } else { relative.parent().unwrap_or(relative).into() };
+        let target = if file.is_link { home.real_path(&file.path) } else { None };
         Skill {
             path: file.path.clone(),
             place: Vec::from_iter(place.iter().map(|part| part.to_string_lossy())).join("/"),
             tier: root.1,
             is_flat,
             is_installed: false,
-            real: home.real_path(&file.path).unwrap_or_else(|| file.real.clone()),
+            real: target.unwrap_or_else(|| file.real.clone()),
             root: root.0,
             digest: FxBuildHasher.hash_one(source),
             name_line: text.as_ref().zip(front.get("name")).map_or(0, |(text, name)| text.locate(name.key.start).line),
@@ -202,7 +203,7 @@ impl Library {
     /// The files that are worth checking.
     pub fn documents(&self) -> impl Iterator<Item = PathBuf> {
         let mut seen = FxHashSet::default();
-        let own = self.all().filter(move |skill| self.is_own(skill) && seen.insert(&skill.real));
+        let own = self.all().filter(move |skill| self.is_own(skill) && seen.insert(skill.real.as_os_str()));
         own.map(|skill| &skill.path).chain(&self.strays).cloned()
     }
 }

@@ -45,7 +45,7 @@ fn against_list(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnos
     if !assignment.name.ends_with("_ALLOW_ALL_USERS") || !is_true(value) || value.eq_ignore_ascii_case("on") {
         return None;
     }
-    let mut platforms = cx.effective.platform_names().filter_map(|name| cx.effective.platform(name));
+    let mut platforms = cx.effective.all_platforms();
     let platform = platforms.find(|platform| platform.opener_variable() == assignment.name && platform.is_enabled())?;
     let name = platform.users_variable();
     let list = cx.home.variable(&name).filter(|list| !["", EVERYONE].contains(&list.value.trim()))?;

@@ -2,6 +2,8 @@
 //!
 //! Where variables force a platform on against `enabled: false`, the finding lies in the config.
 
+use std::cell::LazyCell;
+
 use super::{finding, is_false, relate_setting, says_the_same, setting};
 use crate::catalog::{Traits, variables};
 use crate::lint::documents::DocumentContext;
@@ -21,15 +23,17 @@ pub fn check(cx: &mut DocumentContext, dotenv: &Dotenv) {
     let mut settings = Vec::new();
     collect_written(effective.root(), &mut settings);
     let is_default = |setting: &Setting| setting.written_value() == setting.default();
-    let has_all_defaults = settings.iter().filter(|setting| is_default(setting)).nth(WRITTEN_BY_HERMES).is_some();
+    let has_all_defaults =
+        LazyCell::new(|| settings.iter().filter(|setting| is_default(setting)).nth(WRITTEN_BY_HERMES).is_some());
     let mut reported = Vec::new();
-    for setting in settings.iter().filter(|setting| !has_all_defaults || !is_default(setting)) {
-        if let Some(assignment) = overriding(setting, dotenv).filter(|it| !reported.contains(&it.span)) {
+    for setting in &settings {
+        let Some(assignment) = overriding(setting, dotenv) else { continue };
+        if !reported.contains(&assignment.span) && !(is_default(setting) && *has_all_defaults) {
             reported.push(assignment.span);
             cx.report(describe(cx, assignment, setting));
         }
     }
-    for platform in effective.platform_names().filter_map(|name| effective.platform(name)) {
+    for platform in effective.all_platforms() {
         cx.report(switched_off(cx, dotenv, &platform));
     }
     cx.report(main_address(cx, dotenv));

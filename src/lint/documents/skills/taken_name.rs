@@ -95,16 +95,17 @@ impl Claim<'_, '_> {
         if command.is_empty() {
             return Some(warning("no letter of this name may stand in a slash command, so the skill gets none".into()));
         }
-        let shown = self.cx.show_name(&command);
+        let shown = || self.cx.show_name(&command);
         if [OwnName::Command, OwnName::OneSidedCommand].iter().any(|kind| kind.has(&command, self.cx.release)) {
-            return Some(warning(format!("`/{shown}` is a built-in command, so the skill gets no slash command")));
+            return Some(warning(format!("`/{}` is a built-in command, so the skill gets no slash command", shown())));
         }
         let competes = |other: &&Skill| {
             let is_offered = !self.library.is_disabled(other) && offer::share_a_system(&other.front, &self.skill.front);
             is_offered && !other.is(self.skill) && other.name() != self.name && !self.leaves_it_to(other)
         };
         let other = self.library.claiming(&command).find(competes)?;
-        let message = format!("the name of {} comes to `/{shown}` too, so one has no slash command", describe(other));
+        let message =
+            format!("the name of {} comes to `/{}` too, so one has no slash command", describe(other), shown());
         Some(warning(message).elsewhere(other.location(), "the other one"))
     }
 }

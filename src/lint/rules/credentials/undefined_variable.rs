@@ -27,12 +27,12 @@ const BEARER: &str = "bearer ";
 
 /// For a text that is in a form that Hermes expands.
 pub fn check<'t>(cx: &Context<'t>, field: &Field<'_, 't>) -> Option<Diagnostic> {
-    let text = field.node.text().trim();
     let names_a_variable = field.spec.format == Some(Format::EnvName);
-    if !(names_a_variable || variables::has_reference(text)) || !cx.effective.home.is_live() || !is_in_force(cx, field)
-    {
+    let needs_variable = names_a_variable || variables::has_reference(field.node.text());
+    if !needs_variable || !cx.effective.home.is_live() || !is_in_force(cx, field) {
         return None;
     }
+    let text = field.node.text().trim();
     if names_a_variable {
         // A list passes on whichever of its variables are set, and a secret manager has other ways to log in.
         let is_needed = field.key.is_some() && !matches!(field.section(), "secrets" | "vault");

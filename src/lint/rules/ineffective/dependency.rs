@@ -14,6 +14,7 @@ pub fn check(
     (detail, switch_path, needs, outcome): Dependency,
     is_off: impl Fn(&Setting, &Value) -> bool,
 ) -> Option<Diagnostic> {
+    cx.tree.root().entry(detail.split('.').next()?)?;
     let detail = at_dotted(cx.effective, detail);
     let field = chosen(cx, &detail)?;
     let switch = at_dotted(cx.effective, switch_path);

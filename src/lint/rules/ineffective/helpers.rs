@@ -129,14 +129,15 @@ pub fn mcp_servers_where<'t>(cx: &Context<'t>, may_be_faulty: impl Fn(Node) -> b
     let Some(section) = written(cx, &servers) else { return Vec::new() };
     let overlay = servers.sources().iter().find(|source| source.file == File::Overlay);
     let mut found = Vec::new();
-    for entry in section.entries() {
+    for entry in section.node.entries() {
+        let node = entry.value.resolved();
         let is_in_overlay = overlay.is_some_and(|overlay| overlay.node.entry(entry.name()).is_some());
-        if entry.node.kind() != Kind::Map || entry.node.is_empty() || !(is_in_overlay || may_be_faulty(entry.node)) {
+        if node.kind() != Kind::Map || node.is_empty() || !(is_in_overlay || may_be_faulty(node)) {
             continue;
         }
-        let server = servers.get(entry.name());
+        let (server, Some(field)) = (servers.get(entry.name()), section.get(entry.name())) else { continue };
         // Wrong indentation can make an entry of what is none, and `misplaced-key` reports that.
-        if is_server_enabled(&server) && shifted_key::check_entry(cx, &entry).is_none() {
+        if is_server_enabled(&server) && shifted_key::check_entry(cx, &field).is_none() {
             found.push(server);
         }
     }

@@ -58,10 +58,10 @@ fn root_list(cx: &Context) -> Option<Diagnostic> {
     if names.is_empty() {
         return None;
     }
-    let setup = cx.effective.toolsets();
     if names.iter().any(|&name| matches!(name, CORE | "hermes") || is_everything(name)) {
-        return unselected_extra(&list, &setup);
+        return unselected_extra(cx, &list);
     }
+    let setup = cx.effective.toolset_lists();
     let Some(cli_list) = setup.lists.get("cli") else {
         let predicate = "is ignored when Hermes chooses tools, so the agent has all the default toolsets";
         let help = "move the list to `platform_toolsets.cli`, and write one for each other platform";
@@ -81,10 +81,14 @@ fn root_list(cx: &Context) -> Option<Diagnostic> {
 }
 
 /// A toolset that is off by default, and that only the root list adds to the default ones.
-fn unselected_extra(list: &Field, setup: &Setup) -> Option<Diagnostic> {
-    let is_opt_in = |name| toolsets::find(name, setup.release).is_some_and(|toolset| toolset.opt_in);
+fn unselected_extra(cx: &Context, list: &Field) -> Option<Diagnostic> {
+    let is_opt_in = |name| toolsets::find(name, cx.release).is_some_and(|toolset| toolset.opt_in);
     let extras: BTreeSet<_> =
         list.items().map(|item| item.node.text()).filter(|&name| name != "kanban" && is_opt_in(name)).collect();
+    if extras.is_empty() {
+        return None;
+    }
+    let setup = cx.effective.toolset_lists();
     // Keys in `.env`, which a repository lacks, switch these on.
     let is_automatic = |name| matches!(name, "homeassistant" | "x_search");
     let is_decided = |name| setup.disabled.contains(name) || setup.lists.values().any(|list| list.contains(name));
@@ -146,7 +150,7 @@ fn empty_cli_list(cx: &Context) -> Option<Diagnostic> {
         return None;
     }
     let mut predicate = "is an empty list, so the CLI gets none of the built-in tools".to_owned();
-    if cx.release.has(Quirk::TuiTakesNoToolsetsAsAll) && cx.effective.toolsets().servers.is_empty() {
+    if cx.release.has(Quirk::TuiTakesNoToolsetsAsAll) && cx.effective.toolset_lists().servers.is_empty() {
         predicate += &format!(", while the TUI of Hermes {} gets all", Quirk::TuiTakesNoToolsetsAsAll.range());
     }
     Some(list.finding_at_key(&RULE, Severity::Warning, predicate).help("remove the key to get the default toolsets"))

@@ -12,7 +12,7 @@ const WEBHOOK_SECRET: &str = "WEBHOOK_SECRET";
 
 pub fn check(findings: &mut Findings) {
     let effective = findings.effective;
-    for platform in effective.platform_names().filter_map(|name| effective.platform(name)) {
+    for platform in effective.all_platforms() {
         let Some(place) = platform.enabling_place() else { continue };
         let finding = match platform.name {
             "webhook" => unsigned_route(findings, &platform),

@@ -15,7 +15,8 @@ pub fn check(cx: &mut Context) {
 fn record_key(cx: &Context) -> Option<Diagnostic> {
     let key = written(cx, &cx.effective.at(&["voice", "record_key"]))?;
     let text = key.node.as_str().filter(|text| !variables::has_reference(text))?;
-    let predicate = format!("is {}, which {}, so Ctrl+B is used", cx.show(key.node), speech::record_key_fault(text)?);
+    let fault = speech::record_key_fault(text)?;
+    let predicate = format!("is {}, which {fault}, so Ctrl+B is used", cx.show(key.node));
     Some(key.finding(&RULE, Severity::Warning, predicate).help("write it like `ctrl+o` or `alt+space`"))
 }
 
