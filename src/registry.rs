@@ -6,7 +6,7 @@ use crate::lint::{Rule, closest, rules};
 pub static SETTINGS: Rule = Rule {
     name: "settings",
     summary: "`asmeant.toml`, or a catalogue or schema that it names, has a mistake.",
-    explanation: "Until it is mended, the files below it are checked with the default settings, and none is edited. \
+    explanation: "Until it is fixed, the files below it are checked with the default settings, and none is edited. \
 [Settings](settings.md) lists what the file takes.",
     bad: "excludes = [\"vendor/\"]\n",
     good: "exclude = [\"vendor/\"]\n",

@@ -60,6 +60,7 @@ struct DotenvChange {
     before: Option<Vec<u8>>,
     after: String,
     diff: String,
+    changed_keys: Vec<serde_json::Value>,
     /// The fixes of its own that `after` has too, since `undo` restores each file from one backup.
     applied: usize,
 }
@@ -122,6 +123,7 @@ pub fn run(args: &FixArgs, project: &Project, output: &mut Output) -> Result<Sta
             output.print_for_people(diff);
             (applied, changed) = (applied + count, changed + 1);
             if let Some(dotenv) = dotenv.as_ref().filter(|dotenv| dotenv.is_change()) {
+                record.changes.extend(dotenv.changed_keys.clone());
                 output.print_for_people(&dotenv.diff);
                 (applied, changed) = (applied + dotenv.applied, changed + 1);
             }
@@ -226,14 +228,16 @@ impl Fixer<'_> {
         let config = options.parse(fixed.text.as_deref().unwrap_or(old.source)).ok()?;
         let moved = lint::fix::move_keys(config.tree.as_ref().ok()?, options, &lint::diagnose(&config, options), base)?;
         let new = Parsed::not_yaml(&moved.dotenv);
-        let diff = diff::render(&loaded.name, [&loaded.secrets(), &loaded.options.secrets_of(&new)], self.style.colour);
+        let versions = [&loaded.secrets(), &loaded.options.secrets_of(&new)];
+        let diff = diff::render(&loaded.name, versions, self.style.colour);
+        let changed_keys = record::changes(&loaded.name, versions, self.style);
 
         options.home = moved.home;
         let mut remaining = lint::diagnose(&options.parse(&moved.config).ok()?, options);
         remaining.iter_mut().for_each(|finding| finding.fix = None);
         *fixed = Fixed { text: Some(moved.config), applied: fixed.applied + moved.count, remaining };
         let applied = own.map_or(0, |own| own.applied);
-        Some(DotenvChange { path, before: before.clone(), after: moved.dotenv.clone(), diff, applied })
+        Some(DotenvChange { path, before: before.clone(), after: moved.dotenv.clone(), diff, changed_keys, applied })
     }
 
     /// Writes the outcome, or that of fixing the file again if it has changed since it was read.

@@ -16,7 +16,7 @@ pub const DRY_RUN: &str = "this was a dry run, and nothing was written";
 pub fn in_doubt(name: &str, target: &Target) -> String {
     let choice = target.profile.as_ref().map_or(name.to_owned(), |profile| format!("-p {}", profile.name));
     format!(
-        "{name} has a syntax error or a duplicate key, so its data is in doubt; `asmeant fix {choice}` mends it or says how"
+        "{name} has a syntax error or a duplicate key, so its data is in doubt; `asmeant fix {choice}` repairs it or says how"
     )
 }
 

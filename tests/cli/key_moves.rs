@@ -30,6 +30,8 @@ fn a_new_dotenv_is_private_and_one_undo_removes_it() {
     run(&sandbox, &["fix"]).says("Held back: 1 fix");
     run(&sandbox, &["fix", "--unsafe", "--rule", "syntax"]).says("Nothing was changed");
     run(&sandbox, &["fix", "--unsafe", "--dry-run"]).says("+CONFIG_MODEL_API_KEY=");
+    let changes = run(&sandbox, &["fix", "--unsafe", "--dry-run", "--format", "json"]).json()["changes"].take();
+    assert!(changes[1]["file"].as_str().unwrap().ends_with(".env"), "{changes}");
     assert!(!sandbox.path(DOTENV).exists());
 
     fix(&sandbox).says("Applied 1 fix in 2 files").says("no findings");

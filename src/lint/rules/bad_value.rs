@@ -130,7 +130,7 @@ pub fn check_format(cx: &Context, field: &Field, format: Format) -> Option<Diagn
     let finding = field.finding(&RULE, Severity::Error, predicate).help(help);
     Some(match (format, meant) {
         // A URL may hold a password, so the suggestion is not spelled out.
-        (Format::Url, Some(url)) => finding.fix(field.rewrite("Mend the URL", Value::String(url))),
+        (Format::Url, Some(url)) => finding.fix(field.rewrite("Correct the URL", Value::String(url))),
         (_, meant) => suggesting(field, finding, meant.as_deref()),
     })
 }

@@ -20,7 +20,7 @@ overrides one from `<<` is no duplicate.
 The fix keeps one entry where the values are equal, where one is empty, or where two mappings do not conflict. As a \
 guess, it joins two different lists, or `model: NAME` and a `model` section. Any other conflict waits for \
 `fix --keep first` or `--keep last`, or for `set` on that key. Keys that repeat because a dash was lost or a header \
-slid right are reported as that slip.
+slid right are reported as that typo.
 
 In `.env`, the last line for a name wins on every release. An empty line with a value further down is left alone.",
     bad: "agent:\n  disabled_toolsets: [tts]\n  max_turns: 60\n  disabled_toolsets: []\n",

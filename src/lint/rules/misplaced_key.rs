@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 no-break spaces.
 
 The fix puts a line that slid back, or moves the entry with its comments, unless the right place already has a value. \
-It is a guess unless people are known to confuse the two places, or the lines around it give the slip away.",
+It is a guess unless people are known to confuse the two places, or the lines around it give the typo away.",
     bad: "disabled_toolsets: [tts]\n",
     good: "agent:\n  disabled_toolsets: [tts]\n",
 };

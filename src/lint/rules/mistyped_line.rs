@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     summary: "A line lacks its dash, its colon or a space, so it runs together with its neighbours.",
     explanation: "Without its dash, an item is more text of the item above, or more keys of it that then repeat. \
 Without a space after the colon, `mode:off` is one word. The file still parses, and means something else. Where it does \
-not parse, the same slips are `syntax` errors, and a line that slid left or right is a `misplaced-key`.
+not parse, the same typos are `syntax` errors, and a line that slid left or right is a `misplaced-key`.
 
 The fix puts back what is missing. It is a guess unless the result makes clearly more sense than any other.",
     bad: "agent:\n  disabled_toolsets:\n    - tts\n      clarify\n",

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     explanation: "A section whose entries are all deleted or commented out is null. Most of Hermes copes, but some of \
 its readers take the raw file and raise, or turn the null into the text `None`. A few more fail on `\"\"` in place of the section. \
 Only the keys where that happens are reported. In a file from a later \
-release, which may have mended the reader, it is a warning.
+release, which may have fixed the reader, it is a warning.
 
 The fix removes the key and keeps its comments. It is a guess where the next key may be meant to be inside.",
     bad: "display:\n  # compact: true\ntimezone: UTC\n",

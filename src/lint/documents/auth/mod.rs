@@ -40,7 +40,7 @@ fn unloadable(source: &str, error: &SyntaxError) -> Diagnostic {
     let finding = Diagnostic::new(&syntax::RULE, Severity::Error, error.span, message);
     let mark = Span::new(0, text::content_start(source));
     if mark.is_empty() || error.span != mark {
-        return finding.help("mend it before Hermes runs, since the next login replaces the file");
+        return finding.help("repair it before Hermes runs, since the next login replaces the file");
     }
     let removal = Fix::new("Remove the mark", vec![Splice { span: mark, text: String::new() }]);
     finding.help("save it as UTF-8 without the mark").fix(removal.certain())

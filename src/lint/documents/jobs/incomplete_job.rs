@@ -113,7 +113,7 @@ fn skill(cx: &DocumentContext, job: Job, name: &str, span: Span) -> Option<Diagn
         Lookup::Missing if !cx.home.is_live() => return None,
         Lookup::Missing => ("which this profile does not have", "install it here, or remove it from the job", None),
         Lookup::Disabled(_) => ("which is disabled", "remove it from `skills.disabled`, or from the job", None),
-        Lookup::Unsupported(it) => ("which is for no operating system", "mend its `platforms`", Some(it.location())),
+        Lookup::Unsupported(it) => ("which is for no operating system", "correct its `platforms`", Some(it.location())),
         Lookup::Ambiguous(all) => {
             ("which is the name of several", "write its path below `skills`", all.first().map(|it| it.location()))
         }

@@ -87,7 +87,7 @@ pub fn misread(cx: &DocumentContext, front: &FrontMatter) -> Option<Diagnostic> 
     let finding = if line.contains(field.key.start) { finding } else { finding.related(field.key, "this is misread") };
     Some(match culprit {
         Some(culprit) => finding.help("put the value in quotes, since it holds `: `").fix(quoting(cx, culprit.span)),
-        None => finding.help("mend this line; a value with `: ` in it needs quotes, and a key may stand only once"),
+        None => finding.help("correct this line; a value with `: ` in it needs quotes, and a key may stand only once"),
     })
 }
 

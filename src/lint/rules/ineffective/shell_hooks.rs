@@ -78,7 +78,7 @@ fn obstacle(home: &Home, command: &str) -> Option<(Severity, &'static str, &'sta
         None | Some(Entry::Folder) => Some((
             Severity::error_if(is_own),
             "names a script that is not there",
-            "mend the path, or put the script there",
+            "correct the path, or put the script there",
         )),
         Some(_) if argument.is_some() => None,
         Some(Entry::File { is_executable: false }) => {

@@ -31,7 +31,7 @@ defined twice.
 A few forms are invalid YAML that Hermes tolerates, such as a continuation line that is not indented. They are errors \
 too, because the rest of the file cannot be checked. In other YAML, a closing bracket that is not indented is a warning.
 
-For a slip of the hand, such as a wrong indent or a lost dash or colon, the error is at the line that slipped, which may \
+For a typo, such as a wrong indent or a lost dash or colon, the error is at the mistyped line, which may \
 be far above the one where a parser fails. The fix puts the line back, and is a guess unless the catalogue knows its \
 key in just one of the places that it could go.",
     bad: "agent:\n  max_turns: 60\t\n",
