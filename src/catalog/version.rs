@@ -29,7 +29,7 @@ impl FromStr for Version {
         let error = || NoVersion(text.to_owned());
         let bare = text.trim().strip_prefix('v').unwrap_or(text.trim());
         let bare = bare.split_once(".post").map_or(bare, |(release, _)| release);
-        let numbers: Result<Vec<u16>, _> = bare.split('.').map(str::parse).collect();
+        let numbers: Result<Vec<_>, _> = bare.split('.').map(str::parse::<u16>).collect();
         match numbers.as_deref() {
             // Hermes's git tags are dates, such as v2026.7.20, which would count as newer than every release.
             Ok([major, ..]) if *major >= 1000 => Err(error()),

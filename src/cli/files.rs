@@ -9,12 +9,13 @@ use crate::hermes::Install;
 use crate::project::{Mistake, Target, display};
 use crate::report::{Report, Style};
 use crate::secret::Secrets;
+use crate::store;
 use crate::yaml::Parsed;
 
 /// The real path of the install, by which the history tells one install from another.
 pub fn install_folder() -> PathBuf {
     let root = Install::from_environment().root;
-    root.canonicalize().unwrap_or(root)
+    store::canonical(&root).unwrap_or(root)
 }
 
 /// The files of a key command.

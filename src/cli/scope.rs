@@ -24,7 +24,7 @@ impl Scope {
         let (mut ids, mut homes) = (HashSet::new(), Vec::new());
         for target in files::targets(args)? {
             ids.insert(FileId::of(&store::real_path(&target.path)?));
-            homes.extend(target.profile.and_then(|profile| profile.home.canonicalize().ok()));
+            homes.extend(target.profile.and_then(|profile| store::canonical(&profile.home).ok()));
         }
         Ok(Scope::Files(ids, homes))
     }

@@ -64,7 +64,7 @@ impl Code {
 
     /// The code that a `hermes` command starts: that around the command, or around a path that it names.
     fn behind(launcher: &Path, wrappers: usize) -> Option<Code> {
-        let launcher = launcher.canonicalize().ok()?;
+        let launcher = store::canonical(launcher).ok()?;
         let named = named_paths(&launcher);
         let of_named = |path: &PathBuf| match path.file_name()?.to_str()? {
             name if name.contains("hermes") && path.is_file() => Code::behind(path, wrappers.checked_sub(1)?),

@@ -99,7 +99,7 @@ impl Disk for HomeOnDisk {
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize().ok()
+        store::canonical(path).ok()
     }
 
     fn yaml_judge(&self) -> Judge {

@@ -52,10 +52,7 @@ impl Target {
 
 /// A path as it is printed.
 pub fn display(path: &Path) -> String {
-    path.strip_prefix(".")
-        .ok()
-        .filter(|rest| !rest.as_os_str().is_empty())
-        .unwrap_or(path)
-        .to_string_lossy()
-        .into_owned()
+    let path = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path);
+    // Windows takes both separators, and one file is to have one name.
+    path.to_string_lossy().replace('/', std::path::MAIN_SEPARATOR_STR)
 }

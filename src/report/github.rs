@@ -8,7 +8,8 @@ pub fn render(file: &Located, finding: &Diagnostic) -> String {
     let Region([line, column, end_line, end_column]) = file.region(finding.span);
     // GitHub takes columns only for an annotation on one line.
     let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
-    let path = data(file.path).replace(':', "%3A").replace(',', "%2C");
+    // GitHub finds a file by its path in the repository, which has slashes on every system.
+    let path = data(&file.path.replace(std::path::MAIN_SEPARATOR, "/")).replace(':', "%3A").replace(',', "%2C");
     let help = finding.help.as_deref().map_or(String::new(), |help| format!("%0Ahelp: {}", data(help)));
     let (severity, rule, message) = (finding.severity.name(), finding.rule.name, data(&finding.message));
     format!(

@@ -67,7 +67,13 @@ fn message(text: &str) -> serde_json::Value {
 
 fn uri(path: &str) -> String {
     let encoded = utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED_IN_PATH).to_string();
-    if Path::new(path).is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
+    match Path::new(path).is_absolute() {
+        false => encoded,
+        // A share's server is the host, and a drive keeps its colon.
+        true if cfg!(windows) && encoded.starts_with("//") => format!("file:{encoded}"),
+        true if cfg!(windows) => format!("file:///{}", encoded.replacen("%3A", ":", 1)),
+        true => format!("file:///{}", encoded.trim_start_matches('/')),
+    }
 }
 
 pub fn document(results: &[Box<RawValue>]) -> String {

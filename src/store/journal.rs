@@ -8,7 +8,7 @@ use fs_err::File;
 
 use super::pending::Pending;
 use super::record::{self, Header};
-use super::{StoreError, owner};
+use super::{StoreError, owner, swap};
 
 const MOST_EDITS: usize = 200;
 const MOST_BYTES: u64 = 256 << 20;
@@ -65,7 +65,8 @@ impl Journal {
     pub fn publish(&self) -> io::Result<PathBuf> {
         let older = self.edits()?;
         let path = self.path_of(next_id(&older));
-        fs_err::rename(Journal::pending_path(&self.folder), &path)?;
+        swap::patiently(|| std::fs::rename(Journal::pending_path(&self.folder), &path))
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot create {}: {error}", path.display())))?;
         // Otherwise walking back through the history would use it up from the other end.
         if !record::is_undo(&path) {
             self.prune(&path, &older);

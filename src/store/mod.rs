@@ -23,7 +23,7 @@ pub use change::Change;
 pub use error::StoreError;
 pub use history::{Fault, History, PastEdit, PastFile, UnusableBackup};
 pub use lock::FolderLocks;
-pub use paths::{FileId, folder_is_gone, real_path};
+pub use paths::{FileId, canonical, folder_is_gone, real_path};
 pub use reading::{read, read_if_exists, read_limited};
 pub use record::Together;
 pub use recovery::Recovery;

@@ -27,7 +27,9 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a named pipe would otherwise wait for a writer.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
-    let file = options.read(true).open(path)?;
+    // Windows answers for a folder that access is denied.
+    let explained = |error| if cfg!(windows) && path.is_dir() { io::ErrorKind::IsADirectory.into() } else { error };
+    let file = options.read(true).open(path).map_err(explained)?;
     let metadata = file.metadata()?;
     if metadata.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());

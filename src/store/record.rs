@@ -4,8 +4,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use fs_err::File;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::paths::without_verbatim_prefix;
 use super::{Change, StoreError, format_1};
 
 const FORMAT: u32 = 2;
@@ -44,10 +45,16 @@ impl Header {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FileHeader {
+    #[serde(deserialize_with = "stored_path")]
     pub path: PathBuf,
     pub before: Option<u64>,
     pub after: Option<u64>,
     pub undoes: Option<u64>,
+}
+
+/// 0.2.0 stored Windows's paths with `\\?\` before them.
+fn stored_path<'de, D: Deserializer<'de>>(source: D) -> Result<PathBuf, D::Error> {
+    PathBuf::deserialize(source).map(without_verbatim_prefix)
 }
 
 /// The line after each group of files that are written together.

@@ -73,7 +73,7 @@ fn stage_replacement<'c>(path: &Path, before: &'c [u8], after: &'c [u8]) -> Resu
         Err(error) if error.kind() == ErrorKind::NotFound => return Err(StoreError::Changed(path.to_owned())),
         metadata => metadata?,
     };
-    if platform::has_hard_links(&metadata) {
+    if platform::has_hard_links(path) {
         return Ok(Step::WriteInPlace { reason: "it has hard links", before, after });
     }
     let file = temporary_beside(path, after)?;
@@ -185,8 +185,8 @@ mod platform {
 
     use xattr::FileExt;
 
-    pub fn has_hard_links(metadata: &Metadata) -> bool {
-        metadata.nlink() > 1
+    pub fn has_hard_links(path: &std::path::Path) -> bool {
+        path.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
     }
 
     pub fn copy_owner(from: &Metadata, to: &File) -> std::io::Result<()> {
@@ -208,12 +208,13 @@ mod platform {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod platform {
     use std::fs::{File, Metadata};
 
-    pub fn has_hard_links(_: &Metadata) -> bool {
-        false
+    pub fn has_hard_links(path: &std::path::Path) -> bool {
+        let file = winapi_util::Handle::from_path(path).and_then(winapi_util::file::information);
+        file.is_ok_and(|file| file.number_of_links() > 1)
     }
 
     pub fn copy_owner(_: &Metadata, _: &File) -> std::io::Result<()> {

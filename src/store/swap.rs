@@ -5,10 +5,14 @@
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
 use super::read;
+
+/// How long a rename on Windows waits for other programs to close the file.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -23,7 +27,10 @@ pub fn create(new: TempPath, path: &Path) -> io::Result<Outcome> {
         return Ok(Outcome::Overtaken);
     }
     // Some file systems have neither a rename that spares an existing file, nor hard links.
-    failure.path.persist(path)?;
+    // Unlike `persist`, this rename takes a long path on Windows.
+    let mut new = failure.path;
+    patiently(|| std::fs::rename(&new, path))?;
+    new.disable_cleanup(true);
     Ok(Outcome::Done)
 }
 
@@ -33,10 +40,7 @@ pub fn replace(temporary: TempPath, path: &Path, before: &[u8], after: &[u8]) ->
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Outcome::Overtaken),
         // Windows and most network file systems cannot exchange. Any other failure recurs in the rename.
-        Err(_) => {
-            temporary.persist(path)?;
-            return Ok(Outcome::Done);
-        }
+        Err(_) => return rename_over(temporary, path, before),
     }
     if holds(&temporary, before) {
         return Ok(Outcome::Done);
@@ -50,7 +54,7 @@ pub fn replace(temporary: TempPath, path: &Path, before: &[u8], after: &[u8]) ->
 
 /// Removes the file at `path`, which should hold `before`, by way of the spare name `aside`.
 pub fn remove(aside: TempPath, path: &Path, before: &[u8]) -> io::Result<Outcome> {
-    match std::fs::rename(path, &aside) {
+    match patiently(|| std::fs::rename(path, &aside)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Outcome::Overtaken),
         result => result?,
     }
@@ -59,6 +63,34 @@ pub fn remove(aside: TempPath, path: &Path, before: &[u8]) -> io::Result<Outcome
     }
     create(aside, path)?;
     Ok(Outcome::Overtaken)
+}
+
+/// Looks at the file before each try, since the program that keeps us waiting may be writing it.
+fn rename_over(mut temporary: TempPath, path: &Path, before: &[u8]) -> io::Result<Outcome> {
+    patiently(|| {
+        if read(path)? != before {
+            return Ok(Outcome::Overtaken);
+        }
+        std::fs::rename(&temporary, path)?;
+        temporary.disable_cleanup(true);
+        Ok(Outcome::Done)
+    })
+}
+
+/// Windows refuses to move or replace a file that Hermes, a virus scanner or an indexer has open, mostly for a moment.
+pub fn patiently<T>(mut step: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    // ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
+    let is_in_use = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32));
+    let started = Instant::now();
+    loop {
+        match step() {
+            Err(error) if is_in_use(&error) && started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 100),
+            Err(error) if is_in_use(&error) => {
+                return Err(io::Error::new(error.kind(), format!("{error}; another program may have it open")));
+            }
+            result => return result,
+        }
+    }
 }
 
 fn holds(path: &Path, expected: &[u8]) -> bool {
@@ -98,7 +130,7 @@ mod tests {
     fn a_file_that_appeared_or_changed_is_neither_overwritten_nor_removed() {
         assert_eq!(overtaken(create), ["theirs"]);
         assert_eq!(overtaken(|aside, path| remove(aside, path, b"old")), ["theirs"]);
-        #[cfg(any(target_os = "linux", target_os = "macos"))]
         assert_eq!(overtaken(|ours, path| replace(ours, path, b"old", b"ours")), ["theirs"]);
+        assert_eq!(overtaken(|ours, path| rename_over(ours, path, b"old")), ["theirs"]);
     }
 }

@@ -106,7 +106,7 @@ fn the_files_that_a_killed_fix_had_finished_can_be_undone() {
     let record = sandbox.read(NEWEST);
     fs::remove_file(sandbox.path(NEWEST)).unwrap();
     sandbox.write(WORK, REPEATED);
-    sandbox.write("state/pending", &record[..record.find("profiles/work").unwrap()]);
+    sandbox.write("state/pending", &record[..record.rfind("profiles").unwrap()]);
     sandbox.run(&["undo"]).exits(0).says("undid edit 2 (fix)");
     assert_eq!(configs(&sandbox), [REPEATED; 2]);
 }
@@ -128,10 +128,15 @@ fn left_by_0_2_0() -> Sandbox {
     for (path, text) in [(WORK, "model: b\r\n"), (NEW, "model: b\n"), ("one.yaml", "x: 1\n"), ("two.yaml", "y: 2\n")] {
         sandbox.write(path, text);
     }
-    let home = json!(sandbox.path("").canonicalize().unwrap()).to_string();
+    // On Windows this starts with `\\?\`, as the paths that 0.2.0 stored do.
+    let home = sandbox.path("").canonicalize().unwrap();
+    let moved = |line: &str| match line.split('"').find_map(|text| text.strip_prefix("/home/me/")) {
+        Some(below) => line.replace(&format!("\"/home/me/{below}\""), &json!(home.join(below)).to_string()),
+        None => line.to_owned(),
+    };
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/fixtures/format-1")).unwrap() {
         let entry = entry.unwrap();
-        let record = fs::read_to_string(entry.path()).unwrap().replace("/home/me", home.trim_matches('"'));
+        let record: String = fs::read_to_string(entry.path()).unwrap().split_inclusive('\n').map(moved).collect();
         sandbox.write(sandbox.path("state").join(entry.file_name()), record);
     }
     sandbox

@@ -66,6 +66,25 @@ fn each_format_gives_the_same_place() {
 }
 
 #[test]
+fn annotations_and_uris_have_slashes_on_every_system() {
+    let sandbox = Sandbox::new();
+    sandbox.write("deploy/a.yaml", DUPLICATE);
+    // `Sandbox::run` would hide the separators.
+    let printed = |format, path| {
+        String::from_utf8(sandbox.command(&["check", "--format", format, path]).output().unwrap().stdout).unwrap()
+    };
+    assert!(printed("github", "deploy").starts_with("::error file=deploy/a.yaml,"));
+    let uri = |path| {
+        let log: serde_json::Value = serde_json::from_str(&printed("sarif", path)).unwrap();
+        log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone()
+    };
+    assert_eq!(uri("deploy"), "deploy/a.yaml");
+    let file = sandbox.path("deploy/a.yaml");
+    assert_eq!(uri(file.to_str().unwrap()), url::Url::from_file_path(&file).unwrap().as_str());
+    sandbox.run(&["check", "deploy", "deploy/a.yaml"]).says("1 error");
+}
+
+#[test]
 fn without_a_path_every_profile_is_checked_in_order() {
     let sandbox = Sandbox::with_config(WRONG_TYPE);
     for name in ["work", "home", "Not-A-Name"] {
@@ -238,7 +257,7 @@ fn a_finding_that_many_files_share_is_drawn_once_and_errors_come_last() {
     let sandbox = Sandbox::with_config(WRONG_TYPE);
     sandbox.write(".hermes/profiles/a/config.yaml", format!("# A.\n{WRONG_TYPE}"));
     sandbox.write(".hermes/profiles/b/config.yaml", format!("{WRONG_TYPE}delegation:\n  max_async_children: 2\n"));
-    assert_snapshot!(sandbox.run(&["check", "--hermes-version", "0.19.0"]).exits(1).stdout, @r#"
+    assert_snapshot!(sandbox.run_wide(&["check", "--hermes-version", "0.19.0"]).exits(1).stdout, @r#"
     ~/.hermes/profiles/b/config.yaml:4:3: warning[retired-key]: `delegation.max_async_children` is left over from an earlier release, and no longer read; leftovers do no harm, and can be removed
 
     error[wrong-type]

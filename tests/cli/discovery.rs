@@ -43,10 +43,12 @@ fn the_settings_can_name_the_overlay_of_a_repository() {
 
 #[test]
 fn a_home_inside_the_install_is_checked_though_it_is_no_profile() {
-    let sandbox = Sandbox::with_config("model: small\n");
-    sandbox.write(".hermes/alt/config.yaml", "agent:\n  max_turns: many\n");
+    let sandbox = Sandbox::new();
+    let usual = if cfg!(windows) { "AppData/Local/hermes" } else { ".hermes" };
+    sandbox.write(format!("{usual}/config.yaml"), "model: small\n");
+    sandbox.write(format!("{usual}/alt/config.yaml"), "agent:\n  max_turns: many\n");
     let mut command = sandbox.command(&["check"]);
-    sandbox.finish(command.env("HERMES_HOME", sandbox.path(".hermes/alt")), "").exits(1).says("2 Hermes configs");
+    sandbox.finish(command.env("HERMES_HOME", sandbox.path(usual).join("alt")), "").exits(1).says("2 Hermes configs");
 }
 
 #[test]

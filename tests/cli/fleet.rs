@@ -44,7 +44,7 @@ fn show_lists_what_differs_from_the_defaults_with_its_origin() {
     let sandbox = fleet(&format!("{BASE}{SERVER}approvals: {{mode: 'off'}}\ndiscord: {{reply_to_mode: first}}\n"));
     sandbox.write("managed/config.yaml", "approvals:\n  mode: manual\n");
     sandbox.write(".hermes/profiles/work/.env", "DISCORD_REPLY_TO_MODE=all\n");
-    assert_snapshot!(sandbox.run(&["show", "-p", "work"]).exits(0).stdout, @r#"
+    assert_snapshot!(sandbox.run_wide(&["show", "-p", "work"]).exits(0).stdout, @r#"
     work  ~/.hermes/profiles/work/config.yaml, Hermes 0.19.0
       model.default                big             line 2
       model.provider               openrouter      line 3, default auto
@@ -52,8 +52,7 @@ fn show_lists_what_differs_from_the_defaults_with_its_origin() {
       platform_toolsets.telegram   [web]           line 8, default [hermes-telegram]
       mcp_servers.notes.command    notes           line 12
       mcp_servers.notes.env.TOKEN  "********"      line 13
-      approvals.mode               manual          ~/managed/config.yaml:2, over line 14,
-                                   default smart
+      approvals.mode               manual          ~/managed/config.yaml:2, over line 14, default smart
       discord.reply_to_mode        all             .env:1, over line 15
     "#);
     let shown = json_of(&sandbox, &["show", "approvals.mode", "-p", "work"]).json();

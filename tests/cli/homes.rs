@@ -11,6 +11,11 @@ use serde_json::Value;
 use crate::support::{Run, Sandbox};
 
 const SECRET: &str = "madeup";
+/// No fault where the file system ignores case, as it mostly does on macOS and Windows.
+const WRONG_CASE: [&str; 3] = ["soul-lower", "memory-lower", "agents-in-mixed-case"];
+/// On Windows the script of a shell hook is not looked at.
+const BROKEN_SCRIPTS: [&str; 5] =
+    ["script-missing", "script-not-executable", "script-with-crlf", "tilde-after-interpreter", "relative-script"];
 
 #[derive(serde::Deserialize)]
 struct Case {
@@ -52,11 +57,31 @@ case_files!(variables, credentials, profiles, skills, contexts, jobs, plugins);
 fn check_file(name: &str) {
     let path = format!("{}/testdata/homes/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    let runs = cases.iter().flat_map(|case| case.releases.iter().map(move |release| check_case(case, release)));
+    let ignores_case = Sandbox::new().path(".HERMES").exists();
+    let applies =
+        |id: &str| !(ignores_case && WRONG_CASE.contains(&id) || cfg!(windows) && BROKEN_SCRIPTS.contains(&id));
+    let chosen = cases.iter().filter(|case| applies(&case.id));
+    let runs = chosen.flat_map(|case| case.releases.iter().map(move |release| check_case(case, release)));
     let transcripts: Vec<String> = runs.collect();
+    if !cases.iter().all(|case| applies(&case.id)) {
+        return assert_as_in_snapshot(name, &transcripts);
+    }
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!(format!("homes-{name}"), transcripts.join("\n"));
     });
+}
+
+/// For when some cases of the snapshot were left out.
+fn assert_as_in_snapshot(name: &str, transcripts: &[String]) {
+    let path = format!("{}/tests/cli/snapshots/homes-{name}.snap", env!("CARGO_MANIFEST_DIR"));
+    let snapshot = std::fs::read_to_string(path).unwrap();
+    let sections = Vec::from_iter(snapshot.split("\n## ").map(str::trim_end));
+    for transcript in transcripts {
+        assert!(
+            sections.contains(&transcript.trim_start_matches("## ").trim_end()),
+            "not in the snapshot:\n{transcript}"
+        );
+    }
 }
 
 fn install<'f>(files: impl IntoIterator<Item = (&'f str, String)>) -> Sandbox {
@@ -110,7 +135,7 @@ fn check_case(case: &Case, release: &str) -> String {
     }
     let shown = transcript.clone() + &run(&["check"]).text() + &run(&["check", "--format", "sarif"]).text();
     assert!(!shown.to_lowercase().contains(SECRET), "{id} shows a secret:\n{shown}");
-    transcript.replace("~/.hermes/", "").replace(&sandbox.path(".hermes/").display().to_string(), "")
+    transcript.replace("~/.hermes/", "")
 }
 
 #[test]

@@ -25,8 +25,9 @@ mod secrets;
 mod settings;
 mod skills;
 mod slips;
-#[cfg(unix)]
 mod store;
+#[cfg(unix)]
+mod store_unix;
 mod support;
 mod tools;
 mod undo;

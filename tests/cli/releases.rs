@@ -89,7 +89,7 @@ fn the_installed_release_gives_the_defaults_whatever_the_stamp_says() {
 #[cfg(unix)]
 fn a_launcher_is_followed_and_never_run() {
     let packages = "my env/lib/python3.11/site-packages";
-    let root = |sandbox: &Sandbox| sandbox.path("").display().to_string();
+    let root = |sandbox: &Sandbox| format!("{}/", sandbox.path("").display());
     let by_pip = "#!/bin/sh\n'''exec' \"ROOTmy env/bin/python3\" \"$0\" \"$@\"\n' '''\n";
     let by_installer = "#!/usr/bin/env bash\nexec \"ROOTsrc/venv/bin/hermes\" \"$@\"\n";
     for (launcher, code) in [(by_pip, packages), (by_installer, "src")] {

@@ -65,10 +65,11 @@ fn a_config_under_another_name_gets_a_note() {
 fn closed_standard_streams_do_no_harm() {
     let sandbox = Sandbox::with_config("timezone: UTC\ntimezone: UTC\n");
     sandbox.write(".hermes/profiles/work/config.yaml", sandbox.read(CONFIG));
-    let model = sandbox.command(&[]);
+    let model = sandbox.command(&["fix"]);
     let mut shell = std::process::Command::new("/bin/sh");
     shell.env_clear().envs(model.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    sandbox.finish(shell.args(["-c", r#""$0" fix <&- >&- 2>&-"#]).arg(model.get_program()), "").exits(0);
+    shell.args(["-c", r#""$0" "$@" <&- >&- 2>&-"#]).arg(model.get_program()).args(model.get_args());
+    sandbox.finish(&mut shell, "").exits(0);
     assert_eq!(sandbox.read("state/lock"), "");
     sandbox.run(&["undo"]).exits(0);
     assert_eq!(sandbox.read(".hermes/profiles/work/config.yaml"), "timezone: UTC\ntimezone: UTC\n");

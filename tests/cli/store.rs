@@ -1,91 +1,12 @@
-//! Writing to real set-ups, beside other runs, and while being killed.
+//! Writing to real set-ups, beside other programs, and while being killed.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::fs;
+use std::process::Stdio;
 use std::time::Instant;
 
 use crate::support::{CONFIG, Sandbox};
 
-const NOBODY: u32 = 65534;
 const WORK: &str = ".hermes/profiles/work/config.yaml";
-
-fn mode(sandbox: &Sandbox, path: impl AsRef<std::path::Path>) -> u32 {
-    sandbox.path(path).metadata().unwrap().mode() & 0o7777
-}
-
-fn set_mode(sandbox: &Sandbox, path: &str, mode: u32) {
-    fs::set_permissions(sandbox.path(path), Permissions::from_mode(mode)).unwrap();
-}
-
-fn names(sandbox: &Sandbox, folder: &str) -> Vec<String> {
-    let mut names: Vec<_> = sandbox
-        .path(folder)
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
-    names.sort();
-    names
-}
-
-fn is_root(sandbox: &Sandbox) -> bool {
-    sandbox.path(".hermes").metadata().unwrap().uid() == 0
-}
-
-fn give_to_nobody(sandbox: &Sandbox, paths: &[&str]) {
-    for path in paths {
-        chown(sandbox.path(path), Some(NOBODY), Some(NOBODY)).unwrap();
-    }
-}
-
-/// `program`, with the arguments, variables and folder of `template`.
-fn like(template: &Command, mut program: Command) -> Command {
-    program.args(template.get_args()).current_dir(template.get_current_dir().unwrap()).env_clear();
-    program.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    program
-}
-
-/// The same command as another user, from a copy of the binary, since that user may not reach the build folder.
-fn as_nobody(sandbox: &Sandbox, template: &Command) -> Command {
-    let copy = sandbox.path("asmeant");
-    if !copy.exists() {
-        assert!(Command::new("cp").arg(template.get_program()).arg(&copy).status().unwrap().success());
-    }
-    let mut command = like(template, Command::new(copy));
-    command.uid(NOBODY).gid(NOBODY);
-    command
-}
-
-#[test]
-fn links_mode_and_owner_stay_and_backups_are_private() {
-    let sandbox = Sandbox::new();
-    sandbox.write("dotfiles/hermes.yaml", "toolsets: []\n");
-    fs::create_dir_all(sandbox.path(".hermes/profiles/work")).unwrap();
-    for link in [CONFIG, WORK] {
-        symlink(sandbox.path("dotfiles/hermes.yaml"), sandbox.path(link)).unwrap();
-    }
-    set_mode(&sandbox, CONFIG, 0o640);
-    chown(sandbox.path(CONFIG), is_root(&sandbox).then_some(NOBODY), None).unwrap();
-    let owner = sandbox.path(CONFIG).metadata().unwrap().uid();
-    assert_eq!(sandbox.run(&["add", "toolsets", "kanban", "--all-profiles"]).exits(0).stdout.matches("+++").count(), 1);
-    assert_eq!(sandbox.read("dotfiles/hermes.yaml"), "toolsets:\n  - kanban\n");
-    assert!(sandbox.path(CONFIG).is_symlink() && sandbox.path(WORK).is_symlink());
-    assert_eq!((mode(&sandbox, CONFIG), sandbox.path(CONFIG).metadata().unwrap().uid()), (0o640, owner));
-    assert_eq!(
-        (names(&sandbox, "dotfiles").len(), mode(&sandbox, "state"), mode(&sandbox, "state/00000001.edit")),
-        (1, 0o700, 0o600)
-    );
-    sandbox.run(&["check", "dotfiles"]).says("1 Hermes config");
-}
-
-#[test]
-fn a_new_config_is_private() {
-    let sandbox = Sandbox::new();
-    sandbox.run(&["set", "model", "a"]).exits(0);
-    assert_eq!((sandbox.read(CONFIG).as_str(), mode(&sandbox, CONFIG)), ("model: a\n", 0o600));
-}
 
 #[test]
 fn a_file_with_hard_links_is_written_in_place() {
@@ -98,23 +19,14 @@ fn a_file_with_hard_links_is_written_in_place() {
 }
 
 #[test]
-fn what_cannot_be_written_is_refused_with_the_reason() {
-    for (path, reason) in
-        [(CONFIG, "config.yaml is read-only"), (".hermes", ".hermes is read-only"), ("state", "ASMEANT_STATE_DIR")]
-    {
-        let sandbox = Sandbox::with_config("model: a\n");
-        fs::create_dir(sandbox.path("state")).unwrap();
-        let mut command = sandbox.command(&["set", "model", "b"]);
-        // Root is stopped by no permission.
-        if is_root(&sandbox) {
-            give_to_nobody(&sandbox, &["", ".hermes", CONFIG, "state"]);
-            command = as_nobody(&sandbox, &command);
-        }
-        set_mode(&sandbox, path, 0o500);
-        sandbox.finish(&mut command, "").exits(1).says(reason);
-        set_mode(&sandbox, path, 0o700);
-        assert_eq!((sandbox.read(CONFIG).as_str(), names(&sandbox, ".hermes").len()), ("model: a\n", 1));
-    }
+fn profiles_that_are_hard_links_to_one_config_share_one_edit() {
+    let sandbox = Sandbox::with_config("model: a\n");
+    fs::create_dir_all(sandbox.path(".hermes/profiles/work")).unwrap();
+    fs::hard_link(sandbox.path(CONFIG), sandbox.path(WORK)).unwrap();
+    assert_eq!(sandbox.run(&["set", "model", "b", "--all-profiles"]).exits(0).stdout.matches("+++").count(), 1);
+    assert_eq!([CONFIG, WORK].map(|path| sandbox.read(path)), ["model: b\n"; 2]);
+    sandbox.run(&["undo", "-p", "work"]).exits(0);
+    assert_eq!([CONFIG, WORK].map(|path| sandbox.read(path)), ["model: a\n"; 2]);
 }
 
 #[test]
@@ -138,7 +50,8 @@ fn three_hundred_kills_leave_the_old_file_or_the_new() {
     let text = |turns: usize| format!("# Mine\nagent:\n  max_turns: {turns}\n");
     let sandbox = Sandbox::with_config(&text(0));
     sandbox.write(WORK, text(0));
-    [CONFIG, WORK].iter().for_each(|path| set_mode(&sandbox, path, 0o600));
+    #[cfg(unix)]
+    [CONFIG, WORK].iter().for_each(|path| crate::store_unix::set_mode(&sandbox, path, 0o600));
     let set = |turns: usize| {
         sandbox
             .command(&["set", "agent.max_turns", &turns.to_string(), "--all-profiles"])
@@ -154,15 +67,14 @@ fn three_hundred_kills_leave_the_old_file_or_the_new() {
         std::thread::sleep(delay.mul_f64(0.5 + rng.f64()));
         run.kill().and_then(|()| run.wait()).unwrap();
         assert!([CONFIG, WORK].iter().all(|path| [text(old), text(turns)].contains(&sandbox.read(path))));
-        assert!(
-            names(&sandbox, ".hermes")
-                .iter()
-                .all(|name| name == "profiles" || mode(&sandbox, format!(".hermes/{name}")) == 0o600)
-        );
+        #[cfg(unix)]
+        for name in sandbox.names(".hermes").iter().filter(|name| *name != "profiles") {
+            assert_eq!(crate::store_unix::mode(&sandbox, format!(".hermes/{name}")), 0o600);
+        }
         sandbox.run(&["history", "--format", "json", "-f", "none"]).exits(0);
         assert_eq!(sandbox.read(CONFIG), sandbox.read(WORK));
         assert_eq!(
-            [names(&sandbox, ".hermes"), names(&sandbox, ".hermes/profiles/work")].concat(),
+            [sandbox.names(".hermes"), sandbox.names(".hermes/profiles/work")].concat(),
             ["config.yaml", "profiles", "config.yaml"]
         );
         // The delay follows the machine's speed, so that the kills keep falling around the write.
@@ -176,69 +88,36 @@ fn three_hundred_kills_leave_the_old_file_or_the_new() {
 }
 
 #[test]
-fn root_leaves_nothing_in_a_users_home_that_the_user_cannot_use() {
+fn a_file_with_a_long_path_is_created_edited_and_removed() {
     let sandbox = Sandbox::new();
-    if !is_root(&sandbox) {
-        return;
-    }
-    give_to_nobody(&sandbox, &["", ".hermes"]);
-    let command = |args: &[&str]| {
-        let mut command = sandbox.command(args);
-        command.env_remove("ASMEANT_STATE_DIR");
-        command
-    };
-    let as_user = |args: &[&str]| sandbox.finish(&mut as_nobody(&sandbox, &command(args)), "");
-    sandbox.finish(&mut command(&["set", "model", "a"]), "").exits(0);
-    let not_theirs = Command::new("find").arg(sandbox.path("")).args(["!", "-user", &NOBODY.to_string()]).output();
-    assert_eq!(String::from_utf8(not_theirs.unwrap().stdout).unwrap(), "");
-    as_user(&["set", "model", "b"]).exits(0);
-    as_user(&["undo"]).exits(0);
-
-    // The backup of root's own file is not for the user to read, and is not in their way.
-    sandbox.write("private.yaml", "a: 1\n");
-    set_mode(&sandbox, "private.yaml", 0o600);
-    sandbox.finish(&mut command(&["set", "a", "2", "-f", "private.yaml"]), "").exits(0);
-    as_user(&["history"]).exits(0).says("00000004.edit belongs to another user");
-    as_user(&["undo"]).exits(0).says("undid edit 1");
-    assert!(!sandbox.path(CONFIG).exists());
+    // Windows's older calls stop at 260 characters.
+    let home = format!("{0}/{0}/{0}", "long".repeat(25));
+    fs::create_dir_all(sandbox.path(&home)).unwrap();
+    let run = |args| sandbox.finish(sandbox.command(args).env("HERMES_HOME", sandbox.path(&home)), "").exits(0);
+    run(&["set", "model", "a"]);
+    run(&["set", "model", "b"]);
+    assert_eq!(sandbox.read(format!("{home}/config.yaml")), "model: b\n");
+    run(&["history"]).says(&format!(" ~/{home}/config.yaml\n"));
+    run(&["undo"]);
+    run(&["undo"]);
+    assert_eq!(sandbox.names(&home), [""; 0]);
 }
 
+#[cfg(windows)]
 #[test]
-fn profiles_that_are_hard_links_to_one_config_share_one_edit() {
+fn an_edit_waits_a_while_for_a_program_that_has_the_file_open() {
+    use std::os::windows::fs::OpenOptionsExt;
     let sandbox = Sandbox::with_config("model: a\n");
-    fs::create_dir_all(sandbox.path(".hermes/profiles/work")).unwrap();
-    fs::hard_link(sandbox.path(CONFIG), sandbox.path(WORK)).unwrap();
-    assert_eq!(sandbox.run(&["set", "model", "b", "--all-profiles"]).exits(0).stdout.matches("+++").count(), 1);
-    assert_eq!([CONFIG, WORK].map(|path| sandbox.read(path)), ["model: b\n"; 2]);
-    sandbox.run(&["undo", "-p", "work"]).exits(0);
-    assert_eq!([CONFIG, WORK].map(|path| sandbox.read(path)), ["model: a\n"; 2]);
-}
+    // As Python opens a file: others may read and write it, but not replace it.
+    let reader = fs::File::options().read(true).share_mode(1 | 2).open(sandbox.path(CONFIG)).unwrap();
+    sandbox.run(&["set", "model", "b"]).exits(2).says("another program may have it open");
+    assert_eq!((sandbox.read(CONFIG).as_str(), sandbox.names(".hermes").len()), ("model: a\n", 1));
 
-#[test]
-fn an_edit_may_have_more_profiles_than_a_process_has_open_files() {
-    let sandbox = Sandbox::new();
-    let configs: Vec<_> = (0..300).map(|number| format!(".hermes/profiles/p{number}/config.yaml")).collect();
-    configs.iter().for_each(|path| sandbox.write(path, "model: a\n"));
-    for (args, text) in [(&["set", "model", "b", "--all-profiles"][..], "model: b\n"), (&["undo"], "model: a\n")] {
-        let template = sandbox.command(args);
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", r#"ulimit -n 256 && exec "$0" "$@""#]).arg(template.get_program());
-        sandbox.finish(&mut like(&template, shell), "").exits(0);
-        assert!(configs.iter().all(|path| sandbox.read(path) == text));
-    }
-}
-
-#[test]
-fn a_named_pipe_is_an_error_and_standard_input_is_not() {
-    let sandbox = Sandbox::new();
-    let make_pipe = |path| assert!(Command::new("mkfifo").arg(sandbox.path(path)).status().unwrap().success());
-    make_pipe(CONFIG);
-    for command in [&["check"][..], &["check", CONFIG], &["fix"], &["get", "model"], &["set", "model", "a"]] {
-        sandbox.run(command).exits(2).says("not a regular file");
-    }
-    fs::remove_file(sandbox.path(CONFIG)).unwrap();
-    make_pipe(".hermes/.env");
-    make_pipe(".hermes/active_profile");
-    sandbox.run(&["set", "terminal.backend", "docker"]).exits(0);
-    sandbox.finish(&mut sandbox.command(&["check", "/dev/stdin"]), "a: 1\na: 2\n").exits(1).says("duplicate-key");
+    let mut edit = sandbox.command(&["set", "model", "b"]).stdout(Stdio::null()).spawn().unwrap();
+    // The temporary file shows that the edit is about to replace the config.
+    while sandbox.names(".hermes").len() == 1 && edit.try_wait().unwrap().is_none() {}
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    drop(reader);
+    assert!(edit.wait().unwrap().success());
+    assert_eq!(sandbox.read(CONFIG), "model: b\n");
 }

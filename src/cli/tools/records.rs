@@ -143,5 +143,5 @@ fn config_id(profile: &Profile) -> Option<FileId> {
 }
 
 fn real_home(profile: &Profile) -> PathBuf {
-    profile.home.canonicalize().unwrap_or_else(|_| profile.home.clone())
+    store::canonical(&profile.home).unwrap_or_else(|_| profile.home.clone())
 }

@@ -11,7 +11,7 @@ use crate::cli::tools::json_of;
 use crate::cli::tools::records::{Archive, Records};
 use crate::model::Home;
 use crate::model::document::JOBS;
-use crate::project::Project;
+use crate::project::{Project, display};
 use crate::store;
 use crate::yaml::{self, Node, Step};
 
@@ -30,7 +30,7 @@ pub fn of_all(archive: &Archive, since: Option<f64>, project: &Project) -> Vec<G
         let mut gaps = records.gaps.clone();
         for profile in &records.profiles {
             if gather(&mut evidence, &project.home_at(&profile.home).home, since).is_none() {
-                gaps.push(format!("`{}`", profile.home.join(USAGE_FILE).display()));
+                gaps.push(format!("`{}`", display(&profile.home.join(USAGE_FILE))));
             }
         }
         Gathered { evidence, gaps }

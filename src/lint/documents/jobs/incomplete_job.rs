@@ -100,7 +100,7 @@ fn working_folder(cx: &DocumentContext, job: Job) -> Option<Diagnostic> {
     let is_missing = || cx.home.is_live() && cx.home.entry(Path::new(folder)) != Some(Entry::Folder);
     let (severity, what) = match folder {
         _ if folder.starts_with(['~', '$']) => (Severity::Error, "which Hermes does not expand"),
-        _ if Path::new(folder).is_absolute() && is_missing() => (Severity::Warning, "which is no folder here"),
+        _ if Path::new(folder).has_root() && is_missing() => (Severity::Warning, "which is no folder here"),
         _ => return None,
     };
     let predicate = format!("has the `workdir` `{}`, {what}, so it runs in another folder", cx.show_name(folder));

@@ -34,7 +34,7 @@ pub fn check(cx: &DocumentContext, job: Job, field: &str) -> Option<Diagnostic> 
             .then(|| finding.help("end a shell script's name in `.sh`, or call it from one"));
     }
     let below = below_scripts(written).filter(|below| is_file(&folder.join(below)));
-    if Path::new(written).is_absolute() {
+    if Path::new(written).has_root() {
         // The scheduler may see this home under another path.
         let finding = report(Severity::Warning, "which is not there").help("write its path below `scripts`");
         return below.is_none().then_some(finding);
@@ -44,7 +44,7 @@ pub fn check(cx: &DocumentContext, job: Job, field: &str) -> Option<Diagnostic> 
         Some(below) => finding.help("the path starts inside `scripts`, so leave that out").fix(writing(
             "Write the path below `scripts`",
             span,
-            json!(below.to_str()?),
+            json!(below.to_str()?.replace(std::path::MAIN_SEPARATOR, "/")),
         )),
         None if written.contains(' ') => {
             finding.help("it is one file's name, without arguments; put a command into a script")
