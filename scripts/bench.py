@@ -1,7 +1,6 @@
-"""Times asmeant beside ryl, yq and a bare parse in one run, and prints Markdown tables. See docs/performance.md."""
+"""Times asmeant beside its peers and a bare parse in one run, and prints Markdown tables. See docs/performance.md."""
 
 import argparse
-import json
 import os
 import random
 import shutil
@@ -15,9 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench_history import write_history
+from bench_inputs import LARGE_SHAPES, declarations, faulty_config, many_servers, write, write_skills
 from bench_lsp import change_latencies
 
 Command = Sequence[str | Path]
+Prepare = Callable[[], object] | None
 RYL_CHECK = ["check", "--no-cache", "--enable", "key-duplicates"]
 SILENCE = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
 # All that the programs get, so that nothing in the user's own environment bears on the figures.
@@ -34,6 +35,14 @@ class Timing:
 
     def __str__(self) -> str:
         return f"{self.seconds * 1000:,.2f} ms, {self.mebibytes:.0f} MiB"
+
+
+@dataclass
+class Programs:
+    released: Path
+    from_source: Path
+    bare: Path
+    agnix: Path
 
 
 def run(command: Command) -> float:
@@ -54,11 +63,12 @@ def peak_mebibytes(command: Command) -> float:
     return int(done.stderr.splitlines()[-1]) / 1024
 
 
-def race(commands: Sequence[Command], rounds: int, prepare: Callable[[], object] = lambda: None) -> list[Timing]:
+def race(commands: Sequence[Command], rounds: int, prepare: Prepare = None) -> list[Timing]:
     """The median of each command. They take turns, so that a slow moment of the machine hits all alike."""
 
     def prepared(measure: Callable[[Command], float], command: Command) -> float:
-        prepare()
+        if prepare:
+            prepare()
         return measure(command)
 
     peaks = [prepared(peak_mebibytes, command) for command in commands]
@@ -68,28 +78,14 @@ def race(commands: Sequence[Command], rounds: int, prepare: Callable[[], object]
     ]
 
 
-def write(path: str, text: str) -> Path:
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(text)
-    return Path(path)
-
-
 def nearest(configs: list[str], size: int) -> str:
     return min(configs, key=lambda text: abs(len(text.encode()) - size))
 
 
-def large_config(size: int) -> str:
-    server = (
-        "  server-{0}:\n    # Serves team {0}.\n    command: npx\n    args: [-y, 'demo-mcp@1.{0}']\n"
-        "    env:\n      TEAM_TOKEN: ${{TOKEN_{0}}}\n    timeout: 120\n    enabled: true\n"
-    )
-    return "_config_version: 33\nmcp_servers:\n" + "".join(map(server.format, range(size // len(server.format(9999)))))
-
-
-def installed(program: str | Path) -> Path:
+def installed(program: str | Path, folder: str = "bin") -> Path:
     """A copy, written as pip writes it. How a program got into the page cache shows in its start-up time."""
     original = Path(shutil.which(program) or sys.exit(f"{program} is not installed"))
-    copy = Path("bin", original.name).resolve()
+    copy = Path(folder, original.name).resolve()
     copy.parent.mkdir(exist_ok=True)
     copy.unlink(missing_ok=True)
     with original.open("rb") as source, copy.open("wb") as target:
@@ -105,64 +101,50 @@ def evict(program: Path) -> None:
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def against_peers(binary: Path, bare: Path, configs: list[str]) -> Iterator[str]:
-    yield "| Work | asmeant | Peer | Times as fast | Bare parse |\n|---|---|---|---|---|"
-    binary, bare, ryl, yq = installed(binary), installed(bare), installed("ryl"), installed("yq")
-    one = write("one/profiles/a/config.yaml", nearest(configs, 15_000))
+def against_peers(programs: Programs, configs: list[str]) -> Iterator[str]:
+    yield "| Work | Peer | Released | Times as fast | From source | Times as fast | Bare parse |"
+    yield "|---|---|---|---|---|---|---|"
+    builds = [installed(programs.released), installed(programs.from_source, "source")]
+    bare, ryl, yq, agnix = map(installed, [programs.bare, "ryl", "yq", programs.agnix])
+    text = nearest(configs, 15_000)
+    one = write("one/profiles/a/config.yaml", text)
     drawn = random.Random(1).choices(configs, k=1000)
     many = [write(f"many/profiles/p{number}/config.yaml", text) for number, text in enumerate(drawn)]
-    large = write("large/config.yaml", large_config(5_000_000))
+    large = {name: write(f"{build.__name__}/config.yaml", build(5_000_000)) for name, build in LARGE_SHAPES.items()}
+    for number in range(6):
+        write(f"home/.hermes/profiles/p{number}/config.yaml", text)
+    write_skills("home/.hermes", 600)
     # Writing these out would otherwise compete with the runs.
     os.sync()
 
-    def check(name: str, ours: Command, theirs: Command, files: Command, rounds: int) -> tuple[float, str]:
-        rival: Command = [ryl, *RYL_CHECK, *theirs]
-        own, peer = race([[binary, "check", *ours], rival], rounds)
-        floor, _ = race([[bare, *files], rival], rounds)
-        ratio = peer.seconds / own.seconds
-        return ratio, f"| {name} | {own} | ryl: {peer} | {ratio:.2f} | {floor} |"
+    def duel(name: str, ours: Command, rival: Command, rounds: int, prepare: Prepare = None) -> tuple[float, str]:
+        """The released binary's ratio, and the row without its last cell."""
+        peer, *own = race([rival, *([build, *ours] for build in builds)], rounds, prepare)
+        cells = "".join(f" {timing} | {peer.seconds / timing.seconds:.2f} |" for timing in own)
+        return peer.seconds / own[0].seconds, f"| {name} | {Path(rival[0]).name}: {peer} |{cells}"
 
-    def check_one(name: str, path: Path, rounds: int = 300) -> tuple[float, str]:
-        return check(name, [path], [path], [path], rounds)
+    def check(name: str, path: Path, rounds: int, files: Command = (), options: Command = ()) -> tuple[float, str]:
+        rival: Command = [ryl, *RYL_CHECK, path]
+        ratio, row = duel(name, ["check", *options, path], rival, rounds)
+        floor, _ = race([[bare, *(files or [path])], rival], rounds)
+        return ratio, f"{row} {floor} |"
 
-    yield check_one("`check`, one 15 KB config", one, SHORT_RUNS)[1]
+    yield check("`check`, one 15 KB config", one, SHORT_RUNS)[1]
     alike = [text for text in configs if 10_000 <= len(text.encode()) <= 20_000]
     name = f"`check`, the worst of {len(alike)} configs of 10 to 20 KB"
-    yield min(check_one(name, write("each/.hermes/config.yaml", text)) for text in alike)[1]
-    yield check("`check --format short`, 1,000 configs", ["--format", "short", "many"], ["many"], many, 20)[1]
-    yield check_one("`check`, one 5 MB config", large, 20)[1]
-    text = one.read_text()
-    edits: list[Command] = [
-        [binary, "set", "-f", one, "agent.max_turns", "77"],
-        [yq, "-i", ".agent.max_turns = 77", one],
-    ]
-    own, peer = race(edits, 300, lambda: one.write_text(text))
-    yield f"| `set`, one 15 KB config | {own} | yq: {peer} | {peer.seconds / own.seconds:.2f} | |"
+    yield min(check(name, write("each/.hermes/config.yaml", text), 300) for text in alike)[1]
+    yield check("`check --format short`, 1,000 configs", Path("many"), 20, many, ["--format", "short"])[1]
+    for name, path in large.items():
+        yield check(f"`check`, 5 MB of {name}", path, 20)[1]
+    name = "`check`, a home of six profiles and 600 skills"
+    yield duel(name, ["check", "home/.hermes"], [agnix, "home/.hermes"], 20)[1] + " |"
+    ours: Command = ["set", "-f", one, "agent.max_turns", "77"]
+    theirs: Command = [yq, "-i", ".agent.max_turns = 77", one]
+    yield duel("`set`, one 15 KB config", ours, theirs, 300, lambda: one.write_text(text))[1] + " |"
     one.write_text(text)
-    for program in (binary, bare, ryl):
+    for program in (*builds, bare, ryl):
         evict(program)
-    yield check_one("`check`, one 15 KB config, with the programs read back from disk", one, SHORT_RUNS)[1]
-    dense = large_config(58_000) + faulty_config(60)
-    for name, text in [("a real 60 KB config", nearest(configs, 60_000)), ("a dense one with 60 findings", dense)]:
-        latency = statistics.median(change_latencies(binary, text, 300))
-        yield f"| Language server, change to diagnostics, {name} | {latency * 1000:.2f} ms | | | |"
-
-
-def faulty_config(findings: int) -> str:
-    """Three faults that `fix` repairs, in turn, each in an entry of one large mapping."""
-    faults = ["    p{0}: '[\"a\"]'\n", "    p{0}: [a]\n    p{0}: []\n", "    p{0}:\n      '0': a\n"]
-    entries = (faults[number % 3].format(number) for number in range(findings))
-    return "skills:\n  platform_disabled:\n" + "".join(entries)
-
-
-def declarations(count: int) -> str:
-    rng, words = random.Random(2), [f"{verb}{number}" for verb in ("list", "page", "file") for number in range(300)]
-    schema = {"type": "object", "properties": {"n": {"type": "integer", "description": "Defaults to 10."}}}
-    tools = [
-        {"name": f"tool_{number}", "description": " ".join(rng.choices(words, k=40)), "inputSchema": schema}
-        for number in range(count)
-    ]
-    return json.dumps({"tools": tools})
+    yield check("`check`, one 15 KB config, with the programs read back from disk", one, SHORT_RUNS)[1]
 
 
 def growth(binary: Path, configs: list[str]) -> Iterator[str]:
@@ -199,11 +181,7 @@ def growth(binary: Path, configs: list[str]) -> Iterator[str]:
 
     def skills(count: int) -> None:
         profiles(6)
-        for number in range(count):
-            home = f".hermes/profiles/p{number % 6}"
-            write(f"{home}/.env", "OPENROUTER_API_KEY=sk-or-v1-0123456789abcdef\n")
-            text = f"---\nname: skill-{number}\ndescription: Does task {number}.\n---\n" + "Take one step.\n" * 200
-            write(f"{home}/skills/group-{number % 60}/skill-{number}/SKILL.md", text)
+        write_skills(".hermes", count)
 
     def live_profiles(count: int) -> None:
         profiles(count)
@@ -211,8 +189,8 @@ def growth(binary: Path, configs: list[str]) -> Iterator[str]:
             write(f".hermes/profiles/p{number}/.env", f"TELEGRAM_BOT_TOKEN={7000000000 + number}:{'A' * 35}\n")
 
     def servers(size: int) -> None:
-        write(".hermes/config.yaml", large_config(size))
-        write(".hermes/profiles/other/config.yaml", large_config(size).replace("120", "90"))
+        write(".hermes/config.yaml", many_servers(size))
+        write(".hermes/profiles/other/config.yaml", many_servers(size).replace("120", "90"))
 
     for name in FORMATS:
         yield row(f"`check --format {name}`, 100,000 findings", 100_000, ["check", "--format", name], faulty)
@@ -231,21 +209,27 @@ def growth(binary: Path, configs: list[str]) -> Iterator[str]:
     yield row(
         "`audit`, 1,000 tools", 1000, ["audit", "tools.json"], lambda count: write("tools.json", declarations(count))
     )
+    texts = [many_servers(size) + faulty_config(size // 1000) for size in (58_000, 580_000)]
+    small, full = (statistics.median(change_latencies(binary, text, 100)) * 1000 for text in texts)
+    name = "Language server, change to diagnostics, 600 KB with 580 findings"
+    yield f"| {name} | {small:.2f} ms | {full:.2f} ms | {full / small:.1f} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", type=Path, help="the asmeant binary of the wheel")
-    parser.add_argument("bare", type=Path, help="examples/bare_parse, built the same way")
+    parser.add_argument("released", type=Path, help="asmeant, built as for a release")
+    parser.add_argument("from_source", type=Path, help="asmeant, from cargo install")
+    parser.add_argument("bare", type=Path, help="examples/bare_parse, built as for a release")
+    parser.add_argument("agnix", type=Path, help="agnix's own binary, and not the Python script that starts it")
     parser.add_argument("configs", type=Path, help="a folder of real Hermes configs, *.yaml")
     parser.add_argument("--only", choices=["peers", "growth"])
     args = parser.parse_args()
-    binary, bare = args.binary.resolve(), args.bare.resolve()
+    programs = Programs(*(path.resolve() for path in (args.released, args.from_source, args.bare, args.agnix)))
     configs = [path.read_text() for path in sorted(args.configs.glob("*.yaml"))]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         ENVIRONMENT.update(HOME=folder, HERMES_HOME=f"{folder}/.hermes", ASMEANT_STATE_DIR=f"{folder}/state")
-        tables = {"peers": against_peers(binary, bare, configs), "growth": growth(binary, configs)}
+        tables = {"peers": against_peers(programs, configs), "growth": growth(programs.released, configs)}
         for name in [args.only] if args.only else tables:
             print()
             for line in tables[name]:
