@@ -69,22 +69,30 @@ impl Code {
         if let Some(reference) = self.keys.get(&std::ptr::from_ref(key)) {
             return Ok(reference.clone());
         }
-        let mut fields = plain_fields(key)?;
-        write!(fields, "children: {}, changes: &[", self.children(key)?)?;
-        for (since, changed) in key.changes {
-            write!(fields, "({since:?}, {}), ", self.key(changed)?)?;
-        }
-        fields.push_str("], ");
-        for (name, child) in [("any_child", key.any_child), ("item", key.item)] {
-            match child {
-                Some(child) => write!(fields, "{name}: Some({}), ", self.key(child)?)?,
-                None => write!(fields, "{name}: None, ")?,
-            }
-        }
+        let blank = self.fields(&Key::BLANK)?;
+        // Most fields are blank, and the compiler takes its time over each one that is written.
+        let set = self.fields(key)?.into_iter().filter(|field| !blank.contains(field));
+        let fields: String = set.map(|(name, code)| format!("{name}: {code}, ")).collect();
         let name = format!("KEY_{}", self.keys.len());
-        writeln!(self.text, "static {name}: Key = Key {{ {fields} }};")?;
+        writeln!(self.text, "static {name}: Key = Key {{ {fields}..Key::BLANK }};")?;
         self.keys.insert(key, format!("&{name}"));
         Ok(format!("&{name}"))
+    }
+
+    /// The name and the code of each field.
+    fn fields(&mut self, key: &Key) -> Result<Vec<(&'static str, String)>> {
+        let mut changes = String::new();
+        for (since, changed) in key.changes {
+            write!(changes, "({since:?}, {}), ", self.key(changed)?)?;
+        }
+        let mut fields = plain_fields(key);
+        fields.extend([("children", self.children(key)?), ("changes", format!("&[{changes}]"))]);
+        for (name, child) in [("any_child", key.any_child), ("item", key.item)] {
+            if let Some(child) = child {
+                fields.push((name, format!("Some({})", self.key(child)?)));
+            }
+        }
+        Ok(fields)
     }
 
     /// Writes equal lists once, and returns a reference to the list.
@@ -105,22 +113,65 @@ impl Code {
     }
 }
 
-/// The code for the fields of a key that refer to no other key.
-fn plain_fields(key: &Key) -> Result<String> {
-    let mut code = String::new();
-    write!(code, "shapes: Shapes::from_bits_retain({}), ", key.shapes.bits())?;
-    write!(code, "traits: Traits::from_bits_retain({}), ", key.traits.bits())?;
-    let Key { status, format, unit, doc, effect, env, default, strictest, shorthand, version, min, max, since, .. } =
-        key;
-    let Key { values, synonyms, examples, true_words, mistaken, suggest, replaced_by, lost, acts_as, .. } = key;
-    let fallback = key.fallback;
-    write!(
-        code,
-        "status: {status:?}, format: {format:?}, unit: {unit:?}, doc: {doc:?}, effect: {effect:?}, env: {env:?}, \
-         default: {default:?}, strictest: {strictest:?}, shorthand: {shorthand:?}, version: {version:?}, \
-         min: {min:?}, max: {max:?}, since: {since:?}, values: &{values:?}, synonyms: &{synonyms:?}, \
-         examples: &{examples:?}, true_words: &{true_words:?}, mistaken: &{mistaken:?}, suggest: &{suggest:?}, \
-         replaced_by: &{replaced_by:?}, lost: {lost:?}, acts_as: {acts_as:?}, fallback: {fallback:?}, "
-    )?;
-    Ok(code)
+/// The fields of a key that refer to no other key.
+fn plain_fields(key: &Key) -> Vec<(&'static str, String)> {
+    // Without `..`, so that a new field cannot be forgotten here.
+    let Key {
+        shapes,
+        traits,
+        status,
+        format,
+        unit,
+        doc,
+        effect,
+        env,
+        default,
+        strictest,
+        lost,
+        acts_as,
+        fallback,
+        shorthand,
+        version,
+        min,
+        max,
+        since,
+        values,
+        synonyms,
+        examples,
+        true_words,
+        mistaken,
+        suggest,
+        replaced_by,
+        changes: _,
+        children: _,
+        any_child: _,
+        item: _,
+    } = key;
+    vec![
+        ("shapes", format!("Shapes::from_bits_retain({})", shapes.bits())),
+        ("traits", format!("Traits::from_bits_retain({})", traits.bits())),
+        ("status", format!("{status:?}")),
+        ("format", format!("{format:?}")),
+        ("unit", format!("{unit:?}")),
+        ("doc", format!("{doc:?}")),
+        ("effect", format!("{effect:?}")),
+        ("env", format!("{env:?}")),
+        ("default", format!("{default:?}")),
+        ("strictest", format!("{strictest:?}")),
+        ("lost", format!("{lost:?}")),
+        ("acts_as", format!("{acts_as:?}")),
+        ("fallback", format!("{fallback:?}")),
+        ("shorthand", format!("{shorthand:?}")),
+        ("version", format!("{version:?}")),
+        ("min", format!("{min:?}")),
+        ("max", format!("{max:?}")),
+        ("since", format!("{since:?}")),
+        ("values", format!("&{values:?}")),
+        ("synonyms", format!("&{synonyms:?}")),
+        ("examples", format!("&{examples:?}")),
+        ("true_words", format!("&{true_words:?}")),
+        ("mistaken", format!("&{mistaken:?}")),
+        ("suggest", format!("&{suggest:?}")),
+        ("replaced_by", format!("&{replaced_by:?}")),
+    ]
 }

@@ -23,6 +23,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 #[test]
 fn the_commands_in_the_readme_print_what_it_shows() {
     let sandbox = Sandbox::new();
+    sandbox.write("testdata/broken/config.yaml", read("testdata/broken/config.yaml"));
     let examples = Path::new(ROOT).join("testdata/hermes");
     for path in files_below(&examples) {
         for copy in ["testdata/hermes", ".hermes"] {

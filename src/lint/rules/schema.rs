@@ -49,12 +49,11 @@ impl Schema {
         schema: &serde_json::Value,
         read_beside: impl Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync + 'static,
     ) -> Result<Schema, Failure> {
+        let unusable = |error: &dyn Error| format!("this is not a usable JSON Schema: {error}").replace(BASE, "");
+        // `options.build` would do both steps, but is generic: the whole validator would be compiled again with us.
         let options = jsonschema::options().with_base_uri(BASE).with_retriever(Beside(read_beside));
-        Ok(Schema(
-            options
-                .build(schema)
-                .map_err(|error| format!("this is not a usable JSON Schema: {error}").replace(BASE, ""))?,
-        ))
+        let whole = options.bundle(schema).map_err(|error| unusable(&error))?;
+        Ok(Schema(jsonschema::validator_for(&whole).map_err(|error| unusable(&error))?))
     }
 }
 
