@@ -161,7 +161,7 @@ impl Line {
         key.lost = leak_text(&self.lost).or(key.lost);
         key.acts_as = leak_text(&self.acts_as.as_ref().map(ToString::to_string)).or(key.acts_as);
         key.fallback = leak_text(&self.fallback).or(key.fallback);
-        key.env = leak_text(&self.env).or(key.env);
+        key.env = leak_text(&self.env).or(key.env).filter(|name| !name.is_empty());
         key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
         key.format = self.format.or(key.format);
         key.unit = self.unit.or(key.unit);

@@ -114,7 +114,9 @@ pub fn has_sign(name: &str, sign: Signs, release: Release) -> bool {
 
 /// Whether some release is known to take this for a variable, or people do.
 pub fn is_known(name: &str) -> bool {
-    history(name).any(|(_, signs)| !signs.is_empty()) || note(name).is_some() || overridden_key(name).is_some()
+    history(name).any(|(_, signs)| !signs.is_empty())
+        || note(name).is_some()
+        || overridden_key(name, Release::default()).is_some()
 }
 
 /// Whether a candidate is known to read it.
@@ -122,7 +124,9 @@ pub fn is_read(name: &str, release: Release) -> bool {
     match signs(name, release) {
         Some(signs) if signs.contains(Signs::READ) => true,
         _ if note(name).is_some_and(|note| note.instead.is_some()) => false,
-        Some(signs) => !signs.is_empty() || overridden_key(name).is_some() || vendor_of(name, release).is_some(),
+        Some(signs) => {
+            !signs.is_empty() || overridden_key(name, release).is_some() || vendor_of(name, release).is_some()
+        }
         None => false,
     }
 }
@@ -147,14 +151,14 @@ pub fn vendor_of(name: &str, release: Release) -> Option<&'static Vendor> {
     vendors::all(release).find(|vendor| vendor.variables.contains(&name) || vendor.address_variable == Some(name))
 }
 
-/// The key that the variable overrides on some release, with the shortest of its paths.
-pub fn overridden_key(name: &str) -> Option<(&'static str, &'static Key)> {
+/// The key that the variable overrides on some release, with the shortest of its paths and its facts on `release`.
+pub fn overridden_key(name: &str, release: Release) -> Option<(&'static str, &'static Key)> {
     static KEYS: LazyLock<FxHashMap<&str, (String, &Key)>> = LazyLock::new(|| {
         let mut keys = FxHashMap::default();
         collect_keys(HERMES.root, &mut Vec::new(), &mut keys);
         keys
     });
-    KEYS.get(name).map(|(path, key)| (path.as_str(), *key))
+    KEYS.get(name).map(|(path, key)| (path.as_str(), key.at(release.newest())))
 }
 
 fn collect_keys(
@@ -168,7 +172,7 @@ fn collect_keys(
             let Some(variable) = key.env else { continue };
             let dotted = path.join(".");
             if keys.get(variable).is_none_or(|(known, _)| dotted.len() <= known.len()) {
-                keys.insert(variable, (dotted, key));
+                keys.insert(variable, (dotted, child));
             }
         }
         collect_keys(child, path, keys);
@@ -181,7 +185,10 @@ pub fn form(name: &str, release: Release) -> Form {
         return Form::Text;
     }
     let stated = note(name).and_then(|note| note.form);
-    stated.or_else(|| form_in_code(name, release)).or_else(|| form_of_key(name)).unwrap_or_else(|| form_of_name(name))
+    stated
+        .or_else(|| form_in_code(name, release))
+        .or_else(|| form_of_key(name, release))
+        .unwrap_or_else(|| form_of_name(name))
 }
 
 fn form_in_code(name: &str, release: Release) -> Option<Form> {
@@ -190,8 +197,8 @@ fn form_in_code(name: &str, release: Release) -> Option<Form> {
     forms.into_iter().find(|(sign, _)| signs.contains(*sign)).map(|(_, form)| form)
 }
 
-fn form_of_key(name: &str) -> Option<Form> {
-    let (_, key) = overridden_key(name)?;
+fn form_of_key(name: &str, release: Release) -> Option<Form> {
+    let (_, key) = overridden_key(name, release)?;
     match key.format {
         Some(Format::Url) => Some(Form::Url),
         Some(Format::Timezone) => Some(Form::Timezone),

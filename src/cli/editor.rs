@@ -171,6 +171,10 @@ impl Editor<'_> {
             }
             _ => None,
         };
+        // What is not written cannot be fixed later.
+        if refusal.is_some() {
+            added.iter_mut().for_each(|finding| finding.fix = None);
+        }
         let mut notes = Vec::new();
         if let Ok(new) = &new.tree {
             notes.extend(paths.iter().flat_map(|path| edit_notes::after_edit(options, path, [tree, new])));

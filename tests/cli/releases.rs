@@ -193,3 +193,20 @@ fn explain_gives_the_facts_of_the_release_and_those_of_others() {
     explain("web.keyless_fallback", "0.19.0").says("Read by:       Hermes from 0.20.5 on");
     explain("security.tirith_enabled", "0.22.2").says("no longer read").says("Hermes before 0.22.2");
 }
+
+#[test]
+fn a_variable_takes_the_words_that_its_key_takes_on_the_release() {
+    let sandbox = Sandbox::with_config("model: x\n");
+    sandbox.write(".hermes/.env", "TERMINAL_ENV=vercel_sandbox\n");
+    let check = |release| sandbox.run(&["check", "--hermes-version", release]).text();
+    assert!(check("0.19.0").contains("bad-value"));
+    assert!(!check("0.20.0").contains("bad-value") && !check("0.22.2").contains("bad-value"));
+    assert!(sandbox.run(&["explain", "TERMINAL_ENV", "--hermes-version", "0.22.2"]).stdout.contains("vercel_sandbox"));
+}
+
+#[test]
+fn a_key_names_its_variable_only_on_the_releases_where_that_wins() {
+    let explain = |release| Sandbox::new().run(&["explain", "terminal.backend", "--hermes-version", release]).stdout;
+    assert!(explain("0.19.0").contains("Overridden by: TERMINAL_ENV in .env"));
+    assert!(!explain("0.22.2").contains("Overridden by"));
+}

@@ -13,12 +13,12 @@ pub fn doc(name: &str, release: Release) -> String {
     match variables::vendor_of(name, release) {
         Some(vendor) if vendor.address_variable == Some(name) => format!("The address of the provider {}.", vendor.id),
         Some(vendor) => format!("A key of the provider {}.", vendor.id),
-        None => variables::overridden_key(name).map_or("", |(_, key)| key.doc).to_owned(),
+        None => variables::overridden_key(name, release).map_or("", |(_, key)| key.doc).to_owned(),
     }
 }
 
 pub fn facts(name: &str, release: Release) -> Vec<(&'static str, String)> {
-    let (note, key) = (variables::note(name), variables::overridden_key(name));
+    let (note, key) = (variables::note(name), variables::overridden_key(name, release));
     let takes = match (variables::form(name, release), key) {
         (Form::Text, _) => None,
         (Form::Choice, Some((_, key))) => Some(text::enumerate(key.values, "or")),
@@ -29,6 +29,7 @@ pub fn facts(name: &str, release: Release) -> Vec<(&'static str, String)> {
     let facts = [
         ("Set in", Some(if is_secret { ".env, as a secret" } else { ".env" }.to_owned())),
         ("Takes", takes),
+        ("Known values", key.map(|(_, key)| key.examples.join(", ")).filter(|words| !words.is_empty())),
         ("Setting", note.and_then(|note| note.key).or(key.map(|(path, _)| path)).map(str::to_owned)),
         ("Needs", switch_for(name, release).map(|switch| format!("{switch}=true"))),
         ("Releases", releases(name)),

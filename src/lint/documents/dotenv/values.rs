@@ -28,7 +28,7 @@ pub fn check(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic
             finding(cx, assignment, &masked_value::RULE, Severity::Error, predicate).help("write the real value"),
         );
     }
-    let key = variables::overridden_key(name).map(|(_, key)| key);
+    let key = variables::overridden_key(name, cx.release).map(|(_, key)| key);
     let (severity, predicate) = match form {
         _ if is_placeholder(value) && variables::is_read(name, cx.release) => {
             let predicate = "still holds a placeholder, which is taken for its value";
