@@ -1,20 +1,22 @@
 //! The catalogues of keys.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use crate::catalog::model::{Catalog, Key};
+use crate::catalog::model::{Catalog, Key, Status};
 use crate::catalog::version::{Dated, Version};
 use crate::catalog::{defaults, load};
 use crate::{Result, files_in, read_derived, releases};
 
 pub fn catalogs() -> Result<String> {
     let mut code = Code::default();
-    code.catalog("HERMES", defaults::with_defaults(&read(&files_in("hermes")?)?, &default_configs()?))?;
+    let hermes = defaults::with_defaults(&read(&files_in("hermes")?)?, &default_configs()?);
+    code.catalog("HERMES", hermes)?;
+    code.overridden_keys(hermes.root)?;
     for name in ["profile", "distribution", "plugin", "hook"] {
         code.catalog(&name.to_uppercase(), read(&[Path::new("rules").join(name).with_extension("toml")])?)?;
     }
@@ -64,6 +66,17 @@ impl Code {
         )?)
     }
 
+    /// Each variable that overrides a key, with that key and its path, sorted.
+    fn overridden_keys(&mut self, root: &'static Key) -> Result<()> {
+        let mut keys = BTreeMap::new();
+        collect_overridden(root, &mut Vec::new(), &mut keys);
+        let mut rows = String::new();
+        for (variable, (path, key)) in keys {
+            write!(rows, "({variable:?}, {path:?}, {}), ", self.key(key)?)?;
+        }
+        Ok(writeln!(self.text, "pub static OVERRIDDEN_KEYS: &[(&str, &str, &Key)] = &[{rows}];")?)
+    }
+
     /// Writes a key once, and returns a reference to it.
     fn key(&mut self, key: &'static Key) -> Result<String> {
         if let Some(reference) = self.keys.get(&std::ptr::from_ref(key)) {
@@ -110,6 +123,26 @@ impl Code {
             self.child_lists.insert(list.clone(), number);
         }
         Ok(format!("&CHILDREN_{}", self.child_lists[&list]))
+    }
+}
+
+/// Of the keys that share a variable, that with the shortest path is kept.
+fn collect_overridden(
+    parent: &'static Key,
+    path: &mut Vec<&'static str>,
+    keys: &mut BTreeMap<&'static str, (String, &'static Key)>,
+) {
+    for &(name, child) in parent.children {
+        path.push(name);
+        for key in child.history().filter(|key| key.status == Status::Read) {
+            let Some(variable) = key.env else { continue };
+            let dotted = path.join(".");
+            if keys.get(variable).is_none_or(|(known, _)| dotted.len() <= known.len()) {
+                keys.insert(variable, (dotted, child));
+            }
+        }
+        collect_overridden(child, path, keys);
+        path.pop();
     }
 }
 

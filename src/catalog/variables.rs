@@ -1,13 +1,9 @@
 //! What Hermes knows of each variable: from `rules/derived/variables.json`, `rules/variables.toml`, the `env` of its
 //! keys, and its vendors.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
-use super::builtin::{HERMES, VARIABLE_NOTES, VARIABLES};
+use super::builtin::{OVERRIDDEN_KEYS, VARIABLE_NOTES, VARIABLES};
 use super::vendors::{self, Vendor};
-use super::{Format, Key, Range, Release, Shapes, Status, Words};
+use super::{Format, Key, Range, Release, Shapes, Words};
 
 bitflags::bitflags! {
     /// What Hermes's code shows of a name. One without any sign merely stands there, and may be read in some other way.
@@ -153,31 +149,9 @@ pub fn vendor_of(name: &str, release: Release) -> Option<&'static Vendor> {
 
 /// The key that the variable overrides on some release, with the shortest of its paths and its facts on `release`.
 pub fn overridden_key(name: &str, release: Release) -> Option<(&'static str, &'static Key)> {
-    static KEYS: LazyLock<FxHashMap<&str, (String, &Key)>> = LazyLock::new(|| {
-        let mut keys = FxHashMap::default();
-        collect_keys(HERMES.root, &mut Vec::new(), &mut keys);
-        keys
-    });
-    KEYS.get(name).map(|(path, key)| (path.as_str(), key.at(release.newest())))
-}
-
-fn collect_keys(
-    parent: &'static Key,
-    path: &mut Vec<&'static str>,
-    keys: &mut FxHashMap<&'static str, (String, &'static Key)>,
-) {
-    for &(name, child) in parent.children {
-        path.push(name);
-        for key in child.history().filter(|key| key.status == Status::Read) {
-            let Some(variable) = key.env else { continue };
-            let dotted = path.join(".");
-            if keys.get(variable).is_none_or(|(known, _)| dotted.len() <= known.len()) {
-                keys.insert(variable, (dotted, child));
-            }
-        }
-        collect_keys(child, path, keys);
-        path.pop();
-    }
+    let index = OVERRIDDEN_KEYS.binary_search_by_key(&name, |(variable, ..)| variable).ok()?;
+    let (_, path, key) = OVERRIDDEN_KEYS[index];
+    Some((path, key.at(release.newest())))
 }
 
 pub fn form(name: &str, release: Release) -> Form {

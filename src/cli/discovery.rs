@@ -105,21 +105,25 @@ fn walk(folder: &Path, project: &Project) -> (Vec<PathBuf>, Vec<String>) {
 fn worth_checking(found: Vec<PathBuf>, project: &Project) -> Vec<PathBuf> {
     let is_skill = |path: &&PathBuf| path.ends_with(crate::model::document::SKILL);
     let skills: FxHashSet<&Path> = found.iter().filter(is_skill).filter_map(|skill| skill.parent()).collect();
-    let mut documents_by_home = FxHashMap::<PathBuf, FxHashSet<PathBuf>>::default();
-    let is_kept = |path: &&PathBuf| match Document::named(path) {
-        Some(document) => {
-            let path = normalised(path);
-            let Some(folder) = project.recogniser.home_of(document, &path) else { return false };
-            let list = || project.home_at(folder).home.documents().into_iter().collect();
-            documents_by_home.entry(folder.to_owned()).or_insert_with(list).contains(&path)
-        }
+    let home_of = |path: &PathBuf| {
+        let document = Document::named(path)?;
+        let path = normalised(path);
+        Some((project.recogniser.home_of(document, &path)?.to_owned(), path))
+    };
+    let in_homes = parallel::map(&found, home_of);
+    let homes = Vec::from_iter(FxHashSet::from_iter(in_homes.iter().flatten().map(|(home, _)| home)));
+    let listed = parallel::map(&homes, |home| FxHashSet::from_iter(project.home_at(home).home.documents()));
+    let documents = FxHashMap::from_iter(homes.into_iter().zip(listed));
+    let is_kept = |path: &Path, in_home: &Option<(PathBuf, PathBuf)>| match in_home {
+        Some((home, path)) => documents[home].contains(path),
+        None if Document::named(path).is_some() => false,
         None if is_yaml(path) => {
             let is_asset = !skills.is_empty() && path.ancestors().skip(1).any(|folder| is_in_skills(folder, &skills));
             !is_asset || is_stated(path, project)
         }
         None => is_stated(path, project) || is_hermes_config(path, project),
     };
-    found.iter().filter(is_kept).cloned().collect()
+    found.iter().zip(&in_homes).filter(|(path, in_home)| is_kept(path, in_home)).map(|(path, _)| path.clone()).collect()
 }
 
 /// A repository may be one skill as a whole, and its workflows are no assets.

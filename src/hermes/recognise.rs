@@ -132,8 +132,8 @@ impl Recogniser {
         };
         let is_home = is_hermes_folder(folder)
             || self.profile_of(&config).is_some()
-            || has_hermes_config()
-            || profiles_root(folder).is_some_and(|root| self.is_home(root));
+            || profiles_root(folder).is_some_and(|root| self.is_home(root))
+            || has_hermes_config();
         known().insert(folder.to_owned(), is_home);
         is_home
     }

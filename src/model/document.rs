@@ -51,8 +51,9 @@ impl Document {
             Document::Dotenv | Document::Auth | Document::Consent => folders.take(1).collect(),
             Document::Jobs | Document::Memory => folders.skip(1).take(1).collect(),
             Document::Skill => {
-                let holds_skills =
-                    |folder: &&Path| folder.ends_with(skills::SKILLS) || folder.ends_with(skills::MISNAMED);
+                let holds_skills = |folder: &&Path| {
+                    folder.file_name().is_some_and(|name| name == skills::SKILLS || name == skills::MISNAMED)
+                };
                 folders.filter(holds_skills).filter_map(Path::parent).collect()
             }
             Document::Context => folders.collect(),

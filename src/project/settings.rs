@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -240,12 +240,17 @@ impl Source {
 
 /// The absolute path without `..`. Links are not followed, since patterns are about where a file is seen.
 pub fn normalised(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute.components().fold(PathBuf::new(), |mut result, part| {
+    // Asked for once, since this runs several times for each file, and asmeant never changes its folder.
+    static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    let joined = CURRENT.join(path);
+    // Windows has paths such as `D:file`, which a join leaves relative.
+    let absolute = if cfg!(windows) { std::path::absolute(&joined).unwrap_or(joined) } else { joined };
+    let mut result = PathBuf::with_capacity(absolute.as_os_str().len());
+    for part in absolute.components() {
         match part {
             Component::ParentDir => _ = result.pop(),
             part => result.push(part),
         }
-        result
-    })
+    }
+    result
 }

@@ -35,6 +35,7 @@ const VENDOR_PREFIXES: [&str; 25] = [
 ];
 /// No word or version number has a longer run of letters and digits than this.
 const LONGEST_WORD: usize = 15;
+const SHORTEST_KEY: usize = 12;
 
 pub fn is_word_char(char: char) -> bool {
     char.is_ascii_alphanumeric() || char == '_' || char == '-'
@@ -59,17 +60,18 @@ pub fn is_number(text: &str) -> bool {
 
 /// Whether a text begins with a key of a well-known service.
 pub fn has_key_prefix(text: &str) -> bool {
-    let word = first_word(text);
-    if word.len() < 12 {
+    if text.len() < SHORTEST_KEY {
         return false;
     }
-    let has_long_run = || runs(word).any(|run| run.len() > LONGEST_WORD);
-    let begins_with = |prefix: &&str| prefix.as_bytes()[0] == word.as_bytes()[0] && word.starts_with(prefix);
-    if KEY_PREFIXES.iter().any(begins_with) {
-        // `sk-SK-LukasNeural` is a Slovak voice.
-        return has_digit(word) || has_long_run();
+    let begins_with = |prefix: &&str| prefix.as_bytes()[..2] == text.as_bytes()[..2] && text.starts_with(prefix);
+    let only_keys_begin_so = KEY_PREFIXES.iter().any(begins_with);
+    if !only_keys_begin_so && !VENDOR_PREFIXES.iter().any(begins_with) {
+        return false;
     }
-    VENDOR_PREFIXES.iter().any(begins_with) && has_long_run()
+    let word = first_word(text);
+    // `sk-SK-LukasNeural` is a Slovak voice.
+    let has_long_run = runs(word).any(|run| run.len() > LONGEST_WORD);
+    word.len() >= SHORTEST_KEY && (has_long_run || (only_keys_begin_so && has_digit(word)))
 }
 
 /// Whether a text begins with a credential whose format alone gives it away, wherever it stands.

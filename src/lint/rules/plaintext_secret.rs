@@ -63,7 +63,7 @@ fn credential<'t>(field: &Field<'_, 't>) -> Option<&'t str> {
     let name = field.name();
     let is_marked = field.spec.key.traits.contains(Traits::SECRET);
     let may_be_secret = is_marked || field.has(Traits::SECRET) || field.spec.doc.is_empty();
-    let is_secret_place = || is_marked || names::is_secret(name);
+    let is_secret_place = || is_marked || (field.key.is_some() && names::is_secret(name));
     let is_password = || name.to_lowercase().contains("password") && !name.ends_with("hash");
     let is_random =
         || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);

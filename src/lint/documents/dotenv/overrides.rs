@@ -21,7 +21,9 @@ const WRITTEN_BY_HERMES: usize = 10;
 pub fn check(cx: &mut DocumentContext, dotenv: &Dotenv) {
     let effective = cx.effective;
     let mut settings = Vec::new();
-    collect_written(effective.root(), &mut settings);
+    if dotenv.in_force().any(|assignment| variables::overridden_key(&assignment.name, cx.release).is_some()) {
+        collect_written(effective.root(), &mut settings);
+    }
     let is_default = |setting: &Setting| setting.written_value() == setting.default();
     let has_all_defaults =
         LazyCell::new(|| settings.iter().filter(|setting| is_default(setting)).nth(WRITTEN_BY_HERMES).is_some());

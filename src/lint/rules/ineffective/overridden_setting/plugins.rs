@@ -20,8 +20,11 @@ pub fn check(cx: &mut Context) {
     for key in ["backend", "search_backend", "extract_backend"] {
         cx.report(web_backend(cx, key, &plugins));
     }
-    let skills = names_in(&cx.effective.at(&["skills", "disabled"]));
-    in_both_lists(cx, &["skills", "auto_load"], &skills, "the skill is not loaded");
+    let auto_load = ["skills", "auto_load"];
+    if cx.effective.at(&auto_load).is_set() {
+        let skills = names_in(&cx.effective.at(&["skills", "disabled"]));
+        in_both_lists(cx, &auto_load, &skills, "the skill is not loaded");
+    }
 }
 
 fn names_in<'t>(list: &Setting<'_, 't>) -> Names<'t> {
