@@ -50,9 +50,10 @@ pub fn apply<'a>(tree: &Tree, operations: impl IntoIterator<Item = &'a Operation
     Ok(text)
 }
 
-/// The anchored node around or inside `node` that an alias refers to.
+/// The anchored node around or inside `node`, or in its key, that an alias refers to.
 fn shared_anchor(node: Node<'_>) -> Option<Node<'_>> {
-    node.ancestry().chain(node.subtree()).find(|node| node.is_aliased())
+    let in_key = node.key().into_iter().flat_map(Node::subtree);
+    node.ancestry().chain(node.subtree()).chain(in_key).find(|node| node.is_aliased())
 }
 
 fn leak(node: Node) -> Option<EditError> {

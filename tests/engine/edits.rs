@@ -184,6 +184,7 @@ fn no_edit_leaks_through_an_anchor() {
     let shared = "a: &x\n  k: 1\nb: *x\nc:\n  <<: *x\n";
     refused(shared, "set a.k 2", "`a` is shared with `b`");
     refused(shared, "unset a", "`a` is shared with `b`");
+    refused("&x a: 1\nb: *x\n", "unset a", "`a` is shared with `b`");
     refused(shared, "unset c.k", "comes from an anchor");
     check(shared, "set b.k 2", "a: &x\n  k: 1\nb:\n  k: 2\nc:\n  <<: *x\n");
     check(shared, "set c.k 2", "a: &x\n  k: 1\nb: *x\nc:\n  <<: *x\n  k: 2\n");
