@@ -183,3 +183,38 @@ fn any_description_gives_findings_inside_the_file() {
     }
     assert!(findings > 50, "{findings}");
 }
+
+#[test]
+fn a_list_of_values_keeps_its_slashes_and_is_none_if_they_are_forbidden() {
+    let advice = |description: &str| {
+        let source = json!({"name": "f", "parameters": {"unit": {"type": "string", "description": description}}});
+        let findings = run(&source.to_string()).findings.into_iter();
+        let help = findings.filter(|(it, _)| it.rule.name == "enum-in-prose").find_map(|(it, _)| it.help.clone());
+        help.map(|help| help.split('`').nth(1).unwrap().replace('"', ""))
+    };
+    for (description, values) in [
+        ("One of: image/png, image/jpeg.", "image/png, image/jpeg"),
+        ("One of km/h, m/s, mph", "km/h, m/s, mph"),
+        ("Allowed values: read, write, read/write.", "read, write, read/write"),
+        ("可选值：asc/desc", "asc, desc"),
+        ("Never empty. One of: asc / desc", "asc, desc"),
+    ] {
+        assert_eq!(advice(description), Some(format!("enum: [{values}]")), "{description}");
+    }
+    for description in [
+        "Allowed type: image/png",
+        "Unit: km/h",
+        "Supported format: DD/MM/YYYY",
+        "One of json/csv or xml",
+        "Cannot be one of admin, root.",
+        "Any name that is not one of: admin, root.",
+        "Anything other than one of admin, root.",
+        "Disallowed values: a1, b1.",
+        "Unsupported values: foo, bar.",
+        "Values: foo, bar; these are reserved.",
+        "禁止取值：admin、root",
+        "One of: small, large. A custom size works too.",
+    ] {
+        assert_eq!(advice(description), None, "{description}");
+    }
+}

@@ -64,6 +64,8 @@ pub enum Spared {
     Job,
     Config,
     New,
+    /// Its name is empty or no text, so no list can name it.
+    Nameless,
     /// To disable its name would hit another skill too.
     Namesake,
 }
@@ -109,6 +111,10 @@ pub fn rows<'h>(
             (Spared::Job, is_named_in(&evidence.jobs)),
             (Spared::Config, is_named_in(&evidence.settings)),
             (Spared::New, added.is_none_or(|added| now - added < NEW_FOR_DAYS * SECONDS_A_DAY)),
+            (
+                Spared::Nameless,
+                name.trim().is_empty() || (skill.front.get("name").is_some() && skill.front.name().is_none()),
+            ),
             (Spared::Namesake, library.answering(&name).len() != 1),
         ];
         let spared = reasons.into_iter().find_map(|(reason, holds)| (holds && most == 0).then_some(reason));

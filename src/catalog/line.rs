@@ -57,6 +57,7 @@ pub struct Line {
     base_address: Option<bool>,
     path: Option<bool>,
     string_names: Option<bool>,
+    env_yields: Option<bool>,
     restart: Option<bool>,
     true_fails: Option<bool>,
     since: Option<Version>,
@@ -161,7 +162,7 @@ impl Line {
         key.lost = leak_text(&self.lost).or(key.lost);
         key.acts_as = leak_text(&self.acts_as.as_ref().map(ToString::to_string)).or(key.acts_as);
         key.fallback = leak_text(&self.fallback).or(key.fallback);
-        key.env = leak_text(&self.env).or(key.env).filter(|name| !name.is_empty());
+        key.env = leak_text(&self.env).or(key.env);
         key.shorthand = leak_text(&self.shorthand).or(key.shorthand);
         key.format = self.format.or(key.format);
         key.unit = self.unit.or(key.unit);
@@ -202,6 +203,7 @@ impl Line {
             (self.base_address, Traits::BASE_ADDRESS),
             (self.path, Traits::PATH),
             (self.string_names, Traits::STRING_NAMES),
+            (self.env_yields, Traits::ENV_YIELDS),
             (self.restart, Traits::RESTART),
             (self.true_fails, Traits::TRUE_FAILS),
         ] {

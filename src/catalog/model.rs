@@ -55,6 +55,7 @@ bitflags! {
         const BASE_ADDRESS = 1 << 18;
         const PATH = 1 << 19;
         const STRING_NAMES = 1 << 20;
+        const ENV_YIELDS = 1 << 21;
         /// `secret = false`, for a key whose name suggests otherwise.
         const NO_SECRET = 1 << 24;
         /// Set by the loader on a key that has no line here, and that its parent `lifts` from a child.

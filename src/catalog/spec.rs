@@ -58,10 +58,18 @@ impl Spec {
         path.iter().try_fold(self, Spec::step)
     }
 
+    /// The section around a key that the newest candidate has retired.
+    pub fn retired_section(self, path: &[Step]) -> Option<Spec> {
+        let mut sections = (1..path.len()).filter_map(|depth| self.find(&path[..depth]));
+        sections.find(|section| section.on_newest().status == Status::Retired)
+    }
+
     /// The children that the newest candidate reads under these very names.
     pub fn current_children(self) -> impl Iterator<Item = (&'static str, Spec)> {
         let newest = self.release.newest();
-        let is_current = move |key: &'static Key| key.at(newest).status == Status::Read && key.has_begun(newest);
+        let is_retired = self.base.at(newest).status == Status::Retired;
+        let is_current =
+            move |key: &'static Key| !is_retired && key.at(newest).status == Status::Read && key.has_begun(newest);
         self.key
             .children
             .iter()

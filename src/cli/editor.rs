@@ -140,7 +140,18 @@ impl Editor<'_> {
             RequestError::Input(error) => anyhow::Error::new(error),
             error => Refused(format!("{name} was not changed: {error}")).into(),
         })?;
+        let paths = Vec::from_iter(requests.iter().map(|request| request.path(tree, dialect)));
+        let root = options.root_spec(Some(tree));
+        let refusal_for = |added: &[Diagnostic], emptied: &[String]| {
+            let mut each = requests.iter().zip(&paths);
+            let objection = each.find_map(|(request, path)| objection::find(request, root, path, added, emptied))?;
+            (!self.args.force).then(|| format!("{name} was not changed, since {objection}; `--force` writes it anyway"))
+        };
         if edited == old.source {
+            // To add an empty value changes nothing, and must not pass for done.
+            if let Some(refusal) = refusal_for(&[], &[]) {
+                return Ok(Plan { refusal: Some(refusal), ..Plan::default() });
+            }
             return Ok(unchanged(Vec::from_iter(requests.iter().map(|it| it.why_void(tree, options))).join("; ")));
         }
         let new =
@@ -155,21 +166,14 @@ impl Editor<'_> {
         if added.iter().any(|finding| finding.fix.is_some()) {
             added = added_among(lint::lint_with(&new_secrets, options));
         }
-        let paths = Vec::from_iter(requests.iter().map(|request| request.path(tree, dialect)));
-        let root = options.root_spec(Some(tree));
         let emptied = match &new.tree {
             Ok(new) => objection::emptied_allowlists(root, tree, new),
             Err(_) => Vec::new(),
         };
-        let mut each = requests.iter().zip(&paths);
-        let refusal = match each.find_map(|(request, path)| objection::find(request, root, path, &added, &emptied)) {
-            _ if !policy::breaches(&added).is_empty() => {
-                Some(format!("{name} was not changed, since the policy in {SETTINGS_NAME} forbids that"))
-            }
-            Some(objection) if !self.args.force => {
-                Some(format!("{name} was not changed, since {objection}; `--force` writes it anyway"))
-            }
-            _ => None,
+        let refusal = if policy::breaches(&added).is_empty() {
+            refusal_for(&added, &emptied)
+        } else {
+            Some(format!("{name} was not changed, since the policy in {SETTINGS_NAME} forbids that"))
         };
         // What is not written cannot be fixed later.
         if refusal.is_some() {

@@ -4,6 +4,7 @@ use super::input::Arguments;
 use super::request::{Action, Request, is_command_line};
 use crate::catalog::{Shapes, Spec, Traits};
 use crate::lint::Diagnostic;
+use crate::lint::rules::retired_key;
 use crate::secret;
 use crate::yaml::{KeyPath, Node, Step, Tree, Value};
 
@@ -42,7 +43,15 @@ pub fn find(
     if removes_item && let Some(list) = emptied.first() {
         return Some(Objection::EmptiesAllowlist(list.clone()));
     }
-    added.iter().any(|finding| request.is_ruled_out_by(finding)).then_some(Objection::AddsFinding)
+    // A leftover inside a section that is set or copied does no harm, but to set one is to change nothing.
+    let key = secret::scrub_path(path) + ".";
+    let retires_key = |finding: &Diagnostic| {
+        finding.rule.name == retired_key::RULE.name
+            && matches!(request.action, Action::Set(_) | Action::Add(_))
+            && finding.key.as_ref().is_some_and(|retired| key.starts_with(&format!("{retired}.")))
+    };
+    let is_ruled_out = added.iter().any(|finding| request.is_ruled_out_by(finding) || retires_key(finding));
+    is_ruled_out.then_some(Objection::AddsFinding)
 }
 
 fn has_blank(arguments: &Arguments) -> bool {

@@ -384,6 +384,7 @@ impl<'e, 't> Setting<'e, 't> {
     pub fn overriding_variable(&self) -> Option<(&'static str, Variable)> {
         let name = match platform::adapter_key(self.effective, &self.path) {
             Some((platform, key)) => platform.variable_name(key)?,
+            None if self.spec?.traits.contains(Traits::ENV_YIELDS) && self.is_set() => return None,
             None => self.spec?.env?,
         };
         let variable = self.effective.home.variable(name).filter(|it| it.place.is_some() && !it.value.is_empty())?;

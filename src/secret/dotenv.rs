@@ -66,7 +66,8 @@ fn is_name(word: &str, value: Option<&str>) -> bool {
     if word.contains('-') || shape::has_key_prefix(word) || !word.split('_').all(is_wordlike) {
         return false;
     }
-    let is_telling = names::ends_in_secret_word(word) || names::setting_kind(word).is_some();
+    let is_capitals = word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let is_telling = is_capitals || names::ends_in_secret_word(word) || names::setting_kind(word).is_some();
     names::is_variable(word) || (is_telling && !value.is_empty())
 }
 

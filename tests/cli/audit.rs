@@ -254,3 +254,17 @@ fn a_further_page_is_noted() {
         assert_eq!(sandbox.run(&["audit", "page.json"]).exits(0).stderr.contains("nextCursor"), is_noted);
     }
 }
+
+#[test]
+fn lean_keeps_a_warning_beside_an_example_and_what_may_be_one_value() {
+    let text = "\
+- name: wipe
+  description: 'Delete records. Example: wipe(force=true) — this is irreversible!'
+  parameters:
+    scope: {type: string, description: 'Where: owner/repo'}
+    share: {type: number, description: 'Part to keep. Default 0,5.'}
+";
+    let sandbox = Sandbox::new();
+    sandbox.write("tools.yaml", text);
+    assert_eq!(sandbox.run(&["audit", "tools.yaml", "--lean"]).exits(0).stdout, text);
+}

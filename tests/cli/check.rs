@@ -297,6 +297,7 @@ fn explain_searches_for_a_word() {
     let sandbox = Sandbox::new();
     sandbox.run(&["explain", "timeout"]).exits(0).says("  approvals.timeout\n").says("  mcp_servers.*.timeout\n");
     sandbox.run(&["explain", "Max Turns"]).exits(0).says("  agent.max_turns\n");
+    sandbox.run(&["explain", "terminal"]).exits(0).says("Keys:").says("A toolset of Hermes");
     sandbox.run(&["explain", "web_extract"]).exits(0).says("Toolsets\n").says("  web\n");
     sandbox.run(&["explain", "twice"]).exits(0).says("Rules\n").says("  duplicate-key\n");
     sandbox.run(&["explain", "xyzzy"]).exits(2).says("no rule and no known key");

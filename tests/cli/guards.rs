@@ -110,3 +110,11 @@ fn plain_yaml_with_a_tab_after_a_colon_checks_clean_and_can_be_edited() {
     sandbox.run(&["set", "b", "3", "-f", "a.yaml"]).exits(0);
     assert_eq!(sandbox.read("a.yaml"), format!("b:\t3\n{rest}"));
 }
+
+#[test]
+fn adding_an_empty_name_does_not_pass_for_done() {
+    let sandbox = Sandbox::with_config("model: x\n");
+    for key in ["agent.disabled_toolsets", "telegram.allow_from"] {
+        sandbox.run(&["add", key, ""]).exits(1).says("is empty");
+    }
+}

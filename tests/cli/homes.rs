@@ -155,3 +155,11 @@ fn each_rule_reports_its_bad_home_and_accepts_its_good_one() {
         assert_eq!(reported(rule.good), [""; 0], "{}", rule.name);
     }
 }
+
+#[test]
+fn a_finding_in_a_dotenv_names_a_plain_variable_and_a_wrong_separator() {
+    let sandbox = Sandbox::with_config("model: x\n");
+    sandbox.write(".hermes/.env", "EDITOR=a\nEDITOR=b\nTELEGRAM_ALLOWED_USERS=111， 222\n");
+    let run = sandbox.run(&["check", "--format", "short"]);
+    run.exits(1).says("`EDITOR` is set twice").says("parts its IDs with something other than `,`");
+}

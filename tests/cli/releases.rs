@@ -205,8 +205,24 @@ fn a_variable_takes_the_words_that_its_key_takes_on_the_release() {
 }
 
 #[test]
-fn a_key_names_its_variable_only_on_the_releases_where_that_wins() {
-    let explain = |release| Sandbox::new().run(&["explain", "terminal.backend", "--hermes-version", release]).stdout;
-    assert!(explain("0.19.0").contains("Overridden by: TERMINAL_ENV in .env"));
-    assert!(!explain("0.22.2").contains("Overridden by"));
+fn on_later_releases_a_terminal_variable_counts_only_where_the_key_is_left_out() {
+    let sandbox = Sandbox::with_config("terminal:\n  timeout: 60\n");
+    sandbox.write(".hermes/.env", "TERMINAL_ENV=ssh\nTERMINAL_TIMEOUT=5\n");
+    let run = |args: &[&str], release| sandbox.run(&[args, &["--hermes-version", release]].concat()).text();
+    for (release, overrides) in [("0.19.0", true), ("0.22.2", false)] {
+        assert!(run(&["get", "terminal.backend"], release).contains("TERMINAL_ENV"));
+        assert_eq!(run(&["get", "terminal.timeout"], release).contains("TERMINAL_TIMEOUT"), overrides);
+        assert_eq!(run(&["explain", "terminal.backend"], release).contains("Overridden by"), overrides);
+    }
+    sandbox.write(".hermes/asmeant.toml", "[[require]]\nkey = 'terminal.backend'\none-of = ['local']\n");
+    assert!(run(&["check"], "0.22.2").contains("error[policy]"));
+}
+
+#[test]
+fn a_key_of_a_retired_section_is_explained_as_retired_and_is_not_set() {
+    let sandbox = Sandbox::with_config("model: x\n");
+    let run = |args: &[&str], release| sandbox.run(&[args, &["--hermes-version", release]].concat());
+    run(&["explain", "session_reset.idle_minutes"], "0.22.2").says("retired").says("before 0.21.3");
+    run(&["set", "session_reset.notify", "false"], "0.22.2").exits(1).says("no longer read");
+    run(&["set", "session_reset.notify", "false"], "0.19.0").exits(0);
 }

@@ -103,3 +103,21 @@ fn a_schema_sees_the_numbers_of_yaml_1_2_and_may_refer_to_any_name() {
     sandbox.write("app.yaml", "[0o16, -.inf, 1_000]\n");
     sandbox.run(&["check", "--schema", "app.json", "app.yaml"]).exits(1).says("3 errors");
 }
+
+#[test]
+fn a_schema_with_an_id_finds_its_siblings_and_a_mistake_is_placed_in_its_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("app.yaml", "a: 99999999999999999999999\nBad: 1\n");
+    let check = || sandbox.run(&["check", "--schema", "s/main.json", "app.yaml", "--format", "short"]);
+    for id in ["https://example.invalid/s/main.json", "/schemas/main", "main.json"] {
+        let names = r#""propertyNames": {"pattern": "^[a-z]+$"}"#;
+        sandbox.write(
+            "s/main.json",
+            format!(r#"{{"$id": "{id}", {names}, "properties": {{"a": {{"$ref": "b.json"}}}}}}"#),
+        );
+        sandbox.write("s/b.json", r#"{"type": "integer"}"#);
+        check().exits(1).says("app.yaml:2:1: error[schema]: the key `Bad` does not match").says("1 error");
+        sandbox.write("s/b.json", r#"{"type": "intger"}"#);
+        check().exits(2).says("(see `b.json#/type`)");
+    }
+}

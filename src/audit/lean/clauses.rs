@@ -26,9 +26,18 @@ impl Known {
     }
 }
 
+/// Whether a text restricts a call, or warns of one.
 pub fn is_condition(text: &str) -> bool {
     pattern!(
         r"(?i)(?-u:\b)(if|when|unless|only|must|never|not|no|cannot|without|except|before|after|instead|always|requires?)(?-u:\b)|n't|如果|若|必须|只|仅|不|禁止|勿|否则|除非|之前|之后|先"
+    )
+    .is_match(text)
+        || is_warning(text)
+}
+
+fn is_warning(text: &str) -> bool {
+    pattern!(
+        r"(?i)(?-u:\b)(warn|caution|careful|beware|danger|destructive|irreversibl|permanent|important)|警告|注意|小心|谨慎|危险|永久|无法"
     )
     .is_match(text)
 }

@@ -69,7 +69,10 @@ fn move_values<'d>(parameter: &Parameter<'d>, texts: &mut [String; 2], plan: &mu
         let mut quoted = pattern!(r#""[^"\n]+"|\B'[^'\n]+'\B|`[^`\n]+`|“[^”\n]+”"#).find_iter(text);
         let is_complete = list.is_announced
             || quoted.all(|it| list.values.iter().any(|value| prose::unquoted(value) == prose::unquoted(it.as_str())));
+        // Only an announcement or the default tells `asc/desc` from `owner/repo`.
+        let is_sure = !list.is_split || list.is_announced || default.is_some();
         if is_complete
+            && is_sure
             && known.is_none()
             && !parameter.is_enumerated()
             && default.is_none_or(|default| values.contains(&default))

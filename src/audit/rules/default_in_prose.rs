@@ -88,6 +88,8 @@ fn statements<'d>(parameter: &Parameter, passage: Prose<'d>) -> Vec<Stated<'d>> 
         let is_about = |noun: regex::Match| noun.as_str() == "value" || parameter.name.contains(noun.as_str());
         if !found.name("noun").is_none_or(is_about)
             || found.name("used").is_some() && lead.is_empty()
+            // `0,5` is no 0.
+            || pattern!(r"^,\d").is_match(after)
             || is_conditional(&passage.text[..whole.start()], whole.as_str(), after)
         {
             return None;

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A description lists the allowed values, and the schema does not.",
     explanation: "An `enum` lets a provider constrain what the model writes and a server refuse the rest; a sentence \
 does neither. `audit` warns of a closed list of literal values, as after `one of` or `可选值`. A list of examples, or \
-one that ends in `etc.` or `等`, is open and is left alone.
+one that ends in `etc.` or `等`, is open and is left alone, and so is one of values to avoid.
 
 The tokens of the list count as wasted; the keyword takes some of them back. There is no fix.",
     bad: "name: get_weather\nparameters:\n  unit: {type: string, description: 'One of: celsius, fahrenheit'}\n",
@@ -23,6 +23,8 @@ const CHOOSING: &str = "type kind mode format unit order sort status state level
 severity visibility style role operation strategy scope quality language lang";
 /// Words that show a type or a format to be a pattern, as `text/plain` and `YYYY/MM/DD` are.
 const PATTERNED: &str = "date time content mime media";
+/// How many bytes before and after a list may qualify it.
+const REACH: usize = 200;
 
 pub fn check(cx: &mut Context, subject: Subject, parameter: &Parameter, passages: &[Prose]) {
     if parameter.is_enumerated() || parameter.is_boolean() || parameter.is_object() {
@@ -53,6 +55,8 @@ pub struct List<'t> {
     offers_choice: bool,
     /// Whether words such as "one of" lead to it.
     pub is_announced: bool,
+    /// Whether it is one word that was cut at its slashes, as `asc/desc` is.
+    pub is_split: bool,
 }
 
 impl List<'_> {
@@ -101,6 +105,7 @@ pub fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List
             && (list.quoted == 0 || list.quoted == list.values.len())
             && !text[..end].ends_with('等')
             && !is_open(&text[..lead.end()], &text[end..])
+            && !is_negated(&text[..lead.end()], &text[end..])
             && (is_closed || !is_tail && lead.end() < introduction && (list.looks_closed(text) || chooses(parameter)))
         {
             return Some(List {
@@ -119,20 +124,41 @@ pub fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List
 
 /// Whether the words around a list make it a sample, one case of several, or part of a longer sentence.
 fn is_open(before: &str, after: &str) -> bool {
-    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
     let is_sample =
         pattern!(r"(?i)(\b(e\.?g\b\.?|examples?\b|such as|like\b|includ|common|typical)|如|常见|常用)([^.。]|\.\S)*$");
     let is_one_case = pattern!(r"(^|\. )(If|When|For) [^.,:]*[,:] [^.]*$").is_match(before);
     let goes_on = pattern!(r"(?i)^[\s,，、]*(etc|\.\.\.|…|等|or |and |或)");
     let ends = pattern!(r"(?i)^[ \t]*($|[\r\n.;)。；）(（，]|, default|之一|中的|其中|[两三四五]种)");
-    is_sample.is_match(before) || is_one_case || goes_on.is_match(after) || !ends.is_match(after)
+    let takes_others =
+        pattern!(r"(?i)\b(custom|arbitrary|any other \w+ (works|is (also|accepted|passed)))\b|自定义|也可");
+    is_sample.is_match(before)
+        || is_one_case
+        || goes_on.is_match(after)
+        || !ends.is_match(after)
+        || takes_others.is_match(&after[..after.floor_char_boundary(REACH)])
+}
+
+/// Whether its sentence may make a list one of values to avoid.
+fn is_negated(before: &str, after: &str) -> bool {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
+    let stop = pattern!(r"[.!?]\s|[。！？]|\n\s*\n");
+    let before = stop.split(before).last().unwrap_or_default();
+    let after = stop.split(&after[..after.floor_char_boundary(REACH)]).next().unwrap_or_default();
+    let denial = pattern!(r"(?i)\b(not|no|none|never|neither|cannot|except|but|besides|other than|apart from)\b|n't");
+    let rejection = pattern!(
+        r"(?ix) \b(disallow|invalid|unsupported|unavailable|illegal|forbid|prohibit|reserved|banned|blocked|deni|reject|exclud
+        |avoid|deprecated|obsolete|not\ (allowed|accepted|supported|valid))
+        | 不(能|可|得|允许|支持|接受|要|应|是)|禁止|禁用|除了|除外|以外|排除|无效|非法|保留"
+    );
+    denial.is_match(before) || rejection.is_match(before) || rejection.is_match(after)
 }
 
 /// The values from `start` on, each perhaps with a few words that explain it.
 fn read_list(text: &str, start: usize) -> List<'_> {
     let item = pattern!(
         r#"(?x) ^\[?([-*•]\ )?( (?<quoted>"[^"\n]{1,40}"|'[^'\n]{1,40}'|`[^`\n]{1,40}`|“[^”\n]{1,40}”|「[^」\n]{1,40}」)
-          | (?<bare>[A-Za-z0-9_]+([.+-][A-Za-z0-9_]+)*|[\p{Han}--[或和之]]{1,4}) )
+          | (?<bare>[A-Za-z0-9_]+([.+/-][A-Za-z0-9_]+)*|[\p{Han}--[或和之]]{1,4}) )
         (?<gloss> \ ?[(（][^()（）\n]{1,80}[)）] | (\ ?[=：]|:\ |\ -\ |\ for\ |\ ?表示|\ ?代表)[^,，;；、.。)）\n]{1,80} | -\p{Han}{1,12} )?\]?"#
     );
     let separator =
@@ -144,6 +170,7 @@ fn read_list(text: &str, start: usize) -> List<'_> {
         glossed: 0,
         offers_choice: false,
         is_announced: false,
+        is_split: false,
     };
     let mut offset = start;
     while let Some(found) = item.captures(&text[offset..]) {
@@ -164,6 +191,23 @@ fn read_list(text: &str, start: usize) -> List<'_> {
         list.offers_choice |= joint.name("choice").is_some();
         offset = list.range.end + joint.get_match().end();
     }
+    settle_slashes(list)
+}
 
+/// A slash parts the values only where nothing else does: `asc/desc`, but `image/png, image/jpeg`.
+fn settle_slashes(mut list: List) -> List {
+    let with_slash =
+        list.values.iter().filter(|value| value.contains('/') && prose::unquoted(value) == **value).count();
+    let is_one_value = pattern!(
+        r"^(application|audio|font|image|multipart|text|video)/|(^|/)([A-Za-z]|(?i:yy|yyyy|mm|dd))(/|$)|^[A-Z][a-z]+/[A-Z]"
+    );
+    match list.values[..] {
+        [only] if with_slash == 1 && !is_one_value.is_match(only) => {
+            (list.values, list.is_split) = (only.split('/').collect(), true);
+        }
+        // `json/csv or xml` may be two values or three.
+        [_, _] if with_slash == 1 => list.values.clear(),
+        _ => {}
+    }
     list
 }

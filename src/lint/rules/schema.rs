@@ -3,6 +3,7 @@ use std::error::Error;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{Retrieve, Uri, ValidationError, Validator};
 use percent_encoding::percent_decode_str;
+use url::Url;
 
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Rule, Severity};
@@ -25,35 +26,57 @@ type Failure = Box<dyn Error + Send + Sync>;
 pub struct Schema(Validator);
 
 /// Resolves references through a reader of paths relative to the schema.
-struct Beside<F>(F);
+struct Beside<F> {
+    own_id: Option<Url>,
+    read: F,
+}
 
 /// Deep enough for `../` to stay inside it, so that the relative path can be told from the result.
 const BASE: &str = "beside:///1/2/3/4/5/6/7/8/";
+const INSIDE_BASE: &str = "beside:///1/";
 
 impl<F: Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync> Retrieve for Beside<F> {
     fn retrieve(&self, uri: &Uri<String>) -> Result<serde_json::Value, Failure> {
-        let bases =
-            std::iter::successors(Some(BASE), |base| base[..base.len() - 1].rfind('/').map(|slash| &base[..=slash]));
-        let relative = bases
-            .take(9)
-            .enumerate()
-            .find_map(|(ups, base)| Some("../".repeat(ups) + uri.as_str().strip_prefix(base)?));
-        let relative = relative
+        let relative = relative_path(uri.as_str(), self.own_id.as_ref())
             .ok_or("asmeant opens no network connection; save that schema and refer to it by a relative path")?;
-        self.0(&percent_decode_str(&relative).decode_utf8()?)
+        (self.read)(&relative)
+    }
+}
+
+/// The path from the schema to the file of a URI. A schema's `$id` stands for its own place.
+fn relative_path(uri: &str, own_id: Option<&Url>) -> Option<String> {
+    let base = if uri.starts_with(INSIDE_BASE) { Url::parse(BASE).ok()? } else { own_id?.clone() };
+    let relative = base.make_relative(&Url::parse(uri).ok()?)?;
+    Some(percent_decode_str(&relative).decode_utf8_lossy().into_owned())
+}
+
+/// Where a mistake lies in a bundle, which holds each file that was referred to as a definition named by its URI.
+fn place_in_bundle(error: &ValidationError, own_id: Option<&Url>) -> String {
+    let steps = Vec::from_iter(error.instance_path().iter().map(|step| step.to_string()));
+    let pointer = |steps: &[String]| String::from_iter(steps.iter().flat_map(|step| ["/", step]));
+    match steps.get(1).and_then(|uri| relative_path(uri, own_id)) {
+        Some(file) => format!(" (see `{file}#{}`)", pointer(&steps[2..])),
+        None if steps.is_empty() => String::new(),
+        None => format!(" (see `{}`)", pointer(&steps)),
     }
 }
 
 impl Schema {
     pub fn compile(
         schema: &serde_json::Value,
-        read_beside: impl Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync + 'static,
+        read: impl Fn(&str) -> Result<serde_json::Value, Failure> + Send + Sync + 'static,
     ) -> Result<Schema, Failure> {
-        let unusable = |error: &dyn Error| format!("this is not a usable JSON Schema: {error}").replace(BASE, "");
+        let id = schema["$id"].as_str().or(schema["id"].as_str());
+        let own_id = id.and_then(|id| Url::parse(BASE).ok()?.join(id).ok());
+        let unusable = |reason: String| {
+            format!("this is not a usable JSON Schema: {reason}").replace(BASE, "").replace("beside://", "")
+        };
         // `options.build` would do both steps, but is generic: the whole validator would be compiled again with us.
-        let options = jsonschema::options().with_base_uri(BASE).with_retriever(Beside(read_beside));
-        let whole = options.bundle(schema).map_err(|error| unusable(&error))?;
-        Ok(Schema(jsonschema::validator_for(&whole).map_err(|error| unusable(&error))?))
+        let options = jsonschema::options().with_base_uri(BASE).with_retriever(Beside { own_id: own_id.clone(), read });
+        let whole = options.bundle(schema).map_err(|error| unusable(error.to_string()))?;
+        let validator = jsonschema::validator_for(&whole)
+            .map_err(|error| unusable(format!("{error}{}", place_in_bundle(&error, own_id.as_ref()))))?;
+        Ok(Schema(validator))
     }
 }
 
@@ -93,6 +116,7 @@ fn instance(node: Node, yaml_1_1: bool) -> Value {
             // JSON has no such numbers. These stand in, so that the value is still a number.
             Value::Float(float) if float.is_nan() => Value::Float(f64::MIN_POSITIVE),
             Value::Float(float) => Value::Float(float.clamp(f64::MIN, f64::MAX)),
+            Value::Int(int) if serde_json::Number::from_i128(int).is_none() => Value::Float(int as f64),
             value => value,
         },
     }
@@ -118,6 +142,12 @@ fn describe(cx: &Context, node: Node, error: &ValidationError) -> Vec<Diagnostic
                     )
                 })
                 .collect()
+        }
+        ValidationErrorKind::PropertyNames { error: of_name }
+            if let Some(entry) = of_name.instance().as_str().and_then(|name| node.entry(name)) =>
+        {
+            let subject = format!("the key `{}`", secret::scrub(entry.name()));
+            vec![finding(entry.value, entry.key.span(), of_name.masked_with(subject).to_string())]
         }
         _ => {
             let is_short = node.is_scalar() && !node.span().is_empty();

@@ -116,3 +116,15 @@ fn a_loop_of_links_lists_each_skill_once() {
     std::os::unix::fs::symlink("..", sandbox.path(".hermes/skills/work/again")).unwrap();
     assert_eq!(survey(&sandbox, &[])["skills"].as_array().unwrap().len(), OLD.len() + 1);
 }
+
+#[test]
+fn a_nameless_skill_is_passed_over_and_a_field_of_a_job_names_none() {
+    let sandbox = with_history();
+    for (folder, name) in [("blank", "\"\""), ("skills", "skills")] {
+        let path = format!(".hermes/skills/work/{folder}/SKILL.md");
+        sandbox.write(&path, format!("---\nname: {name}\ndescription: Do the work.\n---\nSteps.\n"));
+        let file = std::fs::File::options().write(true).open(sandbox.path(&path)).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs_f64(START)).unwrap();
+    }
+    assert_eq!(survey(&sandbox, &["--apply"])["recommended"], json!(["idle", "idle-too", "skills"]));
+}

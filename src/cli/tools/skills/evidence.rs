@@ -60,9 +60,10 @@ fn pool(all: &mut [Gathered]) {
 fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()> {
     let text_at = |path: &Path| home.read_at(path).map(|text| text.source).unwrap_or_default();
     let jobs = text_at(&home.path_of(JOBS)?);
-    // As it is written, a name in another script is a row of escapes, and a line break a letter.
-    let decoded = json_of(&jobs).map_or(jobs, |jobs| jobs.to_string());
-    evidence.jobs += &decoded.replace("\\n", " ");
+    match json_of(&jobs) {
+        Some(jobs) => collect_texts(&jobs, &mut evidence.jobs),
+        None => evidence.jobs += &jobs.replace("\\n", " "),
+    }
     for tree in [home.config(), home.overlay()].into_iter().flatten().filter_map(|parsed| parsed.tree.as_ref().ok()) {
         tree.nodes().filter(may_name_a_skill).for_each(|node| evidence.settings.extend([node.resolved().text(), "\n"]));
     }
@@ -73,6 +74,18 @@ fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()
     let records = json_of(&String::from_utf8_lossy(&bytes))?;
     evidence.records.extend(records.as_object()?.iter().map(|(name, fields)| (name.clone(), record(fields, since))));
     Some(())
+}
+
+/// The texts in the jobs, but for a schedule's, whose `cron` or `interval` names no skill.
+fn collect_texts(value: &Json, texts: &mut String) {
+    match value {
+        Json::String(text) => texts.extend([text, "\n"]),
+        Json::Array(items) => items.iter().for_each(|item| collect_texts(item, texts)),
+        Json::Object(fields) => {
+            fields.iter().filter(|(name, _)| *name != "schedule").for_each(|(_, field)| collect_texts(field, texts));
+        }
+        _ => {}
+    }
 }
 
 /// What stands under a key for skills, a slash command, a prompt that speaks of a skill, or an anchor for any of them.

@@ -52,6 +52,7 @@ fn reason(spared: Spared) -> &'static str {
         Spared::Job => "a job names it",
         Spared::Config => "the config names it",
         Spared::New => "new",
+        Spared::Nameless => "has no usable name",
         Spared::Namesake => "shares its name",
     }
 }

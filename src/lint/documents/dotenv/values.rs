@@ -115,6 +115,7 @@ fn of_choice(key: &Key, value: &str) -> Option<Fault> {
 }
 
 fn of_ids(cx: &DocumentContext, form: Form, value: &str) -> Option<Fault> {
+    const SEPARATORS: [char; 6] = [' ', ';', '|', '，', '；', '、'];
     if value.starts_with('[') {
         let quirk = Quirk::VariablesTakeNoJsonList;
         let severity = Severity::error_if(cx.release.is_within(quirk.range()));
@@ -132,6 +133,9 @@ fn of_ids(cx: &DocumentContext, form: Form, value: &str) -> Option<Fault> {
     let ids = Vec::from_iter(value.split(',').map(str::trim).filter(|id| !id.is_empty()));
     match ids.iter().copied().filter(is_id).count() {
         count if count == ids.len() => None,
+        count if ids.iter().any(|entry| !is_id(entry) && entry.split(SEPARATORS).filter(is_id).count() > 1) => {
+            Some((Severity::error_if(count == 0), "parts its IDs with something other than `,`, so they match nobody"))
+        }
         0 => Some((Severity::Error, "holds no ID, and a name such as @username matches nothing")),
         _ => Some((Severity::Warning, "has an entry that is no ID, and a name such as @username matches nothing")),
     }
