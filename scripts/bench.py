@@ -105,7 +105,7 @@ def against_peers(programs: Programs, configs: list[str]) -> Iterator[str]:
     yield "| Work | Peer | Released | Times as fast | From source | Times as fast | Bare parse |"
     yield "|---|---|---|---|---|---|---|"
     builds = [installed(programs.released), installed(programs.from_source, "source")]
-    bare, ryl, yq, agnix = map(installed, [programs.bare, "ryl", "yq", programs.agnix])
+    bare, ryl, yq, agnix = installed(programs.bare), installed("ryl"), installed("yq"), installed(programs.agnix)
     text = nearest(configs, 15_000)
     one = write("one/profiles/a/config.yaml", text)
     drawn = random.Random(1).choices(configs, k=1000)

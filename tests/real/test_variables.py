@@ -137,3 +137,16 @@ def test_the_record_of_generated_files_is_what_hermes_reads(seen, judge):
 def test_a_fault_is_reported_where_hermes_has_it(seen, name):
     _, rules, answers = seen
     assert answers[name] == (CLAIMS[name][0] in rules[name])
+
+
+def test_a_terminal_variable_wins_where_hermes_lets_it(judged_home):
+    judged_home.config.write_text("terminal:\n  timeout: 60\n")
+    (judged_home.hermes_home / ".env").write_text("TERMINAL_ENV=ssh\nTERMINAL_TIMEOUT=5\n")
+    in_force = judged_home.python(
+        "import json, os, cli\nfrom hermes_cli.env_loader import load_hermes_dotenv\n"
+        # The agent loads the file again after the CLI has exported the config.
+        "load_hermes_dotenv()\nprint(json.dumps(dict(os.environ)))"
+    )
+    for key, name, value in [("backend", "TERMINAL_ENV", "ssh"), ("timeout", "TERMINAL_TIMEOUT", "5")]:
+        notes = judged_home.asmeant("get", f"terminal.{key}").stderr
+        assert (name in notes) == (in_force[name] == value), key
