@@ -42,7 +42,6 @@ class Programs:
     released: Path
     from_source: Path
     bare: Path
-    agnix: Path
 
 
 def run(command: Command) -> float:
@@ -105,7 +104,7 @@ def against_peers(programs: Programs, configs: list[str]) -> Iterator[str]:
     yield "| Work | Peer | Released | Times as fast | From source | Times as fast | Bare parse |"
     yield "|---|---|---|---|---|---|---|"
     builds = [installed(programs.released), installed(programs.from_source, "source")]
-    bare, ryl, yq, agnix = installed(programs.bare), installed("ryl"), installed("yq"), installed(programs.agnix)
+    bare, ryl, yq, agnix = installed(programs.bare), installed("ryl"), installed("yq"), installed("agnix")
     text = nearest(configs, 15_000)
     one = write("one/profiles/a/config.yaml", text)
     drawn = random.Random(1).choices(configs, k=1000)
@@ -220,11 +219,10 @@ def main() -> None:
     parser.add_argument("released", type=Path, help="asmeant, built as for a release")
     parser.add_argument("from_source", type=Path, help="asmeant, from cargo install")
     parser.add_argument("bare", type=Path, help="examples/bare_parse, built as for a release")
-    parser.add_argument("agnix", type=Path, help="agnix's own binary, and not the Python script that starts it")
     parser.add_argument("configs", type=Path, help="a folder of real Hermes configs, *.yaml")
     parser.add_argument("--only", choices=["peers", "growth"])
     args = parser.parse_args()
-    programs = Programs(*(path.resolve() for path in (args.released, args.from_source, args.bare, args.agnix)))
+    programs = Programs(*(path.resolve() for path in (args.released, args.from_source, args.bare)))
     configs = [path.read_text() for path in sorted(args.configs.glob("*.yaml"))]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
