@@ -19,6 +19,13 @@ pub struct Advice {
     pub includes: Vec<Include>,
 }
 
+/// Toolsets that something needs, which may run too seldom for the history to show its calls.
+pub struct Demand {
+    /// Completes "Kept, since ... it".
+    pub reason: &'static str,
+    pub names: BTreeSet<String>,
+}
+
 /// A `tools.include` for an MCP server that is partly used.
 #[derive(Debug)]
 pub struct Include {
@@ -47,28 +54,30 @@ impl Include {
 }
 
 impl Advice {
-    /// `scheduled` are the toolsets that jobs name. A job may run too seldom for the history to show its calls.
-    pub fn new(setup: &Setup, platforms: &[String], usage: &Usage, scheduled: &BTreeSet<String>) -> Advice {
+    pub fn new(setup: &Setup, platforms: &[String], usage: &Usage, demands: &[Demand]) -> Advice {
         let mut advice = Advice::default();
-        let needs = Needs { usage, scheduled: scheduled_toolsets(scheduled, setup) };
-        let (mut seen, mut for_jobs, mut servers) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let demanded = Vec::from_iter(demands.iter().map(|demand| rows_of(&demand.names, setup)));
+        let needs = Needs { usage, demanded: demanded.iter().flatten().cloned().collect() };
+        let (mut seen, mut kept, mut servers) = (BTreeSet::new(), vec![Vec::new(); demands.len()], Vec::new());
         for row in platforms.iter().flat_map(|platform| Sheet::new(setup, platform, None).rows) {
             if !is_candidate(&row) || !seen.insert(row.name.clone()) {
                 continue;
             }
             if usage.of(&row.name).calls > 0 {
-                if !needs.scheduled.contains(&row.name) && !usage.has_stray_server_calls {
+                if !needs.demanded.contains(&row.name) && !usage.has_stray_server_calls {
                     advice.includes.extend(Include::of(&row.name, setup, usage));
                 }
-            } else if needs.scheduled.contains(&row.name) {
-                for_jobs.push(row.name);
+            } else if let Some(index) = demanded.iter().position(|rows| rows.contains(&row.name)) {
+                kept[index].push(row.name);
             } else if matches!(row.provider, Provider::McpServer) && usage.has_stray_server_calls {
                 servers.push(row.name);
             } else {
                 advice.consider(row.name, setup, &needs);
             }
         }
-        advice.keep(&for_jobs, "a scheduled job asks for");
+        for (names, demand) in kept.iter().zip(demands) {
+            advice.keep(names, demand.reason);
+        }
         advice.keep(&servers, "calls to an unknown MCP server may be meant for");
         advice
     }
@@ -122,12 +131,12 @@ impl Advice {
 /// What speaks against disabling a toolset.
 struct Needs<'a> {
     usage: &'a Usage,
-    scheduled: BTreeSet<String>,
+    demanded: BTreeSet<String>,
 }
 
 impl Needs<'_> {
     fn has_a_tool_of(&self, name: &str, release: Release) -> bool {
-        owners(name, release).any(|owner| self.usage.of(owner).calls > 0 || self.scheduled.contains(owner))
+        owners(name, release).any(|owner| self.usage.of(owner).calls > 0 || self.demanded.contains(owner))
     }
 }
 
@@ -138,7 +147,7 @@ fn owners(name: &str, release: Release) -> impl Iterator<Item = &'static str> + 
 }
 
 /// The rows that these names bring, which may be those of groups.
-fn scheduled_toolsets(names: &BTreeSet<String>, setup: &Setup) -> BTreeSet<String> {
+fn rows_of(names: &BTreeSet<String>, setup: &Setup) -> BTreeSet<String> {
     if names.iter().any(|name| is_everything(name)) {
         let built_in = toolsets::all(setup.release).map(|toolset| toolset.name.to_owned());
         return built_in.chain(setup.servers.iter().cloned()).collect();

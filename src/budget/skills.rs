@@ -127,6 +127,17 @@ pub fn rows<'h>(
     rows
 }
 
+/// The skills that were used or that something names, also those that an index leaves out.
+pub fn in_use<'h>(home: &'h Home, evidence: &Evidence) -> Vec<&'h Skill> {
+    let enabled = home.skills().all().filter(|skill| !home.skills().is_disabled(skill));
+    let lines = enabled.map(|skill| Line { skill, category: "", name: skill.name(), description: String::new() });
+    let is_in_use =
+        |row: &Row| row.uses.calls > 0 || matches!(row.spared, Some(Spared::Pinned | Spared::Job | Spared::Config));
+    // A skill's age has no say here.
+    let rows = rows(home, lines.collect(), evidence, 0.0, |_| None);
+    rows.into_iter().filter(is_in_use).map(|row| row.line.skill).collect()
+}
+
 /// By the place of each skill that answers to the name.
 fn by_skill<'h, 'n, T: Copy>(
     library: &'h Library,

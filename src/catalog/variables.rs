@@ -3,7 +3,7 @@
 
 use super::builtin::{OVERRIDDEN_KEYS, VARIABLE_NOTES, VARIABLES};
 use super::vendors::{self, Vendor};
-use super::{Format, Key, Range, Release, Shapes, Words};
+use super::{Format, Key, Range, Release, Shapes, Version, Words};
 
 bitflags::bitflags! {
     /// What Hermes's code shows of a name. One without any sign merely stands there, and may be read in some other way.
@@ -173,10 +173,13 @@ fn form_in_code(name: &str, release: Release) -> Option<Form> {
 
 fn form_of_key(name: &str, release: Release) -> Option<Form> {
     let (_, key) = overridden_key(name, release)?;
+    // Later releases may let plugins add to the values.
+    let had_values =
+        || overridden_key(name, Release::named(Version::OLDEST)).is_some_and(|(_, key)| !key.values.is_empty());
     match key.format {
         Some(Format::Url) => Some(Form::Url),
         Some(Format::Timezone) => Some(Form::Timezone),
-        _ if !key.values.is_empty() => Some(Form::Choice),
+        _ if !key.values.is_empty() || had_values() => Some(Form::Choice),
         _ if key.shapes.is_empty() => None,
         _ if Shapes::NUMERIC.contains(key.shapes) => Some(Form::Number),
         _ => Shapes::BOOLEAN.contains(key.shapes).then_some(Form::Switch),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 
+use super::advice;
 use super::args::ProfileArgs;
 use super::output::Output;
 use super::releases::Releases;
@@ -60,7 +61,7 @@ impl FileArgs {
         if words.len() > MOST_WORDS || !words.iter().all(needs_no_quotes) || self.read_as.is_some() {
             return format!("With the same arguments, `asmeant {command}`");
         }
-        format!("`asmeant {command}{}`", words.iter().flat_map(|word| [" ", word]).collect::<String>())
+        advice::command(&[&[command.to_owned()], &words[..]].concat().join(" "))
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
+use super::advice;
 use super::edit_notes;
 use super::file_set::{self, Checked, File, FileArgs, FileSet, Reader};
 use super::output::Output;
@@ -138,7 +139,7 @@ pub fn run(args: &FixArgs, project: &Project, output: &mut Output) -> Result<Sta
     let done = match (changed, args.dry_run) {
         (0, _) => "Nothing was changed.\n".to_owned(),
         (_, true) => format!("Would apply {fixes}; this is a dry run. After that:\n"),
-        (_, false) => format!("Applied {fixes}; `asmeant undo` takes that back.\n"),
+        (_, false) => format!("Applied {fixes}; {} takes that back.\n", advice::command("undo")),
     };
     output.print_for_people(&done);
     let held = tally.report.unsafe_fixes;

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text and an exit status out. One file a command.
 
+mod advice;
 mod args;
 mod audit;
 mod check;
@@ -41,6 +42,7 @@ use status::Status;
 /// Runs the command line, and returns the exit status.
 pub fn run() -> u8 {
     let cli = Cli::try_parse().unwrap_or_else(|error| usage_hints::exit(error, std::env::args_os()));
+    advice::repeat_options(cli.home.as_deref(), cli.hermes_version.flatten());
     if let Some(folder) = cli.home {
         Install::choose_home(folder);
     }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::advice;
 use super::output::Output;
 use super::status::Refused;
 use crate::hermes;
@@ -15,9 +16,8 @@ pub const DRY_RUN: &str = "this was a dry run, and nothing was written";
 /// Why a file with a syntax error or a duplicate key is not read or written.
 pub fn in_doubt(name: &str, target: &Target) -> String {
     let choice = target.profile.as_ref().map_or(name.to_owned(), |profile| format!("-p {}", profile.name));
-    format!(
-        "{name} has a syntax error or a duplicate key, so its data is in doubt; `asmeant fix {choice}` repairs it or says how"
-    )
+    let fix = advice::command(&format!("fix {choice}"));
+    format!("{name} has a syntax error or a duplicate key, so its data is in doubt; {fix} repairs it or says how")
 }
 
 pub fn open_store(output: &Output) -> Result<Store> {

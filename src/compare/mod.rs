@@ -45,6 +45,7 @@ impl<'t> View<'t> {
         let has_few_values = |spec: crate::catalog::Spec| {
             !spec.traits.contains(Traits::SECRET) && !matches!(setting.meaning(), Value::String(_) | Value::List(_))
                 || spec.lists(spec.values, &variable.value)
+                || spec.lists(spec.examples, &variable.value)
         };
         if setting.spec.is_some_and(has_few_values) { setting.meaning() } else { secret::HIDDEN.into() }
     }

@@ -1,7 +1,7 @@
 //! Counting each tool call once, though Hermes stores it twice and copies both rows when it compacts or branches.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use std::mem;
 
@@ -15,6 +15,8 @@ use crate::catalog::{Release, toolsets};
 
 /// A copy is recognised up to this many calls after the last one in its conversation. That bounds the memory.
 const REMEMBERED_CALLS: usize = 100_000;
+/// In folders below `skills/`. Few are deeper than a category and their own.
+const DEEPEST_SKILL: usize = 3;
 
 /// A request for a tool, nested as the OpenAI API has it or flat.
 #[derive(Deserialize)]
@@ -71,7 +73,11 @@ impl Counter {
                 }
             }
             if name == "skill_view" || name == "skill_manage" {
-                self.count_skill(*arguments, is_new, time);
+                named_skills(*arguments).into_iter().for_each(|skill| self.count_skill(skill, is_new, time));
+            }
+            if matches!(name.as_ref(), "read_file" | "terminal" | "execute_code") {
+                let places = places_of_skills(arguments.map_or("", RawValue::get));
+                places.into_iter().for_each(|place| self.count_skill(place, is_new, time));
             }
             if name == "execute_code" {
                 self.count_script(arguments.map_or("", RawValue::get), is_new, time);
@@ -120,10 +126,11 @@ impl Counter {
         self.since.zip(time).is_none_or(|(since, time)| time >= since)
     }
 
-    fn count_skill(&mut self, arguments: Option<&RawValue>, is_new: bool, time: Option<f64>) {
-        let arguments = decoded_arguments(arguments);
-        let Some(skill) = arguments["name"].as_str().filter(|_| self.is_recent(time)) else { return };
-        let tally = self.calls.by_skill.entry(skill.to_owned()).or_default();
+    fn count_skill(&mut self, skill: String, is_new: bool, time: Option<f64>) {
+        if !self.is_recent(time) {
+            return;
+        }
+        let tally = self.calls.by_skill.entry(skill).or_default();
         if is_new || tally.calls == 0 {
             tally.add(Tally::one(time));
         }
@@ -151,6 +158,25 @@ fn decoded(value: Json) -> Json {
 
 fn decoded_arguments(arguments: Option<&RawValue>) -> Json {
     decoded(arguments.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default())
+}
+
+/// Its `name`, or in later releases those of its `operations`.
+fn named_skills(arguments: Option<&RawValue>) -> BTreeSet<String> {
+    let arguments = decoded_arguments(arguments);
+    let operations = decoded(arguments["operations"].clone());
+    let all = operations.as_array().into_iter().flatten().chain([&arguments]);
+    all.filter_map(|operation| Some(operation["name"].as_str()?.to_owned())).collect()
+}
+
+/// The folders below `skills/` that hold a file which a call reads or runs. One of them may be a skill's.
+fn places_of_skills(arguments: &str) -> BTreeSet<String> {
+    let mut places = BTreeSet::new();
+    for rest in arguments.split("skills/").skip(1) {
+        let path = rest.split([' ', '"', '\'', '\\']).next().unwrap_or_default();
+        let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+        places.extend(ends.take(DEEPEST_SKILL).map(|end| path[..end].to_owned()));
+    }
+    places
 }
 
 /// The tools behind a call of `tool_call`: its `name`, or in later releases those of its `calls`.

@@ -1,11 +1,11 @@
 //! The `--if` of `set`.
 
 use super::input::Arguments;
-use super::resolve;
+use super::{resolve, suggest};
 use crate::lint::Options;
 use crate::model::meaning::meaning;
 use crate::secret;
-use crate::yaml::{KeyPath, Tree, Value};
+use crate::yaml::{KeyPath, Tree};
 
 #[derive(Clone, Debug)]
 pub struct Condition {
@@ -35,8 +35,14 @@ impl Condition {
         if let Some(name) = setting.spec.and_then(|spec| spec.shorthand).filter(|_| !old.is_collection()) {
             setting = setting.get(name);
         }
-        let actual = setting.value().unwrap_or(Value::Null);
-        let holds = meaning(setting.spec, actual) == meaning(setting.spec, old);
-        (!holds).then(|| format!("`{}` has another value than `--if` names", secret::scrub_path(&setting.path)))
+        if setting.meaning() == meaning(setting.spec, old) {
+            return None;
+        }
+        let meant = || {
+            let key = KeyPath::parse(text.split_once('=')?.0).ok()?;
+            suggest(options.dialect.catalog()?, effective.release, &key)
+        };
+        let advice = meant().map_or(String::new(), |meant| format!("; did you mean `--if {meant}=...`?"));
+        Some(format!("`{}` has another value than `--if` names{advice}", secret::scrub_path(&setting.path)))
     }
 }

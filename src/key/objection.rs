@@ -17,6 +17,8 @@ pub enum Objection {
     BlankValue(String),
     #[error("that would leave `{0}` empty, and an empty list there admits all (add another item first)")]
     EmptiesAllowlist(String),
+    #[error("`*` would become a name in `{0}`, and only `get` takes it for each name")]
+    Wildcard(String),
 }
 
 /// `added` and `emptied` are the findings that the edit adds, and its [`emptied_allowlists`].
@@ -33,6 +35,14 @@ pub fn find(
         && !takes_blank(request, path, spec)
     {
         return Some(Objection::BlankValue(secret::scrub_path(path)));
+    }
+    // Deeper down, as among a platform's groups, `*` is a name that Hermes knows.
+    if let [section, name, ..] = &path[..]
+        && name.name() == Some("*")
+        && root.is_some_and(|root| root.step(section).is_some_and(|section| section.named("*").is_none()))
+        && matches!(request.action, Action::Set(_) | Action::Add(_))
+    {
+        return Some(Objection::Wildcard(secret::scrub_path(&path[..1])));
     }
     // Who removes an item means to admit less. Who unsets the list, or sets it to `[]`, means to lift it.
     let removes_item = match request.action {

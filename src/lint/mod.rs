@@ -221,6 +221,11 @@ pub fn diagnose_with(secrets: &Secrets, options: &Options) -> Vec<Diagnostic> {
     }
     rules::unused_ignore::apply_comments(parsed, &mut diagnostics, options.other_rules);
     diagnostics.retain_mut(|diagnostic| apply_severity(&options.severities, diagnostic));
+    if let Some(mut finding) = rules::policy::check_unjudged(parsed, options, &diagnostics)
+        && apply_severity(&options.severities, &mut finding)
+    {
+        diagnostics.push(finding);
+    }
     for diagnostic in diagnostics.iter_mut().filter(|diagnostic| !options.wants_fix(diagnostic)) {
         diagnostic.fix = None;
     }

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::aliases::{self, UsedIf};
 use super::effective::{Alias, aliases_in};
 use super::{Effective, File, Place, Variable, platform, toolsets, variables};
-use crate::catalog::{Quirk, Shapes, Spec, Traits};
-use crate::yaml::{KeyPath, Kind, Node, Step, Value};
+use crate::catalog::{self, Quirk, Shapes, Spec, Traits};
+use crate::yaml::{KeyPath, Kind, Node, Step, Value, scalar};
 
 /// A value in one of the home's YAML files.
 #[derive(Clone, Copy)]
@@ -384,12 +384,30 @@ impl<'e, 't> Setting<'e, 't> {
     pub fn overriding_variable(&self) -> Option<(&'static str, Variable)> {
         let name = match platform::adapter_key(self.effective, &self.path) {
             Some((platform, key)) => platform.variable_name(key)?,
-            None if self.spec?.traits.contains(Traits::ENV_YIELDS) && self.is_set() => return None,
+            None if self.spec?.traits.contains(Traits::ENV_YIELDS) && self.is_in_config() => return None,
+            None if self.spec?.env.is_none() => return self.lifting_variable(),
             None => self.spec?.env?,
         };
         let variable = self.effective.home.variable(name).filter(|it| it.place.is_some() && !it.value.is_empty())?;
         let own = self.value().map(|value| value.to_python_text()).unwrap_or_default();
         let agrees = own.eq_ignore_ascii_case(&variable.value) || variables::referenced_name(&own) == Some(name);
         (!agrees).then_some((name, variable))
+    }
+
+    /// Whether the profile's own file has the key, even without a value.
+    fn is_in_config(&self) -> bool {
+        self.sources().iter().chain(self.shadows()).any(|written| written.file == File::Config)
+    }
+
+    /// A switch such as `HERMES_YOLO_MODE`, with the word for "off" that it amounts to.
+    fn lifting_variable(&self) -> Option<(&'static str, Variable)> {
+        let spec = self.spec.filter(|spec| spec.strictest.is_some())?;
+        let off = spec.values.iter().find(|word| scalar::read_bool(word) == Some(false))?;
+        let path = self.path.to_string();
+        let note = catalog::variables::notes().iter().find(|note| note.lifts.is_some() && note.key == Some(&path))?;
+        let variable = self.effective.home.variable(note.name).filter(|it| it.place.is_some())?;
+        let is_off = scalar::read_bool(&self.text()) == Some(false);
+        (platform::is_true(&variable.value) && !is_off)
+            .then(|| (note.name, Variable { value: off.to_string(), ..variable }))
     }
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::catalog::{Catalog, Release, Spec};
+use crate::catalog::{Catalog, Format, Release, Shapes, Spec, toolsets};
 use crate::key::{resolve, suggest};
+use crate::lint::closest;
 use crate::lint::rules::policy::{Requirement, Test};
 use crate::yaml::{KeyPath, Step, Value};
 
@@ -52,6 +53,14 @@ impl Require {
                 Value::List(items) => items,
                 single => vec![single],
             };
+            if values.is_empty() {
+                return Err((written.span(), "this list needs a value".to_owned()));
+            }
+            if let Some((word, meant)) =
+                values.iter().filter_map(Value::as_str).find_map(|word| Some((word, misspelt(spec, word)?)))
+            {
+                return Err((written.span(), format!("`{text}` knows no `{word}`; did you mean `{meant}`?")));
+            }
             if let Some(word) = values.iter().filter_map(Value::as_str).find(|word| !may_be(spec, word)) {
                 return Err((written.span(), format!("`{text}` takes {}, and never `{word}`", spec.expectation())));
             }
@@ -62,6 +71,19 @@ impl Require {
         }
         Ok(Requirement { key, tests, reason: self.reason.clone() })
     }
+}
+
+/// What a word is a typo for, among those of a key that takes others too.
+fn misspelt(spec: Spec, word: &str) -> Option<&'static str> {
+    let mut known = Vec::from_iter(spec.variants().flat_map(|it| it.examples).copied());
+    if spec.item.is_some_and(|item| item.format == Some(Format::Toolset)) {
+        known.extend(Release::default().each().flat_map(toolsets::all).map(|toolset| toolset.name));
+    }
+    if spec.shapes.intersects(Shapes::BOOLEAN) {
+        known.extend(["true", "false"]);
+    }
+    let is_known = known.iter().chain(spec.values).any(|it| it.eq_ignore_ascii_case(word));
+    if is_known { None } else { closest(word, known) }
 }
 
 fn may_be(spec: Spec, word: &str) -> bool {

@@ -268,3 +268,47 @@ fn lean_keeps_a_warning_beside_an_example_and_what_may_be_one_value() {
     sandbox.write("tools.yaml", text);
     assert_eq!(sandbox.run(&["audit", "tools.yaml", "--lean"]).exits(0).stdout, text);
 }
+
+#[test]
+fn lean_writes_no_keyword_that_the_words_do_not_settle() {
+    let parameters = [
+        ("file_path", "string", "The audio file. Supported formats: mp3, wav, m4a"),
+        ("name", "string", "File name. The extension must be one of: csv, tsv."),
+        ("colour", "string", "Allowed values: red, green, blue. Hex codes are accepted too."),
+        ("sort", "string", "One of: name, date. Prefix with - for descending order."),
+        ("access", "string", "One or more of: read, write, admin"),
+        ("revision", "string", "One of: branch, tag, SHA."),
+        ("fields", "string", "字段，可选值：id、name。多个字段用逗号拼接。"),
+        ("timeout", "integer", "In milliseconds (default: 30s)"),
+        ("wait", "integer", "单位毫秒，默认30秒"),
+        ("separator", "string", "Between cells (default: comma)"),
+        ("end", "string", "Last day. Defaults to `start_date`."),
+    ];
+    let properties = parameters.map(|(name, kind, text)| (name.to_owned(), json!({"type": kind, "description": text})));
+    let tool = json!({"name": "f", "inputSchema": {"properties": serde_json::Map::from_iter(properties)}});
+    let sandbox = Sandbox::new();
+    sandbox.write("tool.json", tool.to_string());
+    assert_eq!(sandbox.run(&["audit", "tool.json", "--lean"]).exits(0).json(), tool);
+}
+
+#[test]
+fn lean_takes_docstrings_tables_and_blocks_of_examples_whole() {
+    let told = [
+        "Parameters\n----------\ndays : int, optional\n    How far ahead.",
+        ":param days: How far ahead.\n:type days: int",
+        "| Parameter | Type | Required | Description |\n|---|---|---|---|\n| `days` | integer | no | How far ahead. |",
+        "It takes one parameter: days. The days parameter is an optional integer that specifies how far ahead.",
+        "Args:\n    days: How far ahead.\n\nExamples:\n```python\n# soon\nrows = f(days=1)\n\nprint(rows)\n```",
+        "Args:\n    days: How far ahead.\n\nExamples:\n    >>> f(days=1)\n    [{'rain': 1}]",
+    ];
+    let schema = json!({"properties": {"days": {"type": "integer"}}});
+    let tools =
+        told.map(|text| json!({"name": "f", "description": format!("Forecast.\n\n{text}"), "inputSchema": schema}));
+    let sandbox = Sandbox::new();
+    sandbox.write("tools.json", json!(tools).to_string());
+    for tool in sandbox.run(&["audit", "tools.json", "--lean"]).json().as_array().unwrap() {
+        assert_eq!(tool["description"], "Forecast.");
+        let days = tool["inputSchema"]["properties"]["days"]["description"].as_str().unwrap();
+        assert_eq!(days.to_lowercase().trim_end_matches('.'), "how far ahead");
+    }
+}

@@ -273,7 +273,7 @@ fn a_finding_that_many_files_share_is_drawn_once_and_errors_come_last() {
         ~/.hermes/profiles/a/config.yaml:3, ~/.hermes/profiles/b/config.yaml:2
 
     Judged for Hermes 0.19.0, named by `--hermes-version`.
-    Checked 3 Hermes configs: 3 errors and 1 warning. `asmeant fix --unsafe` repairs 1.
+    Checked 3 Hermes configs: 3 errors and 1 warning. `asmeant fix --unsafe --hermes-version 0.19.0` repairs 1.
     "#);
     sandbox.run(&["check", "--quiet"]).exits(1).says(": 3 errors.");
     assert_eq!(sandbox.run(&["check", "--format", "short"]).stdout.lines().count(), 4);

@@ -162,6 +162,10 @@ fn a_revision_is_compared_with_the_working_tree() {
         return;
     }
     diff(&["HEAD"]).exits(2).says("not in a git repository");
+    sandbox.write("base.txt", "_config_version: 33\napprovals:\n  mode: manual\n");
+    sandbox.write("linked/SOUL.md", "");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../base.txt", sandbox.path("linked/config.yaml")).unwrap();
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
     for args in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"]] {
         assert!(
@@ -176,6 +180,11 @@ fn a_revision_is_compared_with_the_working_tree() {
         assert_eq!(changed_keys(diff(&[args, &["--format", "json"]].concat())), ["platform_toolsets.telegram"]);
     }
     diff(&["HEAD", "--exit-code"]).exits(1).says("Tools gained").says("+terminal");
+    diff(&["HEAD", "nowhere"]).exits(2).says("there is no nowhere");
+    if cfg!(unix) {
+        sandbox.write("base.txt", "_config_version: 33\napprovals:\n  mode: 'off'\n");
+        diff(&["HEAD", "linked", "--exit-code"]).exits(1).says("approvals.mode").says("manual");
+    }
 }
 
 #[test]
@@ -329,4 +338,61 @@ fn no_help_text_or_table_is_wider_than_the_terminal() {
         let examples = |help: &str| help.split_once("\nExample").map(|(_, examples)| examples.lines().count());
         assert_eq!(examples(&narrow), examples(&wide), "an example wraps in:\n{narrow}");
     }
+}
+
+fn with_policy(requirement: &str, config: &str) -> Sandbox {
+    let sandbox = Sandbox::with_config(config);
+    sandbox.write(".hermes/asmeant.toml", format!("[[require]]\n{requirement}\n"));
+    sandbox
+}
+
+#[test]
+fn a_policy_is_not_passed_by_a_silenced_syntax_error_or_a_variable() {
+    let approvals = "key = 'approvals.mode'\nnone-of = ['off']";
+    let silenced = "# asmeant: ignore[syntax]\n\napprovals:\n  mode: \"off\"\nagent:\n  system_prompt: \"a\nb\"\n";
+    with_policy(approvals, silenced).run(&["check"]).exits(1).says("cannot be judged");
+    let redaction = "key = 'security.redact_secrets'\none-of = [true]";
+    for (requirement, line) in [(approvals, "HERMES_YOLO_MODE=1"), (redaction, "HERMES_REDACT_SECRETS=false")] {
+        let sandbox = with_policy(requirement, "model: x\n");
+        sandbox.run(&["check"]).exits(0);
+        sandbox.write(".hermes/.env", line);
+        sandbox.run(&["check"]).exits(1).says("error[policy]").says("1 error and 1 warning");
+    }
+}
+
+#[test]
+fn a_policy_with_a_typo_or_without_values_is_a_mistake() {
+    for (requirement, says) in [
+        ("key = 'terminal.backend'\nnone-of = ['locall']", "`local`"),
+        ("key = 'platform_toolsets.telegram'\nnone-of = ['termnal']", "`terminal`"),
+        ("key = 'security.redact_secrets'\nnone-of = ['flase']", "`false`"),
+        ("key = 'approvals.mode'\none-of = []", "needs a value"),
+    ] {
+        with_policy(requirement, "model: x\n").run(&["check"]).says("error[settings]").says(says);
+    }
+}
+
+#[test]
+fn a_policy_on_each_item_takes_a_single_entry_for_the_list() {
+    let requirement = "key = 'fallback_providers.*.provider'\none-of = ['anthropic']";
+    let check = |provider| {
+        let config = format!("fallback_providers: {{provider: {provider}, model: x}}\n");
+        with_policy(requirement, &config).run(&["check"]).text().matches("error[policy]").count()
+    };
+    assert_eq!([check("anthropic"), check("zai")], [0, 1]);
+}
+
+#[test]
+fn advice_names_the_same_install_and_release() {
+    let sandbox = Sandbox::new();
+    sandbox.write("team/profiles/a/config.yaml", "disabled_toolsets: [terminal]\n");
+    let run = sandbox.run_wide(&["check", "--home", "team", "--hermes-version", "0.22.2"]);
+    run.says("`asmeant fix --home team --hermes-version 0.22.2` repairs 1");
+}
+
+#[test]
+fn a_star_is_not_written_as_a_name_and_a_typo_in_a_condition_is_named() {
+    let sandbox = Sandbox::with_config("model: old\nmcp_servers:\n  a: {command: x}\n");
+    sandbox.run(&["set", "mcp_servers.*.enabled", "false"]).exits(1).says("would become a name");
+    sandbox.run(&["set", "agent.max_turns", "7", "--if", "model.defualt=old"]).says("--if model.default=");
 }

@@ -226,3 +226,14 @@ fn a_key_of_a_retired_section_is_explained_as_retired_and_is_not_set() {
     run(&["set", "session_reset.notify", "false"], "0.22.2").exits(1).says("no longer read");
     run(&["set", "session_reset.notify", "false"], "0.19.0").exits(0);
 }
+
+#[test]
+fn an_empty_terminal_key_wins_over_its_variable_and_a_backend_is_shown_and_judged() {
+    let sandbox = Sandbox::with_config("terminal:\n  ssh_host: \"\"\n");
+    sandbox.write(".hermes/.env", "TERMINAL_SSH_HOST=h\nTERMINAL_ENV=dokcer\n");
+    let run = |args: &[&str]| sandbox.run(&[args, &["--hermes-version", "0.22.2"]].concat());
+    assert!(!run(&["get", "terminal.ssh_host"]).text().contains("overrides"));
+    run(&["check"]).says("warning[bad-value]");
+    sandbox.write(".hermes/.env", "TERMINAL_ENV=docker\n");
+    run(&["show"]).says("docker");
+}

@@ -139,14 +139,24 @@ def test_a_fault_is_reported_where_hermes_has_it(seen, name):
     assert answers[name] == (CLAIMS[name][0] in rules[name])
 
 
-def test_a_terminal_variable_wins_where_hermes_lets_it(judged_home):
-    judged_home.config.write_text("terminal:\n  timeout: 60\n")
-    (judged_home.hermes_home / ".env").write_text("TERMINAL_ENV=ssh\nTERMINAL_TIMEOUT=5\n")
+def test_a_variable_wins_where_hermes_lets_it(judged_home):
+    variables = {
+        "terminal.backend": ("TERMINAL_ENV", "ssh"),
+        "terminal.timeout": ("TERMINAL_TIMEOUT", "5"),
+        "terminal.ssh_host": ("TERMINAL_SSH_HOST", "host"),
+        "terminal.ssh_user": ("TERMINAL_SSH_USER", "user"),
+        "security.redact_secrets": ("HERMES_REDACT_SECRETS", "false"),
+    }
+    judged_home.config.write_text('terminal:\n  timeout: 60\n  ssh_host: ""\n')
+    (judged_home.hermes_home / ".env").write_text("".join(f"{name}={value}\n" for name, value in variables.values()))
+    (managed := judged_home.root / "managed").mkdir()
+    (managed / "config.yaml").write_text("terminal:\n  ssh_user: admin\n")
+    judged_home.env["HERMES_MANAGED_DIR"] = str(managed)
     in_force = judged_home.python(
         "import json, os, cli\nfrom hermes_cli.env_loader import load_hermes_dotenv\n"
         # The agent loads the file again after the CLI has exported the config.
         "load_hermes_dotenv()\nprint(json.dumps(dict(os.environ)))"
     )
-    for key, name, value in [("backend", "TERMINAL_ENV", "ssh"), ("timeout", "TERMINAL_TIMEOUT", "5")]:
-        notes = judged_home.asmeant("get", f"terminal.{key}").stderr
+    for key, (name, value) in variables.items():
+        notes = judged_home.asmeant("get", key).stderr
         assert (name in notes) == (in_force[name] == value), key

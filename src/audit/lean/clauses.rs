@@ -18,11 +18,15 @@ impl Known {
         Known(texts.iter().flat_map(|text| words::terms(text)).collect())
     }
 
-    /// Whether a text has no word of its own. A condition counts as new, since the order of its words matters.
+    /// Whether a text has no word of its own. A condition or a direction counts as new, since the order of words matters.
     pub fn covers(&self, text: &str) -> bool {
         let glue = Known::of(&[GLUE]);
         let is_known = |term: &String| self.0.contains(term) || glue.0.contains(term);
-        !is_condition(text) && !text.contains(['<', '>', '=', '/', '*', '%']) && words::terms(text).iter().all(is_known)
+        let has_direction = pattern!(r"(?i)\bfrom \S+ (in)?to \S|从.+到").is_match(text);
+        !is_condition(text)
+            && !has_direction
+            && !text.contains(['<', '>', '=', '/', '*', '%'])
+            && words::terms(text).iter().all(is_known)
     }
 }
 

@@ -6,28 +6,23 @@ use rustc_hash::FxHashMap;
 
 use super::Plan;
 use super::clauses::{Known, is_condition};
+use super::layout::{self, Section, heading};
 use crate::audit::context::Subject;
 use crate::audit::prose::Prose;
 use crate::audit::rules::call_example;
 use crate::audit::tool::Tool;
 use crate::text::{Span, Splice, apply_splices, lines};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Section {
-    Parameters,
-    Examples,
-    /// Its lines may name fields that are called as parameters are.
-    Results,
-    Other,
-}
-
 /// Adds to `told` the passages that belong with each parameter.
 pub fn shorten<'d>(tool: &Tool<'d>, old: Prose<'d>, told: &mut [Vec<String>], plan: &mut Plan<'d>) -> String {
     let top = tool.parameters.iter().enumerate().filter(|(_, it)| it.path.len() == 1 && it.schema().is_map());
+    let refers_to_examples =
+        pattern!(r"(?i)\b(in|see|per|follow) the examples?\b|as shown|如[上下]例|[见照按考]示例|上例");
+    let calls = call_example::examples(Subject { tool, parameter: None }, old.text);
     let mut reader = Reader {
         old,
         indexes: top.map(|(index, parameter)| (parameter.name, index)).collect(),
-        calls: call_example::examples(Subject { tool, parameter: None }, old.text),
+        calls: if refers_to_examples.is_match(old.text) { Vec::new() } else { calls },
         told,
         plan,
         gone: Vec::new(),
@@ -57,14 +52,22 @@ impl Reader<'_, '_> {
     fn read(&mut self) {
         let text = self.old.text;
         let all = Vec::from_iter(lines::all(text));
-        for block in all.chunk_by(|_, next| heading(next.slice(text)).is_none()) {
+        // A comment in a block of code is no heading.
+        let mut is_in_code = false;
+        let stays_in_block = |line: &Span, next: &Span| {
+            is_in_code ^= is_fence(line.slice(text));
+            is_in_code || heading(next.slice(text)).is_none()
+        };
+        for block in all.chunk_by(stays_in_block) {
             let Some(section) = heading(block[0].slice(text)) else {
                 self.read_lines(block, Section::Other);
                 continue;
             };
             // A heading goes with the paragraph below it.
             let body = &block[1..];
-            let first = body.iter().position(|line| !is_blank(text, *line)).unwrap_or(body.len());
+            let is_underline = |line: Span| pattern!(r"^\s*(-{3,}|={3,})\s*$").is_match(line.slice(text));
+            let first =
+                body.iter().position(|&line| !is_blank(text, line) && !is_underline(line)).unwrap_or(body.len());
             let kept = self.read_lines(&body[first..], section);
             let is_emptied = first < body.len()
                 && kept.first().is_none_or(|line| {
@@ -72,6 +75,7 @@ impl Reader<'_, '_> {
                 });
             if matches!(section, Section::Parameters | Section::Examples) && is_emptied {
                 self.drop_line(block[0]);
+                body[..first].iter().filter(|&&line| is_underline(line)).for_each(|&line| self.drop_line(line));
             }
         }
     }
@@ -80,20 +84,29 @@ impl Reader<'_, '_> {
     fn read_lines(&mut self, block: &[Span], section: Section) -> Vec<Span> {
         let text = self.old.text;
         let mut kept = Vec::new();
+        let fenced_examples = if section == Section::Examples { self.fences_with_calls(block) } else { Vec::new() };
+        let is_fenced =
+            |line: Span| fenced_examples.iter().any(|fence| fence.start <= line.start && line.end <= fence.end);
         for paragraph in block.split(|line| is_blank(text, *line)).filter(|paragraph| !paragraph.is_empty()) {
+            if section != Section::Results && self.read_table(paragraph) {
+                continue;
+            }
             let whole = Span::new(paragraph[0].start, paragraph[paragraph.len() - 1].end);
-            let is_of_examples = section == Section::Examples && self.has_call(whole);
+            let is_of_examples =
+                section == Section::Examples && (self.has_call(whole) || paragraph.iter().any(|&line| is_fenced(line)));
             // The indentation of the line that began an entry, and its parameter.
             let mut entry: Option<(usize, usize)> = None;
             for &line in paragraph {
                 let (words, indent) = (line.slice(text).trim(), lines::indent(line.slice(text)));
-                if is_of_examples && self.is_part_of_example(line) {
+                if is_fenced(line) || is_of_examples && self.is_part_of_example(line) {
                     self.plan.cut("example", words);
+                } else if let Some((_, index)) = entry.filter(|&(outer, _)| indent > outer) {
+                    let is_field = pattern!(r"^([-*•] |[`*]*[a-z_]\w*[`*]*\s?([(（].*[)）])?[:：])").is_match(words);
+                    let joint = if is_field { '\n' } else { ' ' };
+                    self.told[index].last_mut().into_iter().for_each(|said| *said = format!("{said}{joint}{words}"));
                 } else if let Some((index, said)) = self.entry(words, section) {
                     self.told[index].push(said);
                     entry = Some((indent, index));
-                } else if let Some((_, index)) = entry.filter(|&(outer, _)| indent > outer) {
-                    self.told[index].last_mut().into_iter().for_each(|said| *said = format!("{said} {words}"));
                 } else {
                     entry = None;
                     if self.read_sentences(line, section) {
@@ -105,6 +118,26 @@ impl Reader<'_, '_> {
             }
         }
         kept
+    }
+
+    /// The blocks of code go whole, and all or none.
+    fn fences_with_calls(&self, block: &[Span]) -> Vec<Span> {
+        let fences = Vec::from_iter(block.iter().filter(|line| is_fence(line.slice(self.old.text))));
+        let fenced = fences.chunks_exact(2).map(|pair| Span::new(pair[0].start, pair[1].end));
+        let fenced = Vec::from_iter(fenced);
+        if fenced.iter().any(|&code| self.has_call(code)) { fenced } else { Vec::new() }
+    }
+
+    /// Tells whether the paragraph is a table of parameters, which then goes.
+    fn read_table(&mut self, paragraph: &[Span]) -> bool {
+        let rows = layout::table_rows(&Vec::from_iter(paragraph.iter().map(|line| line.slice(self.old.text))));
+        let by_index = |(name, said)| Some((*self.indexes.get(name)?, said));
+        let Some(rows) = rows.and_then(|rows| rows.into_iter().map(by_index).collect::<Option<Vec<_>>>()) else {
+            return false;
+        };
+        rows.into_iter().for_each(|(index, said)| self.told[index].push(said));
+        paragraph.iter().for_each(|&line| self.drop_line(line));
+        true
     }
 
     fn drop_line(&mut self, line: Span) {
@@ -131,8 +164,10 @@ impl Reader<'_, '_> {
     fn is_part_of_example(&self, line: Span) -> bool {
         let rest = self.beside_calls(line);
         let rest = pattern!(r#""[^"]*"|“[^”]*”|「[^」]*」"#).replace_all(&rest, "");
-        let is_caption =
-            pattern!(r"(?i)^\W*(user|assistant|example|用户|助手|示例)\s?\d*\s?[:：]|^\s*(```|#|//)|[:：]\s*$");
+        let is_caption = pattern!(
+            r"(?ix) ^\W*(user|assistant|example|input|output|用户|助手|示例|输入|输出)\s?[\d一二三四五]*\s?[:：]
+            | ^\s*(```|\#|//|>>>|[\[{]|</example>) | [:：]\s*$"
+        );
         let is_rule = is_condition(&rest) && !pattern!(r"(?i)^\W*(user|用户)\s?[:：]").is_match(&rest);
         !is_rule && (self.has_call(line) || is_caption.is_match(&rest) || !rest.contains(char::is_alphabetic))
     }
@@ -140,15 +175,16 @@ impl Reader<'_, '_> {
     /// A line such as `- days (int, optional): How far ahead`.
     fn entry(&self, line: &str, section: Section) -> Option<(usize, String)> {
         let found = pattern!(
-            r"^([-*•]|\d+[.)、]|(?<tag>[:@]param))?\s*[`*]*(?<name>\w+)[`*]*\s?([(（](?<facts>[^()（）]*)[)）])?\s?([:：]|[-–—] )\s*(?<said>.*)"
+            r"^([-*•]|\d+[.)、]|(?<tag>[:@]param|:type))?\s*[`*]*(?<name>\w+)[`*]*( : (?<kind>[a-z]+(, optional)?|\{.*\}.*)$|\s?([(（](?<facts>[^()（）]*)[)）])?\s?([:：]|[-–—] )\s*(?<said>.*))"
         )
         .captures(line)?;
         let index = *self.indexes.get(&found["name"])?;
-        let facts = found.name("facts").map(|facts| facts.as_str());
+        let facts = found.name("facts").or(found.name("kind")).map(|facts| facts.as_str());
         let is_typed = facts.is_some_and(|it| pattern!(r"(?i)required|optional|必填|可选").is_match(it));
         let is_entry =
             section == Section::Parameters || section == Section::Other && (is_typed || found.name("tag").is_some());
-        let said = facts.map_or(found["said"].to_owned(), |facts| format!("({facts}) {}", &found["said"]));
+        let said = found.name("said").map_or("", |said| said.as_str());
+        let said = facts.map_or(said.to_owned(), |facts| format!("({facts}) {said}"));
         is_entry.then_some((index, said))
     }
 
@@ -165,7 +201,11 @@ impl Reader<'_, '_> {
             let goes_on = pattern!(
                 r"(?i)^(it |defaults? |the default |if (omitted|not )|(valid|allowed|possible) values|must be |默认|可选值|取值|必填)"
             );
-            subject = subject.filter(|_| goes_on.is_match(sentence.text));
+            let refers_back = pattern!(r"(?i)\b(it|this (parameter|value|field)|the former)\b|[该此]参数|不[传填]")
+                .is_match(sentence.text)
+                && !pattern!(r"(?i)\b(tool|function|call|use it|returns?)\b|工具|调用|返回").is_match(sentence.text)
+                && self.parts_by_parameter(sentence.text).is_none();
+            subject = subject.filter(|_| goes_on.is_match(sentence.text) || refers_back);
             is_in_example = self.is_example(span, is_in_example);
             if is_in_example {
                 self.plan.cut("example", sentence.text);
@@ -176,6 +216,8 @@ impl Reader<'_, '_> {
             {
                 subject = parts.last().map(|&(index, _)| index);
                 parts.into_iter().for_each(|(index, said)| self.tell(index, said));
+            } else if is_prose && self.lists_parameters(sentence.text) {
+                self.plan.cut("in the schema", sentence.text);
             } else if is_prose
                 && !previous.is_empty()
                 && sentence.text.len() > 20
@@ -191,9 +233,25 @@ impl Reader<'_, '_> {
         stays
     }
 
+    /// "It takes two parameters: city and days."
+    fn lists_parameters(&self, sentence: &str) -> bool {
+        let listing = pattern!(
+            r"(?x) ^((It|This\ (tool|function))\ (takes|accepts|has)\ (the\ following|\w+)\ (parameters?|arguments?)
+            | [该本此]工具(有|接受|包含)\S{1,3}个参数) ([:：](?<names>[\w\ ,、，`]+))? [.。]$"
+        );
+        let Some(found) = listing.captures(sentence) else { return false };
+        let names = found.name("names").map_or("", |names| names.as_str());
+        let mut words = pattern!(r"[A-Za-z_][A-Za-z0-9_]*").find_iter(names).map(|word| word.as_str());
+        words.all(|word| word == "and" || self.indexes.contains_key(word))
+    }
+
     fn tell(&mut self, index: usize, said: &str) {
         // Each fact is to be a clause of its own.
-        let said = pattern!(r"^(required|optional) and ((is|specifies) )?").replace(said, "$1, ");
+        let facts = pattern!(
+            r"(?x) ^(an?\ )?(?<facts>(required|optional)(\ (string|integer|number|boolean|array))?)(\ parameter)?,?
+            \ (and|that|which)\ (it\ )?((is|specifies|should\ contain|contains)\ )?"
+        );
+        let said = facts.replace(said, "$facts, ");
         self.told[index].push(said.into_owned());
     }
 
@@ -204,11 +262,11 @@ impl Reader<'_, '_> {
         }
         let rest = self.beside_calls(sentence);
         let opening = pattern!(
-            r"(?i)^\W*(for (example|instance)|(an? |usage |another )?examples?|usage|e\.g\.|(调用|使用)?(示例|范例)|例如|比如|举例|用法)"
+            r"(?i)^\W*(for (example|instance)|(an? |usage |another )?examples?|usage|e\.g\.|similarly|likewise|(调用|使用)?(示例|范例)|例如|[再又]?比如|举例|用法)"
         );
         // A call that stands alone in a list is the point of its item.
-        let is_bare = !rest.contains(char::is_alphabetic)
-            && lines::indent(&self.old.text[lines::start(self.old.text, sentence.start)..]) == 0;
+        let line = &self.old.text[lines::start(self.old.text, sentence.start)..];
+        let is_bare = !rest.contains(char::is_alphabetic) && !pattern!(r"^([ \t]|\d+[.)、])").is_match(line);
         let asked = pattern!(r#"(?i)(if|when) (the |a )?user (asks|says|wants)|如果用户|"[^"]*"|“[^”]*”"#)
             .replace_all(&rest, "");
         is_bare || (follows_one && rest.len() < 40 || opening.is_match(&rest)) && !is_condition(&asked)
@@ -217,7 +275,7 @@ impl Reader<'_, '_> {
     /// "The `days` parameter sets how far ahead", or "days 默认为 3，unit 可选 C 或 F".
     fn parts_by_parameter<'s>(&self, sentence: &'s str) -> Option<Vec<(usize, &'s str)>> {
         let opening = pattern!(
-            r"(?x) (^((Parameters|Args|Arguments|参数说明|参数)[:：]\ ?|其中，?)? | [，；]\ ?|;\ ) (?<lead>[Tt]he\ |[Pp]arameter\ |参数\ ?)? `?(?<name>[A-Za-z_][A-Za-z0-9_]*)`?
+            r"(?x) (^((Parameters|Args|Arguments|参数说明|参数)[:：]\ ?|其中，?\ ?)? | [，；]\ ?|;\ ) (?<lead>[Tt]he\ |[Pp]arameter\ |参数\ ?)? `?(?<name>[A-Za-z_][A-Za-z0-9_]*)`?
             (?<link> \ (parameter|argument)\ | \ ?参数 | \ ?[:：]\ ? | \ ? )"
         );
         let verb = pattern!(r"^(\p{Han}|[(（]|(is|defaults|must\ be|can\ be|specifies)\ )");
@@ -246,18 +304,10 @@ fn is_whole(text: &str, sentence: Span) -> bool {
         && (sentence.slice(text).ends_with(stops) || after.trim().is_empty() || after.starts_with("\n\n"))
 }
 
-fn is_blank(text: &str, line: Span) -> bool {
-    line.slice(text).trim().is_empty()
+fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```") && line.matches("```").count() == 1
 }
 
-fn heading(line: &str) -> Option<Section> {
-    let found = pattern!(
-        r"(?ix) ^[\s\#*【]*( (?<parameters>((input|required|optional)\ )?(parameters|params|args|arguments|inputs?)|(输入|请求)?参数(说明|列表|详解)?)
-        | (?<examples>((usage|call)\ )?examples?(\ (usage|calls?))?(\ \d+)?|usage|(调用|使用)?(示例|范例|例子)\d*|用法)
-        | (?<results>returns?|outputs?|results?|response|example\ (output|response)|(返回|输出)\p{Han}{0,4}) )[\s*:：】]*$
-        | ^\#+\ | ^(notes?|important|warning|errors?|raises|limitations|when\ to\ use|注意\p{Han}{0,2}|使用场景)[:：]"
-    )
-    .captures(line)?;
-    let named = [("parameters", Section::Parameters), ("examples", Section::Examples), ("results", Section::Results)];
-    Some(named.into_iter().find(|(name, _)| found.name(name).is_some()).map_or(Section::Other, |(_, section)| section))
+fn is_blank(text: &str, line: Span) -> bool {
+    line.slice(text).trim().is_empty()
 }

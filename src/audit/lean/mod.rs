@@ -1,7 +1,9 @@
 //! Declarations rewritten without what they say twice. Words go only where the schema or other words say the same.
 
+mod certainty;
 mod clauses;
 mod description;
+mod layout;
 mod parameter;
 mod writing;
 

@@ -5,12 +5,14 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::Plan;
-use super::clauses::{Known, around, clauses, depends, joined, without};
+use super::certainty;
+use super::clauses::{Known, around, clauses, depends, is_condition, joined, without};
 use crate::audit::data::{Content, Data};
 use crate::audit::parameter::Parameter;
 use crate::audit::privacy;
 use crate::audit::prose::{self, Prose};
-use crate::audit::rules::{default_in_prose, enum_in_prose, redundant_description};
+use crate::audit::rules::default_in_prose::{self, Stated};
+use crate::audit::rules::{enum_in_prose, redundant_description};
 use crate::audit::tool::Tool;
 use crate::text::Span;
 
@@ -24,9 +26,11 @@ pub fn shorten<'d>(tool: &Tool<'d>, parameter: &Parameter<'d>, told: &[String], 
     let own = parameter.description.map_or("", |prose| prose.text.trim());
     let mut texts = [own.to_owned(), told.iter().fold(String::new(), |all, text| joined(&all, text))];
     let is_secret = parameter.path.iter().any(|name| privacy::names_secret(name));
-    if !is_secret && texts.iter().all(|text| text.len() <= LONGEST) {
-        move_values(parameter, &mut texts, plan);
-        move_default(tool, parameter, &mut texts, plan);
+    // What is told on lines of its own is about the parameter's fields.
+    let has_fields = texts[1].contains('\n');
+    if !is_secret && !has_fields && texts.iter().all(|text| text.len() <= LONGEST) {
+        let has_values = move_values(parameter, &mut texts, plan);
+        move_default(tool, parameter, &mut texts, has_values, plan);
         for text in &mut texts {
             drop_clauses(text, SAID, plan, |clause| schema_says(parameter, clause));
         }
@@ -46,16 +50,22 @@ fn as_data(text: &str) -> Data {
     Data { span: Span::default(), content: Content::Text(text.to_owned()) }
 }
 
-fn move_values<'d>(parameter: &Parameter<'d>, texts: &mut [String; 2], plan: &mut Plan<'d>) {
+/// Tells whether the schema has a list of values afterwards.
+fn move_values<'d>(parameter: &Parameter<'d>, texts: &mut [String; 2], plan: &mut Plan<'d>) -> bool {
     let holder = if parameter.is_list() { parameter.schema().get("items") } else { Some(parameter.schema()) };
     // With several types, as with a null among them, a list of values would shut some out.
-    let has_one_type = |schema: &&Data| schema.get("type").and_then(Data::as_str).is_some();
-    let Some(holder) = holder.filter(has_one_type).filter(|_| !parameter.is_boolean() && !parameter.is_object()) else {
-        return;
+    let has_one_type =
+        |schema: &&Data| matches!(schema.get("type").and_then(Data::as_str), Some("string" | "integer" | "number"));
+    let Some(holder) = holder.filter(has_one_type) else {
+        return parameter.is_enumerated();
     };
     let mut known = holder.get("enum").map(|values| Vec::from_iter(values.items().iter().map(Data::to_json)));
-    for text in texts {
-        let data = as_data(text);
+    let both = texts.each_ref().map(|text| as_data(text));
+    let stated_default = default_in_prose::stated(parameter, &Vec::from_iter(both.iter().filter_map(Prose::of)));
+    let default = parameter.own_default().map(Data::to_json).or(stated_default.map(|stated| stated.value));
+    let default = default.filter(|_| !parameter.is_list());
+    for index in 0..texts.len() {
+        let data = as_data(&texts[index]);
         let Some(list) = Prose::of(&data).and_then(|prose| enum_in_prose::closed_list(parameter, prose)) else {
             continue;
         };
@@ -64,37 +74,43 @@ fn move_values<'d>(parameter: &Parameter<'d>, texts: &mut [String; 2], plan: &mu
             word => Some(word.into()),
         };
         let Some(values) = list.values.iter().map(value).collect::<Option<Vec<Value>>>() else { continue };
-        let default = parameter.own_default().map(Data::to_json).filter(|_| !parameter.is_list());
-        // Other values in quotes show that the list is a sample, and a wrong `enum` would shut them out.
-        let mut quoted = pattern!(r#""[^"\n]+"|\B'[^'\n]+'\B|`[^`\n]+`|“[^”\n]+”"#).find_iter(text);
-        let is_complete = list.is_announced
-            || quoted.all(|it| list.values.iter().any(|value| prose::unquoted(value) == prose::unquoted(it.as_str())));
         // Only an announcement or the default tells `asc/desc` from `owner/repo`.
         let is_sure = !list.is_split || list.is_announced || default.is_some();
-        if is_complete
+        if certainty::is_whole_set(&list, texts, index)
             && is_sure
             && known.is_none()
             && !parameter.is_enumerated()
-            && default.is_none_or(|default| values.contains(&default))
+            && default.as_ref().is_none_or(|default| values.contains(default))
         {
             plan.set(holder, "enum", Some(values.clone().into()));
             known = Some(values.clone());
         }
         let is_known = |known: &Vec<Value>| known.len() == values.len() && values.iter().all(|it| known.contains(it));
         if list.glossed == 0 && known.as_ref().is_some_and(is_known) {
-            drop_phrase(text, list.range, plan);
+            drop_phrase(&mut texts[index], list.range, plan);
         }
     }
+    known.is_some() || parameter.is_enumerated()
 }
 
-fn move_default<'d>(tool: &Tool<'d>, parameter: &Parameter<'d>, texts: &mut [String; 2], plan: &mut Plan<'d>) {
+fn move_default<'d>(
+    tool: &Tool<'d>,
+    parameter: &Parameter<'d>,
+    texts: &mut [String; 2],
+    has_values: bool,
+    plan: &mut Plan<'d>,
+) {
     let data = texts.each_ref().map(|text| as_data(text));
     let passages = Vec::from_iter(data.iter().filter_map(Prose::of));
-    let Some(value) = default_in_prose::stated(parameter, &passages).map(|stated| stated.value) else { return };
+    let Some(Stated { value, phrase, .. }) = default_in_prose::stated(parameter, &passages) else { return };
     let agrees = match parameter.keyword("default") {
         Some(default) => default.to_json() == value,
         // Strict mode takes no default.
-        None => parameter.required.is_none() && !tool.is_strict,
+        None => {
+            parameter.required.is_none()
+                && !tool.is_strict
+                && certainty::is_literal(tool, parameter, &value, phrase.text, has_values)
+        }
     };
     for (text, data) in texts.iter_mut().zip(&data).filter(|_| agrees) {
         let Some(whole) = Prose::of(data) else { continue };
@@ -156,12 +172,13 @@ fn schema_says(parameter: &Parameter, clause: &str) -> bool {
         r"(?ix) (?<required>\b(required|mandatory)\b|必填|必需|必选|必传) | (?<optional>\boptional\b|非必[填需]|可选|选填)
         | (?<text>\bstr(ing)?\b|字符串) | (?<number>\b(int(eger)?|number|float)\b|整数|整型|数字) | (?<flag>\bbool(ean)?\b|布尔)
         | (?<list>\b(array|list)\b|数组)
-        | (\bmax(imum)?|最大值?|最多)(\ is|\ of|[:：为])?\ ?(?<maximum>[0-9]+) | (\bmin(imum)?|最小值?|最少)(\ is|\ of|[:：为])?\ ?(?<minimum>[0-9]+)"
+        | (\bmax(imum)?|最大值?|最多)(\ is|\ of|[:：为])?\ ?(?<maximum>[0-9]+) | (\bmin(imum)?|最小值?|最少)(\ is|\ of|[:：为])?\ ?(?<minimum>[0-9]+)
+        | (\b(between|from|range:?)\ |(取值)?范围[:：为是]?\ ?)(?<least>[0-9]+)\ ?(and|to|[-~到至])\ ?(?<most>[0-9]+)"
     );
     let agrees = |found: regex::Captures| {
         let has = |name| found.name(name).is_some();
-        let bound = |name| {
-            let stated = parameter.keyword(name)?.to_json().to_string();
+        let bound = |keyword, name| {
+            let stated = parameter.keyword(keyword)?.to_json().to_string();
             Some(stated == found.name(name)?.as_str())
         };
         has("required") && parameter.required.is_some()
@@ -170,11 +187,12 @@ fn schema_says(parameter: &Parameter, clause: &str) -> bool {
             || has("number") && parameter.is_number()
             || has("flag") && parameter.is_boolean()
             || has("list") && parameter.is_list()
-            || bound("maximum").or(bound("minimum")) == Some(true)
+            || bound("maximum", "maximum").or(bound("minimum", "minimum")) == Some(true)
+            || [bound("minimum", "least"), bound("maximum", "most")] == [Some(true); 2]
     };
     fact.is_match(clause)
         && fact.captures_iter(clause).all(agrees)
-        && Known::of(&["type 类型 项 值 此"]).covers(&fact.replace_all(clause, " "))
+        && Known::of(&["type 类型 项 值 此 一个"]).covers(&fact.replace_all(clause, " "))
 }
 
 /// Of what both texts say, the fuller wording stays.
@@ -185,7 +203,8 @@ fn drop_repeats(parameter: &Parameter, [own, told]: &mut [String; 2], purpose: &
     let is_in = |clause: &str, other: &str| other.to_lowercase().contains(&clause.to_lowercase()) && clause.len() > 12;
     let known = Known::of(&[own, parameter.name, purpose]);
     drop_clauses(told, "said twice", plan, |clause| known.covers(clause) || is_in(clause, own));
-    if !told.is_empty() && Known::of(&[told, parameter.name]).covers(own) && !own.is_empty() {
+    // The same words say something else after a `not`.
+    if !told.is_empty() && !is_condition(told) && Known::of(&[told, parameter.name]).covers(own) && !own.is_empty() {
         plan.cut("said twice", &std::mem::take(own));
     }
 }

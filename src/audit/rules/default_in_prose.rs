@@ -23,7 +23,9 @@ The tokens of the phrase count as wasted; the keyword takes some of them back. T
 const VALUE: &str = r#"(?<value>"[^"\n]{0,60}"|'[^'\n]{0,60}'|`+[^`\n]{1,60}`+|“[^”\n]{1,60}”|「[^」\n]{1,60}」|-?\d{1,3}(,\d{3})+|-?[A-Za-z0-9_]+([./:+-][A-Za-z0-9_]+)*)"#;
 
 /// Words that describe a value and are not one.
-const DESCRIPTIVE: [&str; 19] = [
+const DESCRIPTIVE: [&str; 21] = [
+    "tomorrow",
+    "yesterday",
     "none",
     "null",
     "nil",
@@ -63,7 +65,9 @@ pub struct Stated<'d> {
 
 /// The one default that the passages give. Two different ones depend on something.
 pub fn stated<'d>(parameter: &Parameter, passages: &[Prose<'d>]) -> Option<Stated<'d>> {
-    let passages = passages.iter().filter(|passage| {
+    // After "whether to turn it off", "off by default" may mean either.
+    let is_ambiguous = |passage: &&Prose| pattern!(r"是否(关闭|禁用).*默认(关闭|开启)").is_match(passage.text);
+    let passages = passages.iter().filter(|passage| !is_ambiguous(passage)).filter(|passage| {
         pattern!(r"(?i)default|omitted|not (specified|provided|given|set)|默认|默認|缺省|預設|不[传填]")
             .is_match(passage.text)
     });
@@ -90,6 +94,7 @@ fn statements<'d>(parameter: &Parameter, passage: Prose<'d>) -> Vec<Stated<'d>> 
             || found.name("used").is_some() && lead.is_empty()
             // `0,5` is no 0.
             || pattern!(r"^,\d").is_match(after)
+            || has_other_unit(parameter, passage.text, value.range())
             || is_conditional(&passage.text[..whole.start()], whole.as_str(), after)
         {
             return None;
@@ -106,6 +111,22 @@ fn statements<'d>(parameter: &Parameter, passage: Prose<'d>) -> Vec<Stated<'d>> 
     };
     let found = before_value.captures_iter(passage.text).chain(after_value.captures_iter(passage.text));
     found.filter_map(statement).collect()
+}
+
+/// Whether a number comes with one unit, and the parameter counts in another: "in milliseconds (default 30s)".
+fn has_other_unit(parameter: &Parameter, text: &str, value: std::ops::Range<usize>) -> bool {
+    let unit = pattern!(
+        r"(?ix) (?-u:\b)((?<ms>ms|millis\w*)|(?<s>s|secs?|seconds?)|(?<min>mins?|minutes?)|(?<h>hours?)|(?<d>days?)|(?<b>bytes?)|(?<kb>kb)|(?<mb>mb))(?-u:\b)
+        | (?<ms_>毫秒)|(?<s_>秒)|(?<min_>分钟)|(?<h_>小时)|(?<d_>天)"
+    );
+    let kind = |found: regex::Captures| {
+        unit.capture_names().flatten().find(|name| found.name(name).is_some()).map(|name| name.trim_end_matches('_'))
+    };
+    let after_number =
+        text[value.start..].trim_start_matches(|char: char| char.is_ascii_digit() || ".,".contains(char));
+    let own = unit.captures(after_number.trim_start()).filter(|found| found.get_match().start() == 0).and_then(kind);
+    let others = [&text[..value.start], " ", &parameter.name.replace('_', " ")].concat();
+    own.is_some() && unit.captures_iter(&others).any(|found| kind(found) != own)
 }
 
 /// Whether the default holds in one case only, as in "80 for jpeg", "Search defaults to 5" or "For 'edit': ...".
@@ -141,7 +162,7 @@ fn read(parameter: &Parameter, spelling: &str, accepts_bare_word: bool) -> Optio
         return values.find(|value| value.eq_ignore_ascii_case(text)).map(Value::from);
     }
     let is_worked_out =
-        pattern!(r"^[A-Z]+_[A-Z_]+$|[<{$]|当前|今天|今日|当天|所有|全部|系统|自动|随机|用户|空|不|无|的")
+        pattern!(r"^[A-Z]+_[A-Z_]+$|[<{$]|当前|[今明昨当][天日]|本人|所有|全部|系统|自动|随机|用户|空|不|无|的")
             .is_match(text);
     let is_word = accepts_bare_word && !DESCRIPTIVE.contains(&lower.as_str()) && !text.contains('_');
     (parameter.takes_text() && !is_worked_out && (text != spelling || is_word)).then(|| text.into())

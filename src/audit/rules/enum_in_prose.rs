@@ -70,7 +70,8 @@ impl List<'_> {
     }
 }
 
-fn chooses(parameter: &Parameter) -> bool {
+/// Whether the name is that of a choice among a few values.
+pub fn chooses(parameter: &Parameter) -> bool {
     let name = words::meaningful(parameter.name);
     let has_any = |words: &str| words.split(' ').any(|word| name.iter().any(|own| own == word));
     has_any(CHOOSING) && !has_any(PATTERNED)
@@ -105,6 +106,7 @@ pub fn closed_list<'t>(parameter: &Parameter, passage: Prose<'t>) -> Option<List
             && (list.quoted == 0 || list.quoted == list.values.len())
             && !text[..end].ends_with('等')
             && !is_open(&text[..lead.end()], &text[end..])
+            && is_of_whole_value(parameter, &text[..lead.end()], &list)
             && !is_negated(&text[..lead.end()], &text[end..])
             && (is_closed || !is_tail && lead.end() < introduction && (list.looks_closed(text) || chooses(parameter)))
         {
@@ -137,6 +139,31 @@ fn is_open(before: &str, after: &str) -> bool {
         || goes_on.is_match(after)
         || !ends.is_match(after)
         || takes_others.is_match(&after[..after.floor_char_boundary(REACH)])
+}
+
+/// Whether the list has values of the parameter itself, and not a path's formats, a template's variables or patterns.
+fn is_of_whole_value(parameter: &Parameter, before: &str, list: &List) -> bool {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
+    let name = words::meaningful(parameter.name);
+    let subject = pattern!(
+        r"(?ix) \b(valid|allowed|possible|accepted|supported|available)\ (?<listed>\w+)(\ are|\ ?:)\s*$
+        | (^|[.;]\ )(the\ )?(?<part>\w+)\ (is|(must|can|should)\ be)\ (one\ of|either)[\s:]*$"
+    );
+    let noun = subject.captures(before).and_then(|found| found.name("listed").or(found.name("part")));
+    let is_own = |noun: regex::Match| {
+        pattern!(r"(?i)^(values?|options?|choices?|it|this)$").is_match(noun.as_str())
+            || words::meaningful(noun.as_str()).iter().all(|word| name.contains(word))
+    };
+    let has_parts = pattern!(r"(?i)\b(path|template|json\b|regex|expression|flags)|路径|模板|表达式").is_match(before)
+        || name.last().is_some_and(|word| matches!(word.as_str(), "path" | "file" | "url" | "query"));
+    let joins_several = !parameter.is_list()
+        && pattern!(r"(?i)\b(one or more|combination|multiple|several|any of)\b|多个|组合").is_match(before);
+    // Among plain words, `SHA` or `YYYY-MM-DD` stands for a kind of value.
+    let has_capitals = |value: &&str| value.contains(char::is_uppercase);
+    let is_mixed = list.quoted == 0
+        && list.values.iter().any(has_capitals)
+        && list.values.iter().any(|value| !has_capitals(value) && value.chars().all(|char| char.is_ascii_lowercase()));
+    noun.is_none_or(is_own) && !has_parts && !joins_several && !is_mixed
 }
 
 /// Whether its sentence may make a list one of values to avoid.

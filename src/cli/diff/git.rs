@@ -1,5 +1,6 @@
 //! The YAML files that differ between a revision and the working tree, by asking git.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,6 +10,9 @@ use anyhow::{Context, Result, bail};
 use super::Side;
 use crate::project::{Target, display};
 use crate::{parallel, store};
+
+const LINK_MODE: &str = "120000 ";
+const MOST_LINKS: usize = 8;
 
 /// Each file at or below the target, at the revision and now. One that is not there is empty.
 pub fn changed(target: &Target, revision: &str) -> Result<Vec<[Side; 2]>> {
@@ -29,13 +33,24 @@ pub fn changed(target: &Target, revision: &str) -> Result<Vec<[Side; 2]>> {
     let edited = list(&["diff-index", "--name-only", "-z", "--relative", tree])?;
     let untracked = list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
     let listed = String::from_utf8([edited, untracked].concat()).context("a file's name is not UTF-8")?;
+    if listed.is_empty() && target.profile.is_none() && !path.exists() {
+        bail!("there is no {}, and there was none at `{revision}`", target.name());
+    }
+    // A link stays as it is when its file changes.
+    let links = links_in(&folder, tree, &name)?;
     let is_wanted = |file: &&str| *file == name || file.ends_with(".yaml") || file.ends_with(".yml");
-    let files = Vec::from_iter(listed.split('\0').filter(is_wanted));
+    let files = Vec::from_iter(BTreeSet::from_iter(
+        listed.split('\0').chain(links.iter().map(String::as_str)).filter(is_wanted),
+    ));
     let pair = |file: &&str| {
         let path: PathBuf = folder.join(file).components().collect();
         let target = if name == "." { Target::of_file(path.clone()) } else { target.clone() };
-        let then = git(&folder, &["cat-file", "blob", &format!("{tree}:./{file}")])?.unwrap_or_default();
         let now = store::read_if_exists(&path)?.unwrap_or_default();
+        let then = match links.contains(*file) {
+            // What lies outside the repository has no history.
+            true => behind_link(&folder, tree, file)?.unwrap_or_else(|| now.clone()),
+            false => blob(&folder, tree, file)?.unwrap_or_default(),
+        };
         let side = |name, bytes| Side { name, target: target.clone(), bytes, release: None };
         Ok([side(format!("{revision}:{}", display(&path)), then), side(display(&path), now)])
     };
@@ -43,6 +58,32 @@ pub fn changed(target: &Target, revision: &str) -> Result<Vec<[Side; 2]>> {
     // `diff-index` also lists a file that was only touched.
     pairs.retain(|[then, now]| then.bytes != now.bytes);
     Ok(pairs)
+}
+
+fn blob(folder: &Path, tree: &str, file: &str) -> Result<Option<Vec<u8>>> {
+    git(folder, &["cat-file", "blob", &format!("{tree}:./{file}")])
+}
+
+/// The symbolic links that a revision has at or below a path.
+fn links_in(folder: &Path, tree: &str, path: &str) -> Result<BTreeSet<String>> {
+    let listed = git(folder, &["ls-tree", "-r", "-z", tree, "--", path])?.unwrap_or_default();
+    let listed = String::from_utf8_lossy(&listed);
+    let links = listed.split('\0').filter_map(|entry| entry.strip_prefix(LINK_MODE)?.split_once('\t'));
+    Ok(links.map(|(_, path)| path.to_owned()).collect())
+}
+
+/// The text that a link led to at a revision, if that was in the repository.
+fn behind_link(folder: &Path, tree: &str, link: &str) -> Result<Option<Vec<u8>>> {
+    let mut file = link.to_owned();
+    for _ in 0..MOST_LINKS {
+        let target = blob(folder, tree, &file)?.map(String::from_utf8).transpose()?;
+        let Some(target) = target.filter(|target| !target.starts_with('/')) else { break };
+        file = format!("{}/{target}", file.rsplit_once('/').map_or(".", |(parent, _)| parent));
+        if links_in(folder, tree, &file)?.is_empty() {
+            return blob(folder, tree, &file);
+        }
+    }
+    Ok(None)
 }
 
 /// What git prints, or `None` if it fails.

@@ -21,7 +21,7 @@ pub fn facts(name: &str, release: Release) -> Vec<(&'static str, String)> {
     let (note, key) = (variables::note(name), variables::overridden_key(name, release));
     let takes = match (variables::form(name, release), key) {
         (Form::Text, _) => None,
-        (Form::Choice, Some((_, key))) => Some(text::enumerate(key.values, "or")),
+        (Form::Choice, Some((_, key))) => Some(text::enumerate(key.values, "or")).filter(|words| !words.is_empty()),
         (form, _) => Some(form.describe().to_owned()),
     };
     let is_secret = variables::has_sign(name, Signs::SECRET, release) || names::is_secret(name);

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::catalog::Release;
+use crate::cli::advice;
 use crate::cli::writing;
 use crate::hermes::Profile;
 use crate::key::request;
@@ -42,7 +43,7 @@ impl Config {
             findings.iter().filter(|finding| bears_on_tools(finding, loaded.parsed.tree.as_ref().ok())).collect();
         notes.extend(faults.iter().min_by_key(|fault| fault.severity != Severity::Error).map(|first| {
             let others = if faults.len() > 1 { "this and more" } else { "where" };
-            format!("{}; `asmeant check -p {}` shows {others}", first.message, profile.name)
+            format!("{}; {} shows {others}", first.message, advice::command(&format!("check -p {}", profile.name)))
         }));
 
         let disabled = effective.at(&DISABLED_KEY);
@@ -52,7 +53,8 @@ impl Config {
             obstacle = Some(writing::in_doubt(name, &target));
         } else if disabled.is_set() && disabled.node().is_some_and(|list| list.kind() != Kind::List) {
             // To repair it in passing would bring to life names that nobody has weighed against the history.
-            obstacle = Some(format!("`{key}` in {name} is not a list; run `asmeant fix -p {}` first", profile.name));
+            let fix = advice::command(&format!("fix -p {}", profile.name));
+            obstacle = Some(format!("`{key}` in {name} is not a list; run {fix} first"));
         }
         for setting in [disabled.clone(), effective.at(&[LISTS_KEY]), effective.at(&["mcp_servers"])] {
             let from_overlay = setting.origin().filter(|origin| origin.file == File::Overlay);

@@ -2,6 +2,7 @@
 
 mod args;
 mod config;
+mod demands;
 mod json;
 mod listings;
 mod prose;
@@ -21,6 +22,7 @@ use super::args::EditArgs;
 use super::editor;
 use super::output::Output;
 use super::status::{Refused, Status};
+use crate::cli::advice;
 use crate::hermes::{InstallError, Profile};
 use crate::key::input::{Arguments, ValueType};
 use crate::key::request::{Action, Request};
@@ -35,10 +37,11 @@ pub fn run(args: &ToolsArgs, project: &Project, output: &mut Output) -> Result<S
     let colour = output.style.colour;
     let (listings, profiles) = (Listings::read(&args.mcp_tools)?, profiles(args, output)?);
     let archive = Archive::read(&Vec::from_iter(profiles.iter().flatten().cloned()), &args.evidence)?;
+    let of_skills = skills::evidence::of_all(&archive, args.evidence.since, project);
     let (are_several, mut surveys) = (profiles.len() > 1, Vec::new());
     let shows_details = !is_json && (args.details || !are_several);
     for profile in profiles {
-        let mut survey = Survey::take(profile, &archive, &listings, args, project)?;
+        let mut survey = Survey::take(profile, &archive, &of_skills, &listings, args, project)?;
         if args.trial.measure {
             survey.measure(args.trial.time_limit())?;
         }
@@ -153,8 +156,8 @@ fn confirm(surveys: &mut [Survey], args: &ToolsArgs) -> Result<()> {
     } else {
         "what was disabled is unavailable here, or left out by `prompt-size` as MCP servers and `cronjob` are"
     };
-    Err(Refused(format!("the schemas of `{}` did not shrink: {reason}; `asmeant undo` reverts the edit", profile.name))
-        .into())
+    let undo = advice::command("undo");
+    Err(Refused(format!("the schemas of `{}` did not shrink: {reason}; {undo} reverts the edit", profile.name)).into())
 }
 
 /// Text that holds names from a config or a history, made fit for a terminal.

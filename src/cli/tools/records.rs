@@ -1,6 +1,6 @@
 //! What shows that a profile's tools are in use: calls, wherever they are stored, and scheduled jobs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::EvidenceArgs;
 use crate::budget::usage::Calls;
 use crate::hermes::history::{self, CallsByProfile, Scope};
-use crate::hermes::jobs;
+use crate::hermes::jobs::Scheduled;
 use crate::hermes::{Install, Profile};
 use crate::model::document::JOBS;
 use crate::store::{self, FileId};
@@ -17,8 +17,7 @@ use crate::store::{self, FileId};
 #[derive(Default)]
 pub struct Records {
     pub calls: Calls,
-    /// The toolsets that scheduled jobs name.
-    pub scheduled: BTreeSet<String>,
+    pub scheduled: Scheduled,
     /// What could not be read, and might show any toolset to be in use.
     pub gaps: Vec<String>,
     /// The profiles that have this config file, so that an edit changes them all.
@@ -81,9 +80,8 @@ impl Archive {
                     let own = read_history(&profile.home, Scope { since: args.since, is_wanted: &|_| true })?;
                     own.values().for_each(|own| calls.absorb(own));
                 }
-                match jobs::named_toolsets(&profile.home) {
-                    Some(names) => scheduled.extend(names),
-                    None => gaps.push(format!("`{JOBS}` of profile `{}`", profile.name)),
+                if scheduled.add(&profile.home).is_none() {
+                    gaps.push(format!("`{JOBS}` of profile `{}`", profile.name));
                 }
             }
         }

@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 use indexmap::IndexMap;
 use indicatif::ProgressBar;
 
-use super::ToolsArgs;
 use super::config::Config;
 use super::listings::Listings;
 use super::records::{Archive, Records};
+use super::skills::evidence::Gathered;
+use super::{ToolsArgs, demands};
 use crate::budget::advice::{self, Advice};
 use crate::budget::fixed::FixedPrompt;
 use crate::budget::sheet::{Sheet, Size};
@@ -61,26 +62,33 @@ impl Survey {
     pub fn take(
         profile: Option<Profile>,
         archive: &Archive,
+        of_skills: &[Gathered],
         listings: &Listings,
         args: &ToolsArgs,
         project: &Project,
     ) -> Result<Survey> {
-        let (mut config, records) = match &profile {
-            Some(profile) => (Config::read(profile, project)?, &archive.records[archive.place_of(profile)?]),
+        let place = profile.as_ref().map(|profile| archive.place_of(profile)).transpose()?;
+        let (mut config, records) = match profile.as_ref().zip(place) {
+            Some((profile, place)) => (Config::read(profile, project)?, &archive.records[place]),
             None => (Config::without_install(project)?, &Records::default()),
         };
         if let Some(profile) = &profile {
             config.notes.extend(records.note_for(profile));
             config.setup.server_tools = listings.tools_of(&project.home_at(&profile.home).home, &config.setup);
         }
-        let (setup, Records { calls, scheduled, gaps, .. }) = (&config.setup, records);
+        let (setup, Records { calls, gaps, .. }) = (&config.setup, records);
         let platforms = setup.platforms(calls.sources.iter().map(String::as_str));
         let mut usage = Usage::new(archive.calls_for(records), &setup.servers, setup.release);
         // In a pool, the servers of the other profiles are no sign that one of this profile's was renamed.
         usage.has_stray_server_calls &= Usage::new(calls, &setup.servers, setup.release).has_stray_server_calls;
         let has_evidence = args.evidence.floor().is_met_by(usage.total);
         let can_advise = has_evidence && gaps.is_empty();
-        let advice = if can_advise { Advice::new(setup, &platforms, &usage, scheduled) } else { Advice::default() };
+        let advice = match place.filter(|_| can_advise) {
+            Some(place) => {
+                Advice::new(setup, &platforms, &usage, &demands::of(records, &of_skills[place], setup, project))
+            }
+            None => Advice::default(),
+        };
         args.platforms.iter().try_for_each(|name| require_platform(name, &platforms, setup.release))?;
         let shown = if args.platforms.is_empty() { &platforms } else { &args.platforms };
         Ok(Survey {

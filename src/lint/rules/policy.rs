@@ -1,12 +1,12 @@
 use crate::catalog::Spec;
 use crate::lint::context::Context;
-use crate::lint::{Diagnostic, Rule, Severity};
+use crate::lint::{Diagnostic, Options, Rule, Severity};
 use crate::model::meaning::meaning;
 use crate::model::{File, Setting, variables};
 use crate::secret;
 use crate::text::{self, Span, enumerate};
 use crate::yaml::write::{self, Quoting};
-use crate::yaml::{KeyPath, Step, Value};
+use crate::yaml::{KeyPath, Parsed, Step, Value};
 
 pub static RULE: Rule = Rule {
     name: "policy",
@@ -44,8 +44,27 @@ pub fn check(cx: &mut Context) {
     }
 }
 
+/// A file that does not parse must not pass, just because its syntax error is silenced or is only a warning.
+pub fn check_unjudged(parsed: &Parsed, options: &Options, findings: &[Diagnostic]) -> Option<Diagnostic> {
+    let has_policy = options.dialect.is_hermes_config() && !options.requirements.is_empty();
+    if !has_policy || parsed.tree.is_ok() || findings.iter().any(|finding| finding.severity == Severity::Error) {
+        return None;
+    }
+    let message = "the policy cannot be judged, since the file does not parse";
+    Some(
+        Diagnostic::new(&RULE, Severity::Error, Span::at(0), message)
+            .help("fix its `syntax` finding, and do not silence that"),
+    )
+}
+
 fn matching<'e, 't>(root: Setting<'e, 't>, key: &[Step]) -> Vec<Setting<'e, 't>> {
     let below = |parent: &Setting<'e, 't>, step: &Step| match step.name() {
+        // A single entry may stand for a list of one.
+        Some("*")
+            if parent.is_map() && parent.spec.is_some_and(|spec| spec.item.is_some() && spec.any_child.is_none()) =>
+        {
+            vec![parent.clone()]
+        }
         Some("*") => parent.entries().chain(parent.items()).collect(),
         _ => vec![parent.step(step)],
     };

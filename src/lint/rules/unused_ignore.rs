@@ -94,6 +94,7 @@ fn unused(ignore: &Ignore, other_rules: &[&'static Rule]) -> Diagnostic {
     let rule = text::shortened(&secret::scrub(ignore.rule), 40);
     let (message, help) = match closest(ignore.rule, names()) {
         _ if rule.is_empty() => ("this comment names no rule".to_owned(), "write `# asmeant: ignore[RULE]`".to_owned()),
+        _ if rule == super::policy::RULE.name => ("no comment silences a policy".to_owned(), "remove it".to_owned()),
         _ if names().any(|name| name == rule) => {
             (format!("there is no `{rule}` finding to ignore here"), "remove the comment".to_owned())
         }

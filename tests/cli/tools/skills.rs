@@ -128,3 +128,44 @@ fn a_nameless_skill_is_passed_over_and_a_field_of_a_job_names_none() {
     }
     assert_eq!(survey(&sandbox, &["--apply"])["recommended"], json!(["idle", "idle-too", "skills"]));
 }
+
+#[test]
+fn a_route_the_persona_a_batch_of_operations_and_a_script_each_speak_for_a_skill() {
+    let kept_by = |sandbox: Sandbox| assert_eq!(survey(&sandbox, &[])["recommended"], json!(["idle-too"]));
+    for (path, text) in [
+        ("webhook_subscriptions.json", r#"{"deploys": {"skills": ["idle"]}}"#),
+        ("SOUL.md", "Answer with the skill idle.\n"),
+    ] {
+        let sandbox = with_history();
+        sandbox.write(format!(".hermes/{path}"), text);
+        kept_by(sandbox);
+    }
+    for (tool, arguments) in [
+        ("skill_manage", json!({"operations": [{"action": "patch", "name": "idle"}]})),
+        ("terminal", json!({"command": "python ~/.hermes/skills/work/idle/scripts/run.py"})),
+    ] {
+        let sandbox = home();
+        let history = History::ample(&sandbox, ".hermes", &["terminal"]);
+        history.request(&request("view", "skill_view", json!({"name": "viewed"})), 8.0);
+        history.request(&request("use", tool, arguments), 8.0);
+        drop(history);
+        kept_by(sandbox);
+    }
+}
+
+#[test]
+fn tools_keeps_what_a_used_skill_a_route_or_the_prompt_of_a_job_needs() {
+    let sandbox = home();
+    History::ample(&sandbox, ".hermes", &["terminal"]);
+    let unused = || {
+        let names = sandbox.run(&["tools", "--format", "json"]).exits(0).json()["profiles"][0]["recommended"].take();
+        ["skills", "todo", "clarify", "delegation"].map(|name| names.as_array().unwrap().contains(&json!(name)))
+    };
+    assert_eq!(unused(), [false, true, true, true]);
+    let front = "name: recorded\ndescription: Plans.\nmetadata:\n  hermes:\n    requires_toolsets: [todo]";
+    sandbox.write(".hermes/skills/work/recorded/SKILL.md", format!("---\n{front}\n---\nSteps.\n"));
+    sandbox.write(".hermes/webhook_subscriptions.json", r#"{"deploys": {"toolsets": ["clarify"]}}"#);
+    sandbox.write(".hermes/cron/jobs.json", r#"{"jobs": [{"prompt": "Call delegate_task for each."}]}"#);
+    assert_eq!(unused(), [false; 4]);
+    sandbox.run(&["tools"]).says("Kept, since a skill that is in use needs them");
+}

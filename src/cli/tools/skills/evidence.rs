@@ -10,12 +10,13 @@ use crate::budget::usage::Tally;
 use crate::cli::tools::json_of;
 use crate::cli::tools::records::{Archive, Records};
 use crate::model::Home;
-use crate::model::document::JOBS;
+use crate::model::document::{JOBS, SOUL};
 use crate::project::{Project, display};
 use crate::store;
 use crate::yaml::{self, Node, Step};
 
 const USAGE_FILE: &str = "skills/.usage.json";
+const SUBSCRIPTIONS: &str = "webhook_subscriptions.json";
 
 pub struct Gathered {
     pub evidence: Evidence,
@@ -67,6 +68,10 @@ fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()
     for tree in [home.config(), home.overlay()].into_iter().flatten().filter_map(|parsed| parsed.tree.as_ref().ok()) {
         tree.nodes().filter(may_name_a_skill).for_each(|node| evidence.settings.extend([node.resolved().text(), "\n"]));
     }
+    webhook_routes(home).iter().for_each(|route| collect_texts(route, &mut evidence.settings));
+    for line in text_at(&home.path_of(SOUL)?).lines().filter(|line| speaks_of_a_skill(line) || line.contains('/')) {
+        evidence.settings.extend([line, "\n"]);
+    }
     for bundle in home.list(&home.path_of("skill-bundles")?) {
         evidence.settings.extend([&text_at(&bundle), "\n"]);
     }
@@ -74,6 +79,18 @@ fn gather(evidence: &mut Evidence, home: &Home, since: Option<f64>) -> Option<()
     let records = json_of(&String::from_utf8_lossy(&bytes))?;
     evidence.records.extend(records.as_object()?.iter().map(|(name, fields)| (name.clone(), record(fields, since))));
     Some(())
+}
+
+/// Those of the config, and those that `hermes webhook subscribe` has added.
+pub fn webhook_routes(home: &Home) -> Vec<Json> {
+    let configured = home.effective().at(&["platforms", "webhook", "extra", "routes"]).value().map(|it| it.to_json());
+    let subscribed = home.path_of(SUBSCRIPTIONS).and_then(|path| json_of(&home.read_at(&path)?.source));
+    let tables = configured.iter().chain(&subscribed).filter_map(Json::as_object);
+    tables.flat_map(|routes| routes.values().cloned()).collect()
+}
+
+fn speaks_of_a_skill(text: &str) -> bool {
+    text.to_lowercase().contains("skill") || text.contains("技能")
 }
 
 /// The texts in the jobs, but for a schedule's, whose `cron` or `interval` names no skill.
@@ -98,7 +115,7 @@ fn may_name_a_skill(node: &yaml::Node) -> bool {
     !is_denial
         && (keys.iter().any(|key| key.contains("skill"))
             || text.starts_with('/')
-            || text.contains("skill")
+            || speaks_of_a_skill(text)
             || is_shared)
 }
 

@@ -1,6 +1,6 @@
 //! `skills`: what each skill adds to the index, and on request disable those that were never used.
 
-mod evidence;
+pub(super) mod evidence;
 mod report;
 mod summary;
 
@@ -15,6 +15,7 @@ use super::records::Archive;
 use super::survey::require_platform;
 use crate::budget::skills::{self, Row};
 use crate::budget::usage::Tally;
+use crate::cli::advice;
 use crate::cli::args::ProfileArgs;
 use crate::cli::output::Output;
 use crate::cli::status::{Refused, Status};
@@ -142,5 +143,6 @@ fn apply(surveys: &mut [Survey], args: &SkillsArgs, project: &Project, output: &
         surveys.iter().find(|survey| matches!(survey.measured, [Some(before), Some(after)] if after >= before));
     let Some(survey) = failed else { return Ok(()) };
     let name = &survey.profile.name;
-    Err(Refused(format!("the skills index of `{name}` did not shrink; `asmeant undo` reverts the edit")).into())
+    let undo = advice::command("undo");
+    Err(Refused(format!("the skills index of `{name}` did not shrink; {undo} reverts the edit")).into())
 }

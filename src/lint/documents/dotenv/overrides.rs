@@ -30,7 +30,8 @@ pub fn check(cx: &mut DocumentContext, dotenv: &Dotenv) {
     let mut reported = Vec::new();
     for setting in &settings {
         let Some(assignment) = overriding(setting, dotenv) else { continue };
-        if !reported.contains(&assignment.span) && !(is_default(setting) && *has_all_defaults) {
+        let is_unmeant = is_default(setting) && *has_all_defaults;
+        if !is_unmeant && !reported.contains(&assignment.span) {
             reported.push(assignment.span);
             cx.report(describe(cx, assignment, setting));
         }
@@ -59,8 +60,10 @@ fn collect_written<'e, 't>(section: Setting<'e, 't>, settings: &mut Vec<Setting<
 fn overriding<'d>(setting: &Setting, dotenv: &'d Dotenv) -> Option<&'d Assignment> {
     let (name, variable) = setting.overriding_variable()?;
     let own = setting.written_value()?;
-    // `locked-out` says what becomes of a list of users.
-    let is_elsewhere = variable.place?.file != File::Dotenv || name.ends_with("_ALLOWED_USERS");
+    // `locked-out` says what becomes of a list of users, and `lifted-safeguard` of a safeguard.
+    let is_elsewhere = variable.place?.file != File::Dotenv
+        || name.ends_with("_ALLOWED_USERS")
+        || variables::note(name).is_some_and(|note| note.lifts.is_some());
     let is_reference = setting.node().is_some_and(|node| has_reference(node.text()));
     dotenv.last(name).filter(|_| !is_elsewhere && !is_reference && !says_the_same(&own, &variable.value))
 }

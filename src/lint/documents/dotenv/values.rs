@@ -5,7 +5,7 @@ use crate::catalog::variables::{self, Form, Signs};
 use crate::catalog::{Key, Quirk, Shapes, names};
 use crate::lint::documents::DocumentContext;
 use crate::lint::rules::{bad_value, masked_value};
-use crate::lint::{Diagnostic, Fix, Severity};
+use crate::lint::{Diagnostic, Fix, Severity, closest};
 use crate::model::dotenv::Assignment;
 use crate::model::platform::access::EVERYONE;
 use crate::model::platform::is_true;
@@ -48,6 +48,7 @@ pub fn check(cx: &DocumentContext, assignment: &Assignment) -> Option<Diagnostic
         _ => of_pasted_text(value).or_else(|| of_token(form, value)),
     }?;
     let help = match key.filter(|_| form == Form::Choice) {
+        Some(key) if key.values.is_empty() => format!("Hermes comes with {}", text::enumerate(key.examples, "and")),
         Some(key) => format!("it takes {}", text::enumerate(key.values, "or")),
         None if form == Form::Number => "write it without a unit or other text".to_owned(),
         None => format!("it takes {}", form.describe()),
@@ -110,7 +111,10 @@ fn of_url(value: &str, is_providers: bool) -> Option<Fault> {
 
 fn of_choice(key: &Key, value: &str) -> Option<Fault> {
     let is_switch = key.shapes.intersects(Shapes::BOOLEAN) && (is_true(value) || is_false(value));
-    let is_listed = key.lists(key.values, value) || key.lists(key.synonyms, value);
+    let is_listed = [key.values, key.synonyms, key.examples].iter().any(|words| key.lists(words, value));
+    if key.values.is_empty() {
+        closest(value, key.examples.iter().copied())?;
+    }
     (!is_switch && !is_listed).then_some((Severity::Warning, "is none of the words that Hermes knows for it"))
 }
 
