@@ -62,8 +62,8 @@ fn credential<'t>(field: &Field<'_, 't>) -> Option<&'t str> {
     let text = embedded.unwrap_or(text);
     let name = field.name();
     let is_marked = field.spec.key.traits.contains(Traits::SECRET);
-    let may_be_secret = is_marked || field.has(Traits::SECRET) || field.spec.doc.is_empty();
-    let is_secret_place = || is_marked || (field.key.is_some() && names::is_secret(name));
+    let may_be_secret = is_marked || (field.key.is_some() && (field.has(Traits::SECRET) || field.spec.doc.is_empty()));
+    let is_secret_place = || is_marked || names::is_secret(name);
     let is_password = || name.to_lowercase().contains("password") && !name.ends_with("hash");
     let is_random =
         || text.len() >= 12 && text.contains(|char: char| char.is_ascii_digit()) && !text.starts_with(['/', '~']);
@@ -128,7 +128,7 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// The password or key inside a URL or an option, where it looks like a real one.
 fn embedded_credential(text: &str) -> Option<&str> {
-    if !text.contains(['@', '=']) || !(text.starts_with("--") || text.contains("://")) {
+    if memchr::memchr2(b'@', b'=', text.as_bytes()).is_none() || !(text.starts_with("--") || text.contains("://")) {
         return None;
     }
     let start = secret::scrub(text).find(secret::HIDDEN)?;
