@@ -1,10 +1,14 @@
 """Tests against real programs. `.ci/run` installs those, and names the binary under test in ASMEANT."""
 
+import atexit
+import functools
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -33,6 +37,22 @@ OLDEST = Hermes(PROGRAMS.parent)
 JUDGES = [Hermes(folder) for folder in os.environ.get("ASMEANT_TEST_HERMES", str(PROGRAMS.parent)).split(os.pathsep)]
 
 
+@functools.cache
+def path_without_browsers():
+    """The folders of PATH. Hermes sends its browser tools if it finds one there, and the sizes would differ."""
+    browsers = {"chrome", "chromium", "chromium-browser", "google-chrome"}
+    folders = []
+    for folder in map(Path, os.get_exec_path()):
+        if any((folder / browser).exists() for browser in browsers):
+            programs = [program for program in folder.iterdir() if program.name not in browsers]
+            folder = Path(tempfile.mkdtemp())
+            atexit.register(shutil.rmtree, folder)
+            for program in programs:
+                (folder / program.name).symlink_to(program)
+        folders.append(str(folder))
+    return folders
+
+
 class Home:
     """A scratch home with a Hermes install. Hermes always runs without a network."""
 
@@ -43,7 +63,7 @@ class Home:
         self.hermes_home.mkdir(parents=True)
         self.config = self.hermes_home / "config.yaml"
         self.env = {
-            "PATH": os.pathsep.join([str(BINARY.parent), str(judge.programs), str(PROGRAMS), os.environ["PATH"]]),
+            "PATH": os.pathsep.join([str(BINARY.parent), str(judge.programs), str(PROGRAMS), *path_without_browsers()]),
             "HOME": str(root),
             "HERMES_HOME": str(self.hermes_home),
             "HERMES_DISABLE_LAZY_INSTALLS": "1",

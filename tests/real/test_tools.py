@@ -30,8 +30,6 @@ print(compute_prompt_breakdown("cli")["tools"]["json_bytes"])
 
 # Whether these are sent depends on what this machine has installed.
 NO_SOFTWARE = "agent:\n  disabled_toolsets: [browser, computer_use, tts]\n"
-# Without its key, the browser is enabled and not set up, even where this machine has Chromium.
-NO_LOCAL_BROWSER = "browser:\n  cloud_provider: browserbase\n"
 
 WRITE_HISTORIES = """
 import json, pathlib, sys, time
@@ -107,7 +105,7 @@ def test_the_table_has_the_tools_and_the_size_of_a_chat(judged_home):
 
 def test_apply_disables_what_was_never_called_and_hermes_confirms_it(judged_home):
     home = judged_home
-    home.config.write_text("# Kept as it is.\nagent:\n  max_turns: 40\n" + NO_LOCAL_BROWSER)
+    home.config.write_text("# Kept as it is.\nagent:\n  max_turns: 40\n")
     write_histories(home, {home.hermes_home: (["terminal", "patch", "execute_code", "memory", "web_search"], 240)})
     # The measurement must be of the chosen profile, whichever is active.
     (home.hermes_home / "profiles/other").mkdir(parents=True)
@@ -191,6 +189,6 @@ def test_the_prediction_is_what_a_chat_sends_to_its_model(judged_home, config):
 
 
 def test_the_prediction_follows_what_scripts_can_call(home):
-    home.config.write_text("agent:\n  disabled_toolsets: [file, terminal]\n" + NO_LOCAL_BROWSER)
+    home.config.write_text("agent:\n  disabled_toolsets: [file, terminal]\n")
     measured = survey(home, "--measure")[0]["platforms"][0]["measured"]
     assert abs(measured["predicted_schema_bytes"] - measured["schema_bytes"]) <= 0.002 * measured["schema_bytes"]
