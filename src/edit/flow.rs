@@ -19,6 +19,19 @@ impl Member<'_> {
     }
 }
 
+fn members_of<'t>(collection: Node<'t>, text: &str) -> Vec<Member<'t>> {
+    let mut members: Vec<Member> = Vec::new();
+    for value in collection.children().filter(|child| !child.is_key()) {
+        let gap = members.last().map_or(collection.content_span().start + 1, Member::end_with_comma);
+        // The `?` of an explicit key lies before the key's span.
+        let start = value.key().unwrap_or(value).span().start.min(lines::skip_trivia(text, gap));
+        let span = Span::new(start, value.span().end);
+        let next = Span::of_char(text, lines::skip_trivia(text, span.end));
+        members.push(Member { value, span, comma: (next.slice(text) == ",").then_some(next) });
+    }
+    members
+}
+
 impl<'t> Splicer<'t> {
     pub fn replace_in_flow(&mut self, node: Node<'t>, draft: &Draft) {
         let span = node.span();
@@ -38,12 +51,7 @@ impl<'t> Splicer<'t> {
 
     pub fn reshape_flow(&mut self, node: Node<'t>) {
         let text = self.text;
-        let member = |value: Node<'t>| {
-            let span = Span::new(value.key().unwrap_or(value).span().start, value.span().end);
-            let next = Span::of_char(text, lines::skip_trivia(text, span.end));
-            Member { value, span, comma: (next.slice(text) == ",").then_some(next) }
-        };
-        let members: Vec<Member> = node.children().filter(|child| !child.is_key()).map(member).collect();
+        let members = members_of(node, text);
         let removal = |member: &Member| self.changes.removed.get(&member.value.id()).copied();
         let Some(last_kept) = members.iter().rposition(|member| removal(member).is_none()) else { return };
         let removals: Vec<_> =

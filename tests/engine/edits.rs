@@ -190,3 +190,11 @@ fn no_edit_leaks_through_an_anchor() {
     check(shared, "set c.k 2", "a: &x\n  k: 1\nb: *x\nc:\n  <<: *x\n  k: 2\n");
     check("a: &x !!str 1\n", "set a 2", "a: &x 2\n");
 }
+
+#[test]
+fn an_explicit_key_in_braces_goes_with_its_question_mark() {
+    check("{? a: 1, b: 2}\n", "unset a", "{b: 2}\n");
+    check("{b: 2, ? a: 1}\n", "unset a", "{b: 2}\n");
+    check("{\n? \na,\n?\n}\n", "unset a", "{\n?\n}\n");
+    check("{\n  ? a\n  : 1\n}\n", "set b 2", "{\n  ? a\n  : 1,\n  b: 2\n}\n");
+}
