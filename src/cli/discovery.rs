@@ -28,7 +28,7 @@ pub fn discover(paths: &[PathBuf], args: &ProfileArgs, project: &Project) -> Res
             targets.push(Target::of_file(path.clone()));
             continue;
         }
-        let (found, unlisted) = walk(path, project);
+        let (found, unlisted) = walk_with_linked_profiles(path, project);
         targets.extend(worth_checking(found, project).into_iter().map(Target::of_file));
         failures.extend(unlisted.into_iter().map(anyhow::Error::msg));
     }
@@ -65,8 +65,33 @@ fn files_of(profile: &Profile, project: &Project) -> (Vec<Target>, Vec<anyhow::E
     (targets, failures)
 }
 
-/// The files below a folder that may be worth checking, going by their names, and what could not be listed, each in order.
-fn walk(folder: &Path, project: &Project) -> (Vec<PathBuf>, Vec<String>) {
+/// Hermes takes a link in `profiles` for a profile. No other link to a folder is followed.
+fn walk_with_linked_profiles(folder: &Path, project: &Project) -> (Vec<PathBuf>, Vec<String>) {
+    let Walked { mut files, mut unlisted, linked_profiles } = walk(folder, project);
+    let leads_elsewhere = |link: &&PathBuf| match (store::canonical(link), store::canonical(folder)) {
+        (Ok(target), Ok(walked)) => !target.starts_with(&walked) && !walked.starts_with(&target),
+        _ => false,
+    };
+    for link in linked_profiles.iter().filter(leads_elsewhere) {
+        let behind = walk(link, project);
+        files.extend(behind.files);
+        unlisted.extend(behind.unlisted);
+    }
+    files.sort_unstable();
+    unlisted.sort_unstable();
+    (files, unlisted)
+}
+
+#[derive(Default)]
+struct Walked {
+    /// Those that may be worth checking, going by their names.
+    files: Vec<PathBuf>,
+    /// What could not be listed.
+    unlisted: Vec<String>,
+    linked_profiles: Vec<PathBuf>,
+}
+
+fn walk(folder: &Path, project: &Project) -> Walked {
     let recogniser = project.recogniser.clone();
     let holds_copies = move |entry: &ignore::DirEntry| {
         COPIES.iter().any(|name| entry.file_name() == *name)
@@ -85,20 +110,25 @@ fn walk(folder: &Path, project: &Project) -> (Vec<PathBuf>, Vec<String>) {
     let (sender, receiver) = std::sync::mpsc::channel();
     walk.build_parallel().run(|| {
         Box::new(|entry| {
-            let _ = entry.as_ref().map_or(true, is_wanted).then(|| sender.send(entry));
+            let is_sent = entry.as_ref().map_or(true, |entry| is_wanted(entry) || is_linked_profile(entry));
+            let _ = is_sent.then(|| sender.send(entry));
             ignore::WalkState::Continue
         })
     });
-    let (mut found, mut unlisted) = (Vec::new(), Vec::new());
+    let mut walked = Walked::default();
     for entry in receiver.try_iter() {
         match entry {
-            Ok(entry) => found.push(entry.into_path()),
-            Err(error) => unlisted.push(error.to_string()),
+            Ok(entry) if is_linked_profile(&entry) => walked.linked_profiles.push(entry.into_path()),
+            Ok(entry) => walked.files.push(entry.into_path()),
+            Err(error) => walked.unlisted.push(error.to_string()),
         }
     }
-    found.sort_unstable();
-    unlisted.sort_unstable();
-    (found, unlisted)
+    walked
+}
+
+fn is_linked_profile(entry: &ignore::DirEntry) -> bool {
+    let path = entry.path();
+    entry.path_is_symlink() && hermes::profiles_root(&normalised(path)).is_some() && path.join(CONFIG_NAME).is_file()
 }
 
 /// Leaves out the documents that no home reads, the YAML that a skill ships, and templates that are no Hermes config.

@@ -26,7 +26,7 @@ pub struct FileArgs {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    profiles: ProfileArgs,
+    pub profiles: ProfileArgs,
     /// Read every file as this, whatever it looks like
     #[arg(long = "as", value_name = "KIND")]
     read_as: Option<ReadAs>,

@@ -137,6 +137,15 @@ impl Install {
         Ok(named.collect())
     }
 
+    /// The folders in `profiles` that have a config, and a name that Hermes gives no profile.
+    pub fn misnamed_profiles(&self) -> Vec<PathBuf> {
+        let is_misnamed = |home: &PathBuf| {
+            let name = home.file_name().unwrap_or_default().to_string_lossy();
+            !is_profile_name(&name) && home.join(CONFIG_NAME).is_file()
+        };
+        subfolders(&self.root.join("profiles"), |_| true).into_iter().flatten().filter(is_misnamed).collect()
+    }
+
     /// A folder that only holds other profiles, as a team's repository does, is no profile itself.
     fn has_default_profile(&self) -> bool {
         SIGNS_OF_A_HOME.iter().any(|name| self.root.join(name).symlink_metadata().is_ok())

@@ -15,5 +15,5 @@ mod siblings;
 
 pub use code::{Code, last_run};
 pub use disk::{HomeOnDisk, managed_reason};
-pub use install::{CONFIG_NAME, Install, InstallError, Profile};
+pub use install::{CONFIG_NAME, Install, InstallError, Profile, profiles_root};
 pub use recognise::{Recogniser, has_telling_key, is_variant_name};

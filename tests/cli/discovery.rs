@@ -80,3 +80,33 @@ fn a_document_is_never_read_as_yaml() {
     sandbox.run(&["check", "--as", "hermes", "x.env", "notes/SKILL.md", CONFIG]).exits(0).says("2 other Hermes files");
     sandbox.run(&["set", "a", "b", "-f", "x.env"]).exits(2).says("is not YAML");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_linked_profile_is_checked_once_and_no_other_link_is_followed() {
+    let sandbox = Sandbox::with_config("model: small\n");
+    for folder in ["outside", "unrelated", "team/inside"] {
+        sandbox.write(&format!("{folder}/config.yaml"), "a: 1\na: 2\n");
+    }
+    sandbox.write("team/profiles/plain/config.yaml", "model: small\n");
+    for (target, link) in
+        [("outside", "profiles/far"), ("team/inside", "profiles/near"), ("unrelated", "other"), ("", "profiles/up")]
+    {
+        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path(&format!("team/{link}"))).unwrap();
+    }
+    sandbox.write("config.yaml", "a: 1\na: 2\n");
+    let output = sandbox.run(&["check", "team", "--format", "short"]).exits(1).stdout;
+    let files =
+        Vec::from_iter(output.lines().filter(|line| line.contains("duplicate-key")).map(|line| line.split(':').next()));
+    assert_eq!(files, [Some("team/inside/config.yaml"), Some("team/profiles/far/config.yaml")]);
+}
+
+#[test]
+fn a_folder_with_a_name_that_no_profile_can_have_gets_a_note() {
+    let sandbox = Sandbox::with_config("model: small\n");
+    sandbox.write(".hermes/profiles/My Bot/config.yaml", "a: 1\na: 2\n");
+    sandbox.write(".hermes/profiles/Old Notes/todo.txt", "");
+    let run = sandbox.run(&["check"]).exits(0).says("My Bot");
+    assert_eq!(run.text().matches("left out").count(), 1);
+    assert!(!sandbox.run(&["check", "-p", "default"]).text().contains("My Bot"));
+}
