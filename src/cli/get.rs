@@ -9,6 +9,7 @@ use super::{edit_notes, files, writing};
 use crate::compare::View;
 use crate::key::{request, resolve, suggest};
 use crate::lint::Diagnostic;
+use crate::lint::rules::ineffective::overridden_setting;
 use crate::model::{File, Setting, Written};
 use crate::project::{Loaded, Project, ReadAs, Target};
 use crate::report::terminal::escape;
@@ -105,9 +106,10 @@ fn look_up(args: &GetArgs, project: &Project, target: &Target, output: &Output) 
     };
     let stands_for_many = setting.origin().is_none() && path.contains(&ANY_NAME.into());
     let mut notes = if stands_for_many { Vec::new() } else { notes_on_origin(&setting) };
-    notes.extend(
-        findings.into_iter().filter(|finding| finding.key.as_ref() == Some(&key)).map(|finding| finding.message),
-    );
+    let is_pinned = setting.origin().is_some_and(|origin| origin.file == File::Overlay);
+    let is_told = |finding: &Diagnostic| is_pinned && finding.rule.name == overridden_setting::RULE.name;
+    let about_key = findings.into_iter().filter(|finding| finding.key.as_ref() == Some(&key) && !is_told(finding));
+    notes.extend(about_key.map(|finding| finding.message));
     if write::flow(&value, Quoting::default()).contains(secret::HIDDEN) {
         notes.push("`--show-secrets` prints what is masked".to_owned());
     }

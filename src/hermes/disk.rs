@@ -41,11 +41,11 @@ impl HomeOnDisk {
     }
 
     /// This machine's administrator has a say in its own install, and none in a repository of configs for others.
-    fn read_managed(&self, name: &str) -> Option<Text> {
+    fn managed<T>(&self, name: &str, open: impl Fn(PathBuf) -> Option<T>) -> Option<T> {
         match &self.overlay {
-            Some(overlay) if name == CONFIG_NAME => read(overlay.clone()),
-            Some(overlay) => read(overlay.with_file_name(name)),
-            None => read(managed_folder().join(name)).filter(|_| self.profile().is_some()),
+            Some(overlay) if name == CONFIG_NAME => open(overlay.clone()),
+            Some(overlay) => open(overlay.with_file_name(name)),
+            None => open(managed_folder().join(name)).filter(|_| self.profile().is_some()),
         }
     }
 }
@@ -54,15 +54,19 @@ impl Disk for HomeOnDisk {
     fn read(&self, file: File) -> Option<Text> {
         match file {
             File::Config => read(self.config.clone()),
-            File::Overlay => {
-                self.read_managed(CONFIG_NAME).filter(|overlay| syntax::loads_as_overlay(&overlay.source, self.release))
-            }
-            File::ManagedDotenv => self.read_managed(DOTENV),
+            File::Overlay => self
+                .managed(CONFIG_NAME, read)
+                .filter(|overlay| syntax::loads_as_overlay(&overlay.source, self.release)),
+            File::ManagedDotenv => self.managed(DOTENV, read),
             File::Dotenv => match self.profile() {
                 Some(profile) => read(profile.home.join(DOTENV)),
                 None => read(self.config.with_file_name(DOTENV)),
             },
         }
+    }
+
+    fn overlay_path(&self) -> Option<PathBuf> {
+        self.managed(CONFIG_NAME, |path| path.is_file().then_some(path))
     }
 
     fn folder(&self) -> PathBuf {

@@ -70,6 +70,8 @@ pub struct Listed {
 pub trait Disk: Send + Sync {
     /// `None` if Hermes would not find the file, or would pass over it.
     fn read(&self, file: File) -> Option<Text>;
+    /// Where the managed overlay lies, if there is one, be it fit to read or not.
+    fn overlay_path(&self) -> Option<PathBuf>;
     /// The home's own folder. It is absolute.
     fn folder(&self) -> PathBuf;
     /// `None` for a file that is not there, or cannot be read as text.
@@ -252,6 +254,15 @@ impl Home {
     pub fn overlay(&self) -> Option<&Parsed<'_>> {
         let parsed = self.yaml_file(File::Overlay)?.borrow_dependent();
         parsed.tree.as_ref().is_ok_and(|tree| tree.root().kind() == Kind::Map).then_some(parsed)
+    }
+
+    /// The path of an overlay that has content, and that Hermes ignores.
+    pub fn ignored_overlay(&self) -> Option<PathBuf> {
+        let tree = self.yaml_file(File::Overlay).and_then(|file| file.borrow_dependent().tree.as_ref().ok());
+        if self.overlay().is_some() || tree.is_some_and(|tree| tree.root().is_null()) {
+            return None;
+        }
+        self.disk.as_ref()?.overlay_path()
     }
 
     fn yaml_file(&self, file: File) -> Option<&YamlFile> {

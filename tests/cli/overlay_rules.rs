@@ -82,3 +82,24 @@ fn a_variable_in_dotenv_can_make_a_setting_work() {
         assert_eq!(check(&sandbox), "", "{config}");
     }
 }
+
+#[test]
+fn an_overlay_that_hermes_ignores_is_reported() {
+    let sandbox = Sandbox::with_config("model: small\n");
+    for broken in [&b"approvals: {mode: manual\n"[..], b"- approvals\n", b"# caf\xe9\napprovals: {mode: manual}\n"] {
+        sandbox.write(OVERLAY, broken);
+        assert!(check(&sandbox).contains("none of its settings hold"), "{broken:?}");
+        sandbox.run(&["check", "--as", "hermes", OVERLAY]).exits(1);
+    }
+    for sound in ["", "# Nothing yet.\n", "approvals: {mode: manual}\n"] {
+        sandbox.write(OVERLAY, sound);
+        assert_eq!(check(&sandbox), "", "{sound}");
+    }
+}
+
+#[test]
+fn get_says_once_that_the_overlay_wins() {
+    let sandbox = Sandbox::with_config("agent: {max_turns: 5}\n");
+    sandbox.write(OVERLAY, "agent: {max_turns: 7}");
+    assert_eq!(sandbox.run(&["get", "agent.max_turns"]).exits(0).text().matches("note:").count(), 1);
+}
