@@ -70,6 +70,17 @@ impl Spec {
         self.on(Release::named(version)).facts_of_one_release()
     }
 
+    /// Like [`Spec::facts`], but a key in a retired section has that section's status.
+    pub fn facts_in(self, retired_section: Option<Spec>) -> Vec<(&'static str, String)> {
+        let mut facts = self.facts();
+        if let Some(section) = retired_section {
+            let of_section = section.facts().into_iter().filter(|(label, _)| matches!(*label, "Status" | "Read by"));
+            facts.retain(|(label, _)| !matches!(*label, "Status" | "Read by" | "Restart"));
+            facts.splice(0..0, of_section);
+        }
+        facts
+    }
+
     fn facts_of_one_release(self) -> Vec<(&'static str, String)> {
         let has = |flag| self.traits.contains(flag);
         let list = |words: &[&str]| (!words.is_empty()).then(|| words.join(", "));

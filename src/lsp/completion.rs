@@ -84,7 +84,7 @@ impl Menu<'_> {
             CompletionItem {
                 kind: Some(CompletionItemKind::Property),
                 detail: Some(escape(&spec.expectation()).into_owned()),
-                documentation: Some(Documentation::MarkupContent(self.markup.key(name, spec))),
+                documentation: Some(Documentation::MarkupContent(self.markup.key(name, spec, None))),
                 ..self.item(name, self.spell(&Value::String(name.into()), self.cursor.in_flow) + colon)
             }
         };

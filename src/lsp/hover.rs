@@ -20,7 +20,8 @@ pub fn hover(reading: &Reading, client: &Client, params: HoverParams) -> Option<
         None => {
             // It is the list that has a description and a default.
             while path.0.pop_if(|step| matches!(step, Step::Index(_))).is_some() {}
-            client.hover_markup.key(&secret::scrub_path(&path), root.find(&path).filter(|_| !path.is_empty())?)
+            let spec = root.find(&path).filter(|_| !path.is_empty())?;
+            client.hover_markup.key(&secret::scrub_path(&path), spec, root.retired_section(&path))
         }
     };
     Some(Hover { contents: Contents::MarkupContent(contents), range: Some(reading.positions.range(span)) })

@@ -13,8 +13,8 @@ pub enum Markup {
 }
 
 impl Markup {
-    pub fn key(self, title: &str, spec: Spec) -> MarkupContent {
-        self.card(title, spec.doc, spec.facts())
+    pub fn key(self, title: &str, spec: Spec, retired_section: Option<Spec>) -> MarkupContent {
+        self.card(title, spec.doc, spec.facts_in(retired_section))
     }
 
     pub fn toolset(self, toolset: &Toolset) -> MarkupContent {

@@ -114,13 +114,7 @@ fn describe_other(topic: &str, project: &Project, style: Style) -> Result<String
     {
         // Many toolsets have a section of their name.
         let toolset = describe_toolset(topic, release, style).map_or(String::new(), |text| format!("\n{text}"));
-        let mut facts = spec.facts();
-        if let Some(section) = root.retired_section(path) {
-            let of_section = section.facts().into_iter().filter(|(label, _)| matches!(*label, "Status" | "Read by"));
-            facts.retain(|(label, _)| !matches!(*label, "Status" | "Read by" | "Restart"));
-            facts.splice(0..0, of_section);
-        }
-        return Ok(card(&path.to_string(), spec.doc, facts, style) + &toolset);
+        return Ok(card(&path.to_string(), spec.doc, spec.facts_in(root.retired_section(path)), style) + &toolset);
     }
     if variables::is_known(topic) {
         return Ok(card(topic, &variable::doc(topic, release), variable::facts(topic, release), style));

@@ -55,3 +55,12 @@ fn text_from_a_catalogue_stays_text() {
 - Default: "\*a\*""#;
     assert_eq!(hover(&mut editor, "my_‸notes: a\n"), expected);
 }
+
+#[test]
+fn a_key_of_a_retired_section_shows_that_status() {
+    let mut editor = Editor::new();
+    let mut has_status = |stamp| {
+        hover(&mut editor, &format!("_config_version: {stamp}\nsession_reset:\n  mo‸de: idle\n")).contains("Status: ")
+    };
+    assert_eq!([has_status(33), has_status(50)], [false, true]);
+}
