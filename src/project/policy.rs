@@ -9,6 +9,7 @@ use crate::catalog::{Catalog, Format, Release, Shapes, Spec, toolsets};
 use crate::key::{resolve, suggest};
 use crate::lint::closest;
 use crate::lint::rules::policy::{Requirement, Test};
+use crate::model::platform::adapters::{ENTRY_POINTS, SECTIONS_BY_PLATFORM};
 use crate::yaml::{KeyPath, Step, Value};
 
 #[derive(Deserialize)]
@@ -44,6 +45,9 @@ impl Require {
             let advice = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
             return Err(at_key(format!("`{text}` is no key that Hermes reads{advice}")));
         };
+        if let Some((name, meant)) = misspelt_platform(catalog, &key) {
+            return Err(at_key(format!("`{name}` is no platform; did you mean `{meant}`?")));
+        }
         let mut tests = Vec::new();
         for (test, values) in
             [(Test::OneOf, &self.one_of), (Test::NoneOf, &self.none_of), (Test::Contains, &self.contains)]
@@ -71,6 +75,16 @@ impl Require {
         }
         Ok(Requirement { key, tests, reason: self.reason.clone() })
     }
+}
+
+/// The name in a key that is close to that of a platform, and that platform.
+fn misspelt_platform<'k>(catalog: &Catalog, key: &'k [Step]) -> Option<(&'k str, &'static str)> {
+    let names = Vec::from_iter(key.iter().map_while(Step::name));
+    let mut sections = SECTIONS_BY_PLATFORM.into_iter().chain([&["platforms"][..]]);
+    let name = *sections.find_map(|section| names.strip_prefix(section)?.first())?;
+    let platforms = catalog.root().child("platforms")?.children.iter().map(|&(platform, _)| platform);
+    let known = Vec::from_iter(platforms.chain(ENTRY_POINTS));
+    if known.contains(&name) { None } else { Some((name, closest(name, known)?)) }
 }
 
 /// What a word is a typo for, among those of a key that takes others too.

@@ -1,4 +1,4 @@
-use crate::catalog::Spec;
+use crate::catalog::{Format, Spec};
 use crate::lint::context::Context;
 use crate::lint::{Diagnostic, Options, Rule, Severity};
 use crate::model::meaning::meaning;
@@ -83,7 +83,13 @@ fn holds(test: Test, values: &[Value], setting: &Setting) -> bool {
         Value::Null if is_list => (Vec::new(), None),
         single => (vec![single], setting.spec),
     };
-    let values = Vec::from_iter(values.iter().map(|value| meaning(spec, value.clone())));
+    let is_provider = spec.is_some_and(|spec| spec.variants().any(|it| it.format == Some(Format::Provider)));
+    let by_main_name = |value: Value| match value.as_str().filter(|_| is_provider) {
+        Some(name) => setting.effective.provider_entries().main_name(name, setting.effective.release).as_str().into(),
+        None => value,
+    };
+    let actual = Vec::from_iter(actual.into_iter().map(by_main_name));
+    let values = Vec::from_iter(values.iter().map(|value| by_main_name(meaning(spec, value.clone()))));
     match test {
         Test::OneOf => actual.iter().all(|value| values.contains(value)),
         Test::NoneOf => !actual.iter().any(|value| values.contains(value)),

@@ -15,6 +15,10 @@ pub const NO_TARGET: &str = "log";
 /// The names in `platform_toolsets` and the like that have no adapter.
 pub const ENTRY_POINTS: [&str; 4] = ["cli", "cron", "acp", "tui"];
 
+/// The sections that take a value for each platform or entry point, under any name.
+pub const SECTIONS_BY_PLATFORM: [&[&str]; 4] =
+    [&["platform_toolsets"], &["platform_hints"], &["display", "platforms"], &["skills", "platform_disabled"]];
+
 /// `_is_loopback_host`
 pub fn is_loopback(host: &str) -> bool {
     matches!(host.to_lowercase().as_str(), "127.0.0.1" | "localhost" | "::1" | "ip6-localhost" | "ip6-loopback")

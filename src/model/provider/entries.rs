@@ -273,6 +273,13 @@ impl<'t> Entries<'t> {
         };
         if is_outranked { built_in } else { Choice::Entry(entry) }
     }
+
+    /// One name for all that select the same built-in provider, as `claude` and `anthropic` do.
+    pub fn main_name(&self, name: &str, release: Release) -> String {
+        let name = normalised(name);
+        let is_entry = matches!(self.choose(&name, release), Choice::Entry(_));
+        vendors::named(&name, release).filter(|_| !is_entry).map_or(name, |vendor| vendor.id.to_owned())
+    }
 }
 
 /// The entries of `providers` in these layers, merged as `_deep_merge` does it.

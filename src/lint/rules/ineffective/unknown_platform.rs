@@ -1,7 +1,7 @@
 use super::helpers::{renaming, written};
 use crate::lint::context::Context;
 use crate::lint::{Rule, Severity, closest};
-use crate::model::platform::adapters::ENTRY_POINTS;
+use crate::model::platform::adapters::{ENTRY_POINTS, SECTIONS_BY_PLATFORM};
 
 pub static RULE: Rule = Rule {
     name: "unknown-platform",
@@ -19,9 +19,7 @@ same reason the fix that renames it needs `--unsafe`.",
 pub fn check(cx: &mut Context) {
     let effective = cx.effective;
     let known = || effective.platform_names().chain(ENTRY_POINTS);
-    let sections: [&[&str]; 4] =
-        [&["platform_toolsets"], &["platform_hints"], &["display", "platforms"], &["skills", "platform_disabled"]];
-    for path in sections {
+    for path in SECTIONS_BY_PLATFORM {
         let Some(section) = written(cx, &effective.at(path)) else { continue };
         for field in section.entries() {
             if known().any(|name| name == field.name()) {
