@@ -16,6 +16,7 @@ pub struct Line {
     doc: Option<String>,
     default: Option<serde_json::Value>,
     strictest: Option<serde_json::Value>,
+    loosest: Option<String>,
     acts_as: Option<serde_json::Value>,
     effect: Option<String>,
     lost: Option<String>,
@@ -158,6 +159,7 @@ impl Line {
         key.doc = leak_text(&self.doc).unwrap_or(key.doc);
         key.default = leak_text(&self.default.as_ref().map(ToString::to_string)).or(key.default);
         key.strictest = leak_text(&self.strictest.as_ref().map(ToString::to_string)).or(key.strictest);
+        key.loosest = leak_text(&self.loosest).or(key.loosest);
         key.effect = leak_text(&self.effect).or(key.effect);
         key.lost = leak_text(&self.lost).or(key.lost);
         key.acts_as = leak_text(&self.acts_as.as_ref().map(ToString::to_string)).or(key.acts_as);

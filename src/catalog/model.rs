@@ -127,6 +127,8 @@ pub struct Key {
     pub default: Option<&'static str>,
     /// The value that allows least, as JSON.
     pub strictest: Option<&'static str>,
+    /// The word that allows most, where others lie between it and the strictest.
+    pub loosest: Option<&'static str>,
     /// What follows for someone who sets the key where it is no longer read.
     pub lost: Option<&'static str>,
     /// The value that describes what Hermes does without the key, as JSON.
@@ -172,6 +174,7 @@ impl Key {
         env: None,
         default: None,
         strictest: None,
+        loosest: None,
         lost: None,
         acts_as: None,
         fallback: None,

@@ -55,10 +55,10 @@ fn lifted_restrictions(options: &Options, path: &[Step], trees: [&Tree; 2]) -> V
     let [old, new] = trees.map(|tree| Value::map(tree.root().get(section).map(|node| (section, node.value()))));
     let mut notes = Vec::new();
     for key in grants::between(&options.dialect, &after, &old, &new) {
-        let setting = after.find(&key);
+        let (earlier, setting) = (before.find(&key), after.find(&key));
         let is_restriction =
             setting.spec.is_some_and(|spec| spec.strictest.is_some() || spec.traits.contains(Traits::DENIES));
-        if is_restriction && before.find(&key).value() != setting.value() {
+        if is_restriction && !earlier.is_at_loosest() && earlier.value() != setting.value() {
             notes.push(format!("`{}` may now let the agent do or reach more than before", secret::scrub_path(&key)));
         }
     }

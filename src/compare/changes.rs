@@ -100,6 +100,9 @@ impl Granting {
 
     fn holds<'t>(&self, before: &Setting<'_, 't>, after: &Setting<'_, 't>) -> bool {
         let Some(spec) = before.spec.or(after.spec) else { return false };
+        if is_read(before) && before.is_at_loosest() {
+            return false;
+        }
         let restricts = spec.strictest.is_some() || spec.traits.intersects(Traits::DENIES | Traits::EMPTY_ADMITS);
         let strictest = || spec.strictest.and_then(Value::from_json_text).map(|value| meaning(Some(spec), value));
         if !is_read(after) {
@@ -122,6 +125,7 @@ fn add_faults<'t>(old: &View<'t>, new: &View<'t>, changes: &mut Vec<Change>) {
         findings.retain(|finding| finding.severity == Severity::Error && !is_told(finding.rule.name));
         findings
     });
+    let mut refusals = Vec::new();
     let identity = |finding: &Diagnostic| (finding.span, finding.stops_loading);
     for (findings, others, is_new) in [(&after, &before, true), (&before, &after, false)] {
         let shared = FxHashSet::from_iter(others.iter().map(identity));
@@ -135,7 +139,8 @@ fn add_faults<'t>(old: &View<'t>, new: &View<'t>, changes: &mut Vec<Change>) {
                 true => format!("stops working: {}", finding.message),
                 false => "starts working as it is written".to_owned(),
             };
-            if let Some(change) = changes.iter_mut().find(|change| change.key == key) {
+            let is_refusal = is_new && finding.stops_loading;
+            if !is_refusal && let Some(change) = changes.iter_mut().find(|change| change.key == key) {
                 change.note = Some(note);
                 continue;
             }
@@ -147,7 +152,13 @@ fn add_faults<'t>(old: &View<'t>, new: &View<'t>, changes: &mut Vec<Change>) {
                 && spec
                     .is_some_and(|spec| spec.traits.contains(Traits::GRANTS) && !spec.traits.contains(Traits::DENIES));
             let (old, new) = if is_new { (written, Value::Null) } else { (Value::Null, written) };
-            changes.push(Change { key, old, new, grants, note: Some(note) });
+            let change = Change { key, old, new, grants, note: Some(note) };
+            match is_refusal {
+                // With the file go all of its restrictions, which outweighs any other change.
+                true => refusals.push(Change { grants: true, ..change }),
+                false => changes.push(change),
+            }
         }
     }
+    changes.splice(..0, refusals);
 }

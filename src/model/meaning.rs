@@ -11,6 +11,11 @@ impl Setting<'_, '_> {
         meaning(self.spec, overriding.or_else(|| self.value()).unwrap_or(Value::Null))
     }
 
+    /// Whether no other value would allow more.
+    pub fn is_at_loosest(&self) -> bool {
+        self.spec.and_then(|spec| spec.loosest).is_some_and(|word| self.meaning().as_str() == Some(word))
+    }
+
     pub fn is_as_default(&self) -> bool {
         self.meaning() == meaning(self.spec, self.default().unwrap_or(Value::Null))
     }

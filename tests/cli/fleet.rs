@@ -144,6 +144,9 @@ fn an_upgrade_lists_defaults_and_what_stops_or_starts_working() {
     assert_eq!(both.matches("delegation.max_iterations").count(), 1);
     sandbox.write(WORK, "agent:\n  max_turns: 5\n  max_turns: 5\n");
     sandbox.run(&["diff", "--to", "0.22.2", "-p", "work"]).says("stops working").says("refuses");
+    let first =
+        json_of(&sandbox, &["diff", "--to", "0.22.2", "-p", "work"]).json()["comparisons"][0]["changes"][0].take();
+    assert!(first["note"].as_str().unwrap().contains("refuses the whole file"), "{first}");
 }
 
 #[test]
@@ -167,10 +170,12 @@ fn a_revision_is_compared_with_the_working_tree() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("../base.txt", sandbox.path("linked/config.yaml")).unwrap();
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    let git = |args: &[&str]| {
+        let status = Command::new("git").current_dir(sandbox.path("")).args(identity).args(args).status();
+        assert!(status.unwrap().success());
+    };
     for args in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"]] {
-        assert!(
-            Command::new("git").current_dir(sandbox.path("")).args(identity).args(args).status().unwrap().success()
-        );
+        git(args);
     }
     diff(&["HEAD", "--exit-code"]).exits(0).says("No Hermes config has changed");
     diff(&["nowhere"]).exits(2).says("no revision `nowhere`");
@@ -185,6 +190,16 @@ fn a_revision_is_compared_with_the_working_tree() {
         sandbox.write("base.txt", "_config_version: 33\napprovals:\n  mode: 'off'\n");
         diff(&["HEAD", "linked", "--exit-code"]).exits(1).says("approvals.mode").says("manual");
     }
+    let profiles = || diff(&["HEAD", ".hermes/profiles", "--exit-code", "--format", "json"]).exits(1);
+    git(&["mv", ".hermes/profiles/work", ".hermes/profiles/office"]);
+    assert_eq!(changed_keys(profiles().says("office")), ["platform_toolsets.telegram"]);
+    git(&["mv", ".hermes/profiles/office", ".hermes/profiles/work"]);
+    // The profile is still there, and now runs on the defaults.
+    git(&["mv", WORK, ".hermes/profiles/work/config.yaml.old"]);
+    assert!(changed_keys(profiles().says("(no file)")).contains(&"agent.disabled_toolsets".to_owned()));
+    std::fs::remove_dir_all(sandbox.path(".hermes/profiles/work")).unwrap();
+    let gone = profiles().json()["comparisons"][0].take();
+    assert_eq!([&gone["gone"], &gone["changes"], &gone["tools_gained"]], [&json!(true), &json!([]), &json!([])]);
 }
 
 #[test]
@@ -366,6 +381,8 @@ fn a_policy_with_a_typo_or_without_values_is_a_mistake() {
         ("key = 'terminal.backend'\nnone-of = ['locall']", "`local`"),
         ("key = 'platform_toolsets.telegram'\nnone-of = ['termnal']", "`terminal`"),
         ("key = 'security.redact_secrets'\nnone-of = ['flase']", "`false`"),
+        ("key = 'platform_toolsets.telegarm'\nnone-of = ['terminal']", "`telegram`"),
+        ("key = 'platforms.discrod.enabled'\nnone-of = [true]", "discord"),
         ("key = 'approvals.mode'\none-of = []", "needs a value"),
     ] {
         with_policy(requirement, "model: x\n").run(&["check"]).says("error[settings]").says(says);
@@ -374,12 +391,41 @@ fn a_policy_with_a_typo_or_without_values_is_a_mistake() {
 
 #[test]
 fn a_policy_on_each_item_takes_a_single_entry_for_the_list() {
-    let requirement = "key = 'fallback_providers.*.provider'\none-of = ['anthropic']";
-    let check = |provider| {
-        let config = format!("fallback_providers: {{provider: {provider}, model: x}}\n");
-        with_policy(requirement, &config).run(&["check"]).text().matches("error[policy]").count()
-    };
-    assert_eq!([check("anthropic"), check("zai")], [0, 1]);
+    for key in ["fallback_providers", "fallback_model"] {
+        let requirement = format!("key = '{key}.*.provider'\none-of = ['anthropic']");
+        let check = |provider| breaches(&requirement, &format!("{key}: {{provider: {provider}, model: x}}\n"));
+        assert_eq!([check("anthropic"), check("zai"), breaches(&requirement, "model: x\n")], [0, 1, 0], "{key}");
+    }
+}
+
+fn breaches(requirement: &str, config: &str) -> usize {
+    let run = with_policy(requirement, config).run(&["check"]);
+    assert!(!run.text().contains("error[settings]"), "{}", run.text());
+    run.text().matches("error[policy]").count()
+}
+
+#[test]
+fn a_policy_knows_a_provider_by_each_of_its_names() {
+    let model = |provider| format!("model: {{default: x, provider: {provider}}}\n");
+    let (forbids, allows) =
+        ("key = 'model.provider'\nnone-of = ['anthropic']", "key = 'model.provider'\none-of = ['claude']");
+    for (provider, expected) in [("anthropic", [1, 0]), ("Claude", [1, 0]), ("zai", [0, 1])] {
+        assert_eq!([forbids, allows].map(|requirement| breaches(requirement, &model(provider))), expected);
+    }
+    // An entry of that name wins, and leads elsewhere.
+    let own = model("claude") + "providers: {claude: {base_url: 'https://example.com/v1'}}\n";
+    assert_eq!(breaches("key = 'model.provider'\none-of = ['anthropic']", &own), 1);
+}
+
+#[test]
+fn a_step_down_from_the_loosest_word_grants_nothing() {
+    for (old, new, grants) in [("'off'", "smart", false), ("false", "smart", false), ("manual", "smart", true)] {
+        let sandbox = fleet(&format!("{BASE}approvals: {{mode: {new}}}\n"));
+        sandbox.write(CONFIG, format!("{BASE}approvals: {{mode: {old}}}\n"));
+        let changes = json_of(&sandbox, &["diff", CONFIG, WORK]).json()["comparisons"][0]["changes"].take();
+        assert_eq!(changes[0]["grants"], grants, "{old}");
+        assert_eq!(sandbox.run(&["set", "approvals.mode", new]).text().contains("reach more"), grants, "{old}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The YAML files that differ between a revision and the working tree, by asking git.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -31,6 +31,11 @@ pub fn changed(target: &Target, revision: &str) -> Result<Vec<[Side; 2]>> {
     let tree = tree.trim();
     let list = |args: &[&str]| git(&folder, &[args, &["--", &name]].concat())?.context("git cannot list the changes");
     let edited = list(&["diff-index", "--name-only", "-z", "--relative", tree])?;
+    let renames =
+        list(&["diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", "--relative", tree])?;
+    let renames = String::from_utf8_lossy(&renames);
+    let earlier_names = earlier_names(&renames);
+    let moved_away = BTreeSet::from_iter(earlier_names.values().copied());
     let untracked = list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
     let listed = String::from_utf8([edited, untracked].concat()).context("a file's name is not UTF-8")?;
     if listed.is_empty() && target.profile.is_none() && !path.exists() {
@@ -38,26 +43,44 @@ pub fn changed(target: &Target, revision: &str) -> Result<Vec<[Side; 2]>> {
     }
     // A link stays as it is when its file changes.
     let links = links_in(&folder, tree, &name)?;
-    let is_wanted = |file: &&str| *file == name || file.ends_with(".yaml") || file.ends_with(".yml");
+    let is_wanted = |file: &&str| {
+        (*file == name || file.ends_with(".yaml") || file.ends_with(".yml")) && !moved_away.contains(file)
+    };
     let files = Vec::from_iter(BTreeSet::from_iter(
         listed.split('\0').chain(links.iter().map(String::as_str)).filter(is_wanted),
     ));
     let pair = |file: &&str| {
         let path: PathBuf = folder.join(file).components().collect();
         let target = if name == "." { Target::of_file(path.clone()) } else { target.clone() };
-        let now = store::read_if_exists(&path)?.unwrap_or_default();
-        let then = match links.contains(*file) {
+        let earlier = earlier_names.get(file).unwrap_or(file);
+        let now = store::read_if_exists(&path)?;
+        let then = match links.contains(*earlier) {
             // What lies outside the repository has no history.
-            true => behind_link(&folder, tree, file)?.unwrap_or_else(|| now.clone()),
-            false => blob(&folder, tree, file)?.unwrap_or_default(),
+            true => behind_link(&folder, tree, earlier)?.or_else(|| now.clone()),
+            false => blob(&folder, tree, earlier)?,
         };
-        let side = |name, bytes| Side { name, target: target.clone(), bytes, release: None };
-        Ok([side(format!("{revision}:{}", display(&path)), then), side(display(&path), now)])
+        // `diff-index` also lists a file that was only touched.
+        if then == now && earlier == file {
+            return Ok(None);
+        }
+        let side = |name: String, bytes: Option<Vec<u8>>| Side {
+            name: if bytes.is_some() { name } else { name + " (no file)" },
+            target: target.clone(),
+            bytes: bytes.unwrap_or_default(),
+            release: None,
+        };
+        let earlier_path: PathBuf = folder.join(earlier).components().collect();
+        Ok(Some([side(format!("{revision}:{}", display(&earlier_path)), then), side(display(&path), now)]))
     };
-    let mut pairs = parallel::map(&files, pair).into_iter().collect::<Result<Vec<_>>>()?;
-    // `diff-index` also lists a file that was only touched.
-    pairs.retain(|[then, now]| then.bytes != now.bytes);
-    Ok(pairs)
+    parallel::map(&files, pair).into_iter().filter_map(Result::transpose).collect()
+}
+
+/// The old path of each moved file, by its new one. Git gives a status and the two paths for each.
+fn earlier_names(renames: &str) -> BTreeMap<&str, &str> {
+    let fields = Vec::from_iter(renames.split('\0'));
+    let names = fields.chunks_exact(3).map(|rename| (rename[2], rename[1]));
+    // Under another name Hermes no longer reads the file, so only a move to another folder keeps its settings.
+    names.filter(|(new, old)| Path::new(new).file_name() == Path::new(old).file_name()).collect()
 }
 
 fn blob(folder: &Path, tree: &str, file: &str) -> Result<Option<Vec<u8>>> {

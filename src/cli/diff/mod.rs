@@ -52,11 +52,13 @@ struct Comparison {
     new: String,
     changes: Vec<Change>,
     tools: Vec<ToolChange>,
+    /// The file's whole folder was deleted, so no agent is left to compare.
+    is_gone: bool,
 }
 
 impl Comparison {
     fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.tools.is_empty()
+        self.changes.is_empty() && self.tools.is_empty() && !self.is_gone
     }
 }
 
@@ -112,6 +114,10 @@ fn compare([old, new]: &[Side; 2], args: &DiffArgs, project: &Project) -> Result
     if !is_hermes && args.rev.is_some() && !args.paths.contains(&new.target.path) {
         return Ok(None);
     }
+    if args.rev.is_some() && !new.target.path.with_file_name(".").exists() {
+        let (old, new) = (old.name.clone(), new.name.clone());
+        return Ok(Some(Comparison { old, new, changes: Vec::new(), tools: Vec::new(), is_gone: true }));
+    }
     // A copy under another name is the same kind of file, and so is one that does not exist yet.
     if args.read_as.is_none() && (is_hermes || args.to.is_some()) {
         for (loaded, side) in [(&mut before, old), (&mut after, new)] {
@@ -148,6 +154,7 @@ fn compare([old, new]: &[Side; 2], args: &DiffArgs, project: &Project) -> Result
         new: name(new, releases[1]),
         changes: compare::between(&views[0], &views[1]),
         tools: compare::tool_changes(&views[0], &views[1]),
+        is_gone: false,
     }))
 }
 

@@ -16,13 +16,14 @@ const MOST_SHARED: usize = 200;
 
 pub fn to_json(comparisons: &[Comparison]) -> Json {
     let change = |Change { key, old, new, grants, note }: &Change| json!({"key": key, "old": old.to_json(), "new": new.to_json(), "grants": grants, "note": note});
-    let comparison = |Comparison { old, new, changes, tools }: &Comparison| {
+    let comparison = |Comparison { old, new, changes, tools, is_gone }: &Comparison| {
         let by_platform = tools.iter().flat_map(|ToolChange { platforms, gained, lost }| {
             platforms.iter().map(move |platform| (platform.clone(), json!({"gained": gained, "lost": lost})))
         });
         json!({
             "old": old,
             "new": new,
+            "gone": is_gone,
             "changes": Vec::from_iter(changes.iter().map(change)),
             "tools_gained": BTreeSet::from_iter(tools.iter().flat_map(|change| &change.gained)),
             "tools_lost": BTreeSet::from_iter(tools.iter().flat_map(|change| &change.lost)),
@@ -45,6 +46,7 @@ pub fn render(comparisons: &[Comparison], style: Style) -> String {
     for comparison in comparisons {
         let own_changes = Vec::from_iter(comparison.changes.iter().filter(|it| !changes.contains(it)).cloned());
         let own_tools = Vec::from_iter(comparison.tools.iter().filter(|it| !tools.contains(it)).cloned());
+        let if_none = if comparison.is_gone { "Its folder is gone." } else { if_none };
         parts.push(render_one(&heading(comparison), &own_changes, &own_tools, if_none, style));
     }
     parts.join("\n")
