@@ -42,11 +42,7 @@ impl<'t> Splicer<'t> {
             true => ": ",
             false => "",
         };
-        // yaml-rust2 misreads a collection in a pair without braces.
-        let pair = node.parent().filter(|parent| parent.style() == Style::Pair && !matches!(draft, Draft::Scalar(_)));
-        self.splices.extend(pair.map(|pair| Splice::insert(pair.span().start, "{")));
-        let close = if pair.is_some() { "}" } else { "" };
-        self.splices.push(Splice::replace(span, format!("{lead}{}{close}", self.renderer.flow(draft, Some(node)))));
+        self.splices.push(Splice::replace(span, format!("{lead}{}", self.renderer.flow(draft, Some(node)))));
     }
 
     pub fn reshape_flow(&mut self, node: Node<'t>) {

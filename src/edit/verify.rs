@@ -9,12 +9,15 @@ use yaml_rust2::scanner::TScalarStyle;
 use crate::text::{self, lines};
 use crate::yaml::{self, Type, Typing, Value, scalar};
 
+/// yaml-rust2 misreads a collection in a pair without braces, as in `[a: [b]]`, until it has met a brace somewhere.
+const PRELUDE: &str = "{}\n...\n";
+
 /// The data of each document, or `None` if the text does not parse.
 ///
 /// Aliases are expanded without a bound, so the text must stem from one that [`yaml::parse`] accepted.
 pub fn load_documents(text: &str, typing: Typing) -> Option<Vec<Value>> {
     let text = without_tabs_after_colons(text);
-    let text = &text[text::content_start(&text)..];
+    let text = &format!("{PRELUDE}{}", &text[text::content_start(&text)..]);
     let last_line = lines::around(text, text.len()).slice(text).trim_start_matches(' ');
     let unterminated = (!last_line.is_empty()).then(|| (lines::all(text).count(), last_line));
     let last_full_line = lines::previous(text, text.len()).map_or("", |line| line.slice(text));
@@ -27,6 +30,7 @@ pub fn load_documents(text: &str, typing: Typing) -> Option<Vec<Value>> {
         anchors: FxHashMap::default(),
         typing,
     };
+    while loader.next()? != Event::DocumentEnd {}
     let mut documents = Vec::new();
     loop {
         match loader.next()? {

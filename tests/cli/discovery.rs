@@ -86,13 +86,13 @@ fn a_document_is_never_read_as_yaml() {
 fn a_linked_profile_is_checked_once_and_no_other_link_is_followed() {
     let sandbox = Sandbox::with_config("model: small\n");
     for folder in ["outside", "unrelated", "team/inside"] {
-        sandbox.write(&format!("{folder}/config.yaml"), "a: 1\na: 2\n");
+        sandbox.write(format!("{folder}/config.yaml"), "a: 1\na: 2\n");
     }
     sandbox.write("team/profiles/plain/config.yaml", "model: small\n");
     for (target, link) in
         [("outside", "profiles/far"), ("team/inside", "profiles/near"), ("unrelated", "other"), ("", "profiles/up")]
     {
-        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path(&format!("team/{link}"))).unwrap();
+        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path(format!("team/{link}"))).unwrap();
     }
     sandbox.write("config.yaml", "a: 1\na: 2\n");
     let output = sandbox.run(&["check", "team", "--format", "short"]).exits(1).stdout;

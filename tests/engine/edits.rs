@@ -105,7 +105,9 @@ fn items_keep_their_comments() {
 #[test]
 fn flow_collections_keep_their_layout() {
     check("l: [a, \"b\nc\"]\n", "set l.0 off", "l: [\"off\", \"b\n  c\"]\n");
-    check("l: [k: ]\n", "set l.0.k.new x", "l: [{k: {new: x}} ]\n");
+    check("l: [k: ]\n", "set l.0.k.new x", "l: [k: {new: x} ]\n");
+    check("l: [k: {f}]\n", "set l.0.k.f x", "l: [k: {f: x}]\n");
+    check("l: [k: [f], j: {a: 1}]\nz: 1\n", "set z 2", "l: [k: [f], j: {a: 1}]\nz: 2\n");
 
     check("a: |+\nb:\n", "unset b", "a: |+\n");
     check("l: [a:\n ]\n", "add l b", "l: [a: , b\n ]\n");
