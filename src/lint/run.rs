@@ -45,7 +45,7 @@ fn check_whole_file(cx: &mut Context) {
     }
     if cx.catalog().is_some() {
         folded_items::check(cx);
-        misread_scalar::check_backslashes(cx);
+        misread_scalar::check_spellings(cx);
     }
     if cx.root().is_some() && cx.options.dialect.is_hermes_config() {
         hermes::check(cx);

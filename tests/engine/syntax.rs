@@ -32,6 +32,7 @@ fn causes_are_named_in_the_users_words() {
         ("A:\n  - *\n", 2, "an unquoted `*`"),
         ("A: [a, *]\n", 1, "an unquoted `*`"),
         ("A: @me\n", 1, "cannot begin with `@`"),
+        ("A: {b: ?c}\n", 1, "cannot begin with `?`"),
         ("A: [${B}]\n", 1, "the braces of `${NAME}`"),
         ("A: {b: ${C}}\n", 1, "the braces of `${NAME}`"),
         ("A: *b\n", 1, "no anchor above"),
@@ -98,4 +99,12 @@ fn repairs_that_guess_are_unsafe() {
     ] {
         check(Unsafe, before, after);
     }
+}
+
+#[test]
+fn a_question_mark_that_begins_a_text_in_brackets_is_misread() {
+    let rules = |text| Vec::from_iter(findings(text, &hermes()).iter().map(|finding| finding.rule.name));
+    assert_eq!(rules("command_allowlist: [?help]\n"), ["misread-scalar"]);
+    assert_eq!(rules("quick_commands: {?up: {type: exec, command: uptime}}\n"), ["misread-scalar"]);
+    assert!(rules("command_allowlist: ['?help']\nagent:\n  system_prompt: ?help\n").is_empty());
 }

@@ -3,15 +3,15 @@ use crate::edit::Operation;
 use crate::lint::context::{Context, Field};
 use crate::lint::{Diagnostic, Fix, Rule, Severity};
 use crate::secret;
-use crate::text::{Span, lines};
-use crate::yaml::{Kind, Style, Type, Value};
+use crate::text::{Span, Splice, lines};
+use crate::yaml::{Kind, Node, Style, Type, Value, write};
 
 pub static RULE: Rule = Rule {
     name: "misread-scalar",
     summary: "YAML 1.1 makes something else of a value than its text says.",
     explanation:
         "Hermes reads YAML 1.1, where `off` and `no` are false, `0123` is 83, `22:30` is 1350, `3.10` is 3.1 and \
-`+4420` loses its plus. From 0.22.2, `n` is false too, and `12e45` is a number. A word that begins with `#` is a comment, and in double quotes `C:\\temp` holds a tab. This is \
+`+4420` loses its plus. From 0.22.2, `n` is false too, and `12e45` is a number. A word that begins with `#` is a comment, `[?help]` holds a mapping, and in double quotes `C:\\temp` holds a tab. This is \
 reported only where it changes the outcome: bare `off` works for `approvals.mode`, and does the opposite of `\"off\"` \
 for `approvals.cron_mode`.
 
@@ -139,26 +139,47 @@ pub fn check_cut_prose(field: &Field) -> Option<Diagnostic> {
     )
 }
 
-/// `"C:\new\tools"` parses, with a line break and a tab in it, and so does the pattern `"\bname\b"`, with backspaces.
-pub fn check_backslashes(cx: &mut Context) {
-    for node in cx.tree.nodes().filter(|node| node.style() == Style::DoubleQuoted && !node.is_key()) {
-        let written = &node.spelling()[1..node.spelling().len() - 1];
-        let is_path = matches!(written.as_bytes(), [drive, b':', b'\\', ..] if drive.is_ascii_alphabetic());
-        let predicate = if is_path && node.text().contains(|char: char| char.is_control() || char == '\u{a0}') {
-            "is a Windows path in double quotes, where `\\t` or `\\n` is a control character"
-        } else if node.text().contains('\u{8}') && written.contains("\\b") {
-            "is in double quotes, where `\\b` is a backspace and no word boundary"
-        } else {
-            continue;
-        };
-        if lines::has_break(written) {
-            continue;
+/// What is misread under any key.
+pub fn check_spellings(cx: &mut Context) {
+    for node in cx.tree.nodes() {
+        match node.style() {
+            Style::DoubleQuoted if !node.is_key() => cx.report(check_backslashes(node)),
+            Style::Plain if node.in_flow() => cx.report(check_question_mark(node)),
+            _ => {}
         }
-        let key = secret::scrub_path(&node.path());
-        let meant = Value::String(written.replace("\\\\", "\\"));
-        let replace = vec![Operation::Replace { node: node.id(), with: meant.into() }];
-        let fix = Fix::new("Keep the backslashes", replace).certain_if(is_path);
-        let finding = Diagnostic::new(&RULE, Severity::error_if(is_path), node.span(), format!("`{key}` {predicate}"));
-        cx.report(finding.key(key).help("use single quotes").fix(fix));
     }
+}
+
+/// `"C:\new\tools"` parses, with a line break and a tab in it, and so does the pattern `"\bname\b"`, with backspaces.
+fn check_backslashes(node: Node) -> Option<Diagnostic> {
+    let written = &node.spelling()[1..node.spelling().len() - 1];
+    let is_path = matches!(written.as_bytes(), [drive, b':', b'\\', ..] if drive.is_ascii_alphabetic());
+    let predicate = if is_path && node.text().contains(|char: char| char.is_control() || char == '\u{a0}') {
+        "is a Windows path in double quotes, where `\\t` or `\\n` is a control character"
+    } else if node.text().contains('\u{8}') && written.contains("\\b") {
+        "is in double quotes, where `\\b` is a backspace and no word boundary"
+    } else {
+        return None;
+    };
+    if lines::has_break(written) {
+        return None;
+    }
+    let key = secret::scrub_path(&node.path());
+    let meant = Value::String(written.replace("\\\\", "\\"));
+    let replace = vec![Operation::Replace { node: node.id(), with: meant.into() }];
+    let fix = Fix::new("Keep the backslashes", replace).certain_if(is_path);
+    let finding = Diagnostic::new(&RULE, Severity::error_if(is_path), node.span(), format!("`{key}` {predicate}"));
+    Some(finding.key(key).help("use single quotes").fix(fix))
+}
+
+/// Hermes's parsers take `[?help]` for `[{help: null}]`. After a colon they refuse it, which is for `syntax` to say.
+fn check_question_mark(node: Node) -> Option<Diagnostic> {
+    if !node.text().starts_with('?') || (!node.is_key() && node.key().is_some()) {
+        return None;
+    }
+    let key = secret::scrub_path(&node.path());
+    let message = format!("`{key}` begins with `?`, which inside brackets marks a key and is no part of the text");
+    let quoted = Splice::replace(node.content_span(), write::quoted(node.text(), false));
+    let finding = Diagnostic::new(&RULE, Severity::Error, node.span(), message);
+    Some(finding.key(key).help("put it in quotes").fix(Fix::new("Quote it", vec![quoted]).certain()))
 }

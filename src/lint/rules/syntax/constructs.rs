@@ -180,6 +180,8 @@ fn in_flow(node: Node) -> Option<Cause> {
         None
     } else if node.text().starts_with([':', '|', '>']) {
         Some(quoting(node, "inside brackets, an unquoted value cannot begin with `:`, `|` or `>`"))
+    } else if node.text().starts_with('?') && !node.is_key() && node.key().is_some() {
+        Some(quoting(node, "inside brackets, an unquoted value cannot begin with `?`"))
     } else {
         node.text().rfind('?').is_some_and(|at| at > 0).then(|| {
             quoting(node, "inside brackets, an unquoted value cannot hold a `?`").refused_by(Refusal::AllButLibyaml)
