@@ -193,6 +193,10 @@ fn a_revision_is_compared_with_the_working_tree() {
     let profiles = || diff(&["HEAD", ".hermes/profiles", "--exit-code", "--format", "json"]).exits(1);
     git(&["mv", ".hermes/profiles/work", ".hermes/profiles/office"]);
     assert_eq!(changed_keys(profiles().says("office")), ["platform_toolsets.telegram"]);
+    // A new profile under the old name is not overlooked, although git does not track it yet.
+    sandbox.write(WORK, format!("{BASE}{SERVER}"));
+    profiles().says("mcp_servers.notes.command");
+    std::fs::remove_dir_all(sandbox.path(".hermes/profiles/work")).unwrap();
     git(&["mv", ".hermes/profiles/office", ".hermes/profiles/work"]);
     // The profile is still there, and now runs on the defaults.
     git(&["mv", WORK, ".hermes/profiles/work/config.yaml.old"]);

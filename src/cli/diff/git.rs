@@ -35,7 +35,7 @@ pub fn changed(target: &Target, revision: &str) -> Result<Vec<[Side; 2]>> {
         list(&["diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", "--relative", tree])?;
     let renames = String::from_utf8_lossy(&renames);
     let earlier_names = earlier_names(&renames);
-    let moved_away = BTreeSet::from_iter(earlier_names.values().copied());
+    let moved_away = BTreeSet::from_iter(earlier_names.values().copied().filter(|old| !folder.join(old).exists()));
     let untracked = list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
     let listed = String::from_utf8([edited, untracked].concat()).context("a file's name is not UTF-8")?;
     if listed.is_empty() && target.profile.is_none() && !path.exists() {
